@@ -1,0 +1,31 @@
+//! Reads a Corefile as CoreDNS does, and edits it without disturbing any other byte.
+//!
+//! This crate knows no plugin and no release. Any text yields a [`Tree`], with the syntax error, if
+//! there is one, beside it.
+//!
+//! ```
+//! use corefile_syntax::{Edit, Item, apply, parse};
+//!
+//! let text = ".:53 {\n    proxy . 192.0.2.1 # office\n}\n";
+//! let tree = parse(text);
+//! assert_eq!(tree.to_string(), text);
+//!
+//! let Item::Server(server) = &tree.items[0] else { panic!() };
+//! let name = &tree.words[server.directives[0].start];
+//! let edited = apply(text, &[Edit::new(name.span(), "forward")]).unwrap();
+//! assert_eq!(edited, ".:53 {\n    forward . 192.0.2.1 # office\n}\n");
+//! ```
+
+mod edit;
+mod error;
+mod lexer;
+mod parser;
+mod position;
+mod word;
+
+pub use edit::{Edit, InvalidEdit, apply};
+pub use error::{ErrorKind, MAX_NESTING, SyntaxError};
+pub use lexer::{Token, TokenKind, tokens};
+pub use parser::{Item, Server, Snippet, Tree, directives, items, parse};
+pub use position::{Locator, Position};
+pub use word::{Word, quote, words};
