@@ -1,0 +1,18 @@
+//! Validates the catalog and compiles it to static tables, so that the wasm carries no data parser.
+
+mod platforms;
+mod releases;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+fn main() -> Result<(), String> {
+    println!("cargo::rerun-if-changed=catalog");
+    let catalog = Path::new("catalog");
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
+    let write = |name: &str, code: String| fs::write(out.join(name), code).map_err(|error| format!("{name}: {error}"));
+
+    let releases = releases::Releases::read(catalog)?;
+    write("releases.rs", releases.code()?)?;
+    write("platforms.rs", platforms::code(catalog, &releases)?)
+}

@@ -1,0 +1,49 @@
+//! What a caller can ask of `migrate` and `check`.
+
+/// Start from [`Options::new`] or `default()` and set fields: more may be added.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The release that runs the file today. Without it, the document's own image must say. `check` ignores it.
+    pub from: Option<String>,
+    /// The release to migrate to, or to check on. Empty means the latest.
+    pub to: String,
+    /// Also rewrite what is deprecated but still works.
+    pub deprecations: bool,
+    /// Add every new default, or none. Left out, they are added where kubeadm would add them.
+    pub defaults: Option<bool>,
+    /// Ids of findings whose fixes are to be applied.
+    pub accept: Vec<String>,
+    /// Ids of findings whose fixes are to be left out.
+    pub skip: Vec<String>,
+    /// The path of the document, against which its imports are resolved.
+    pub name: Option<String>,
+    /// Further files, for the document's imports.
+    pub files: Vec<File>,
+    /// How the document's bytes were encoded, as [`crate::decode`] found.
+    pub encoding: crate::Encoding,
+}
+
+impl Options {
+    pub fn new(from: &str, to: &str) -> Self {
+        Self { from: Some(from.into()), to: to.into(), ..Self::default() }
+    }
+
+    /// For `check`.
+    pub fn on(release: &str) -> Self {
+        Self { to: release.into(), ..Self::default() }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct File {
+    pub name: String,
+    pub text: String,
+}
+
+impl File {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+}

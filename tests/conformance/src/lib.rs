@@ -1,0 +1,1 @@
+//! Runs Corefiles on real CoreDNS releases.
