@@ -1,0 +1,135 @@
+//! The command line, and its help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+
+const HELP: &str = "\
+Examples:
+  corefile check --release 1.11.3 Corefile
+  corefile migrate --from 1.8.6 --to 1.11.3 --write Corefile
+  corefile image registry.k8s.io/coredns/coredns:v1.10.1 --to latest
+
+A release may be 1.11.3, v1.11.3, v1.11.3-eksbuild.1, an image reference, or `latest`.
+
+Exit status:
+  0  it starts, or that depends on something unseen, which a warning names
+  1  it does not start
+  2  a wrong call, or a file that cannot be read or written";
+
+const MIGRATE_HELP: &str = "\
+Examples:
+  See what would change, then change the file:
+    corefile migrate --from 1.8.6 --to 1.11.3 --format diff Corefile
+    corefile migrate --from 1.8.6 --to 1.11.3 --write Corefile
+
+  Compare the result with what a cluster has:
+    kubectl -n kube-system get cm coredns -o yaml | corefile migrate --from 1.8.6 --to 1.11.3 - | kubectl diff -f -";
+
+const CHECK_HELP: &str = "\
+Examples:
+  corefile check --release 1.11.3 Corefile manifests/coredns.yaml
+  corefile check --release latest --deny-warnings --format github Corefile";
+
+/// Checks a CoreDNS Corefile against any release, and migrates it with the fewest edits
+#[derive(Parser)]
+#[command(name = "corefile", version, after_help = HELP)]
+pub enum Command {
+    /// Rewrite a Corefile for another release, older or newer
+    #[command(after_help = MIGRATE_HELP)]
+    Migrate(Migrate),
+    /// Say whether a release starts with a Corefile as it is
+    #[command(after_help = CHECK_HELP)]
+    Check(Check),
+    /// List the CoreDNS releases that this tool knows
+    #[command(after_help = "Example:\n  corefile releases --format json")]
+    Releases {
+        /// What to print
+        #[arg(long, value_enum, default_value_t)]
+        format: PlainFormat,
+    },
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(corefile completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Migrate {
+    /// The release that runs the file today [default: that of the image in the document]
+    #[arg(long, value_name = "RELEASE")]
+    pub from: Option<String>,
+    /// The release to migrate to
+    #[arg(long, value_name = "RELEASE", value_parser = release)]
+    pub to: String,
+    /// Also rewrite what is deprecated but still works
+    #[arg(long)]
+    pub deprecations: bool,
+    /// Add all of kubeadm's new defaults, `loop` included
+    #[arg(long, conflicts_with = "no_defaults")]
+    pub defaults: bool,
+    /// Add no new default
+    #[arg(long)]
+    pub no_defaults: bool,
+    /// Apply the fix of the finding with this id (may be repeated)
+    #[arg(long, value_name = "ID")]
+    pub accept: Vec<String>,
+    /// Leave out the fix of the finding with this id (may be repeated)
+    #[arg(long, value_name = "ID")]
+    pub skip: Vec<String>,
+    /// Replace each FILE and its imports, unless the result would not start
+    #[arg(long)]
+    pub write: bool,
+    /// Print the document or diff even if it would not start
+    #[arg(long, conflicts_with = "write")]
+    pub force: bool,
+    #[command(flatten)]
+    pub files: Files,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The release to check on
+    #[arg(long, value_name = "RELEASE", value_parser = release)]
+    pub release: String,
+    #[command(flatten)]
+    pub files: Files,
+}
+
+#[derive(Args)]
+pub struct Files {
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Read no imported file from disk
+    #[arg(long)]
+    pub no_imports: bool,
+    /// A Corefile, or a manifest or values file that holds one; `-` is standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub paths: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Diff,
+    Markdown,
+    Sarif,
+    Github,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum PlainFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Refuses a wrong release once, before any file is read. An unset shell variable must not mean `latest`.
+fn release(text: &str) -> Result<String, corefile_migrate::Error> {
+    corefile_migrate::read_version(text).map(|_| text.into())
+}

@@ -1,0 +1,196 @@
+//! `corefile migrate` and `corefile check`: runs the engine on each file, and decides the exit status.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use corefile_migrate::{Error, Finding, Options, Order, Report, Severity, Verdict};
+
+use crate::args::{self, Format};
+use crate::format::{diff, github, json, markdown, sarif, text};
+use crate::imports::Imports;
+use crate::input::{self, Input};
+use crate::output::{Streams, printable};
+use crate::replace::replace_all;
+use crate::{Status, wrong_call};
+
+pub fn migrate(args: args::Migrate, streams: &mut Streams) -> io::Result<Status> {
+    let args::Files { format, ref paths, .. } = args.files;
+    if args.write && paths.iter().any(|path| input::is_stdin(path)) {
+        return wrong_call("--write cannot replace standard input. Name a file, or leave --write out.", streams);
+    }
+    if paths.len() > 1 && format == Format::Text && !args.write {
+        return wrong_call("Several documents cannot share standard output. Add --write or --format diff.", streams);
+    }
+    let mut options = Options::on(&args.to);
+    (options.from, options.accept, options.skip) = (args.from, args.accept, args.skip);
+    options.deprecations = args.deprecations;
+    options.defaults = (args.defaults || args.no_defaults).then_some(args.defaults);
+    let delivery = match (args.write, args.force) {
+        (true, _) => Delivery::Write,
+        (_, true) => Delivery::Force,
+        _ => Delivery::Print,
+    };
+    run(corefile_migrate::migrate, &options, &args.files, delivery, streams)
+}
+
+pub fn check(args: args::Check, streams: &mut Streams) -> io::Result<Status> {
+    if args.files.format == Format::Diff {
+        return wrong_call("A check changes nothing, so it has no diff. Use `corefile migrate`.", streams);
+    }
+    run(corefile_migrate::check, &Options::on(&args.release), &args.files, Delivery::Print, streams)
+}
+
+/// One FILE of the command line, and what came of it.
+pub struct Entry {
+    pub name: String,
+    pub result: Result<Judged, String>,
+}
+
+pub struct Judged {
+    pub input: Input,
+    pub report: Report,
+    imports: Imports,
+}
+
+impl Judged {
+    /// The file that a finding points into.
+    pub fn source(&self, finding: &Finding) -> &Input {
+        finding.file.as_ref().and_then(|name| self.imports.files.get(name)).unwrap_or(&self.input)
+    }
+
+    /// The name of the file that a finding points into.
+    pub fn source_name(&self, finding: &Finding) -> String {
+        finding.file.clone().unwrap_or_else(|| input::name(&self.input.path))
+    }
+
+    /// Each file whose bytes the migration changes, with its new text.
+    pub fn changes(&self) -> impl Iterator<Item = (&Input, &str)> {
+        let document = self.report.output.as_deref().map(|output| (&self.input, output));
+        let imported =
+            self.report.files.iter().filter_map(|new| Some((self.imports.files.get(&new.name)?, &*new.output)));
+        document.into_iter().filter(|(old, new)| old.is_changed_by(new)).chain(imported)
+    }
+}
+
+/// What becomes of a migrated document.
+#[derive(Clone, Copy, PartialEq)]
+enum Delivery {
+    /// Printed, unless it would not start.
+    Print,
+    /// Printed.
+    Force,
+    /// Written back, unless it would not start.
+    Write,
+}
+
+type Engine = fn(&str, &Options) -> Result<Report, Error>;
+
+fn run(
+    engine: Engine,
+    options: &Options,
+    args: &args::Files,
+    delivery: Delivery,
+    streams: &mut Streams,
+) -> io::Result<Status> {
+    if args.paths.iter().filter(|path| input::is_stdin(path)).count() > 1 {
+        return wrong_call("Standard input can be read only once.", streams);
+    }
+    let entry = |path: &Path| {
+        let result = judge(engine, options.clone(), path, args.no_imports).and_then(|judged| {
+            if delivery == Delivery::Write && judged.report.verdict != Verdict::Fails {
+                replace_all(judged.changes())?;
+            }
+            Ok(judged)
+        });
+        Entry { name: input::name(path), result }
+    };
+    let entries: Vec<Entry> = args.paths.iter().map(|path| entry(path)).collect();
+    match args.format {
+        Format::Text | Format::Diff => {
+            entries.iter().try_for_each(|entry| show(entry, args.format, delivery, streams))?;
+        }
+        Format::Json => json::write(&entries, &mut streams.out)?,
+        Format::Markdown => markdown::write(&entries, &mut streams.out)?,
+        Format::Sarif => sarif::write(&entries, &mut streams.out)?,
+        Format::Github => github::write(&entries, &mut streams.out)?,
+    }
+    conclude(&entries, args.format, &mut streams.err)?;
+    let status = entries.iter().map(|entry| status(entry, args.deny_warnings)).max();
+    // The process ends next, and freeing a large report piece by piece would only delay that.
+    std::mem::forget(entries);
+    Ok(status.unwrap_or(Status::Passes))
+}
+
+/// Calls the engine until no further imported file is found on disk.
+fn judge(engine: Engine, mut options: Options, path: &Path, no_imports: bool) -> Result<Judged, String> {
+    let input = Input::read(path)?;
+    options.encoding = input.encoding;
+    options.name = (!input::is_stdin(path)).then(|| input::name(path));
+    let mut imports = Imports::default();
+    loop {
+        let report = engine(&input.text, &options).map_err(|error| error.to_string())?;
+        let found = if no_imports { Vec::new() } else { imports.load(path, &report.missing_imports)? };
+        if found.is_empty() {
+            return Ok(Judged { input, report, imports });
+        }
+        options.files.extend(found);
+    }
+}
+
+/// The formats for a terminal: the document or its diff on standard output, the rest on standard error.
+fn show(entry: &Entry, format: Format, delivery: Delivery, streams: &mut Streams) -> io::Result<()> {
+    let Ok(judged) = &entry.result else { return Ok(()) };
+    let (Streams { out, err }, report) = (streams, &judged.report);
+    let withheld = report.verdict == Verdict::Fails && delivery != Delivery::Force;
+    match &report.output {
+        Some(_) if !withheld && format == Format::Diff => diff::write_coloured(judged, out)?,
+        Some(output) if !withheld && delivery != Delivery::Write => {
+            out.write_all(&judged.input.encoding.encode(output))?;
+        }
+        _ => {}
+    }
+    out.flush()?;
+    text::findings(judged, err)?;
+    text::verdict(&entry.name, report, err)?;
+    let names = judged.changes().map(|(file, _)| (file.path == judged.input.path, input::name(&file.path)));
+    match (withheld, delivery) {
+        _ if report.output.is_none() => {}
+        (true, Delivery::Write) => writeln!(err, "Nothing was written.")?,
+        (true, _) => writeln!(err, "Nothing was printed. Add --force to see the result all the same.")?,
+        (false, Delivery::Write) => {
+            for (_, name) in names {
+                writeln!(err, "Wrote {}.", printable(&name))?;
+            }
+        }
+        (false, _) => {
+            for (_, name) in names.filter(|(is_document, _)| !is_document && format == Format::Text) {
+                writeln!(err, "The imported {} must change too: use --write or --format diff.", printable(&name))?;
+            }
+        }
+    }
+    err.flush()
+}
+
+/// Ends standard error with what must not be missed: files that were not judged, then the order of the rollout.
+fn conclude(entries: &[Entry], format: Format, err: &mut impl Write) -> io::Result<()> {
+    let mut orders = Vec::new();
+    for Entry { name, result } in entries {
+        match result {
+            Ok(judged) => orders.extend(judged.report.order.map(|order| (order, name))),
+            Err(why) => writeln!(err, "error: {}: {}", printable(name), printable(why))?,
+        }
+    }
+    let is_urgent = |order| matches!(order, Order::WithImage | Order::AfterImage);
+    orders.retain(|&(order, _)| is_urgent(order) || matches!(format, Format::Text | Format::Diff));
+    orders.sort_by_key(|&(order, _)| is_urgent(order));
+    orders.into_iter().try_for_each(|(order, name)| match entries {
+        [_] => writeln!(err, "{}", order.advice()),
+        _ => writeln!(err, "{}: {}", printable(name), order.advice()),
+    })
+}
+
+fn status(entry: &Entry, deny_warnings: bool) -> Status {
+    let Ok(Judged { report, .. }) = &entry.result else { return Status::WrongCall };
+    let denied = deny_warnings && report.findings.iter().any(|finding| finding.severity <= Severity::Warning);
+    if denied || report.verdict == Verdict::Fails { Status::Fails } else { Status::Passes }
+}

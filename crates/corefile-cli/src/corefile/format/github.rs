@@ -1,0 +1,33 @@
+//! Workflow commands, which GitHub Actions shows as annotations on the file's lines.
+
+use std::io::{self, Write};
+
+use corefile_migrate::{Finding, Severity};
+
+use crate::files::Entry;
+
+pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
+    for Entry { name, result } in entries {
+        let judged = match result {
+            Ok(judged) => judged,
+            Err(why) => {
+                writeln!(out, "::error file={}::{}", property(name), data(why))?;
+                continue;
+            }
+        };
+        for finding @ Finding { line, column, code, message, .. } in &judged.report.findings {
+            let level = if finding.severity == Severity::Info { "notice" } else { super::severity(finding.severity) };
+            let file = property(&judged.source_name(finding));
+            writeln!(out, "::{level} file={file},line={line},col={column},title={code}::{}", data(message))?;
+        }
+    }
+    Ok(())
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,63 @@
+//! A summary for a pull request or a job: the verdict, a table of findings and the diff.
+
+use std::io::{self, Write};
+
+use crate::files::{Entry, Judged};
+use crate::output::printable;
+
+pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
+    for Entry { name, result } in entries {
+        match result {
+            Ok(judged) => section(name, judged, out)?,
+            Err(why) => writeln!(out, "## {}: error\n\n{}\n", escape(name), inline(why))?,
+        }
+    }
+    Ok(())
+}
+
+fn section(name: &str, judged: &Judged, out: &mut impl Write) -> io::Result<()> {
+    let report = &judged.report;
+    writeln!(out, "## {}: {}\n", escape(name), super::verdict(report))?;
+    if let Some(order) = report.order {
+        writeln!(out, "{}\n", order.advice())?;
+    }
+    if !report.findings.is_empty() {
+        writeln!(out, "| Severity | Line | Finding | Fix |\n|---|---|---|---|")?;
+        for finding in &report.findings {
+            let file = finding.file.as_deref().map(|file| escape(file) + ":").unwrap_or_default();
+            let fix = super::fix(finding, report).unwrap_or_default();
+            let (severity, message) = (super::severity(finding.severity), inline(&finding.message));
+            writeln!(out, "| {severity} | {file}{} | {message} | {} |", finding.line, inline(&fix))?;
+        }
+        writeln!(out)?;
+    }
+    let diff = super::diff::unified(judged);
+    if !diff.is_empty() {
+        let longest_run = diff.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(longest_run.max(2) + 1);
+        writeln!(out, "{fence}diff\n{diff}{fence}\n")?;
+    }
+    Ok(())
+}
+
+/// A message, whose backticks mark code. One whose code holds a backtick, or what would end a table cell, is escaped whole.
+fn inline(message: &str) -> String {
+    let parts: Vec<&str> = message.split('`').collect();
+    if parts.len().is_multiple_of(2) || message.contains("``") || message.contains('|') {
+        return escape(message);
+    }
+    let part =
+        |(index, part): (usize, &&str)| if index % 2 == 0 { escape(part) } else { format!("`{}`", printable(part)) };
+    parts.iter().enumerate().map(part).collect()
+}
+
+fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in printable(text).chars() {
+        if "\\`*_[]<>|&~$".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}

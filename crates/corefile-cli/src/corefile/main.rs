@@ -1,0 +1,56 @@
+//! The `corefile` command. It reads files, calls the engine and displays the answer.
+
+mod args;
+mod files;
+mod format;
+mod imports;
+mod input;
+#[path = "../output.rs"]
+mod output;
+mod releases;
+mod replace;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::args::Command;
+use crate::output::Streams;
+
+/// The exit status. Of several files, the worst counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Passes = 0,
+    Fails = 1,
+    WrongCall = 2,
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    let mut streams = Streams::new();
+    let status = run(command, &mut streams).and_then(|status| streams.flush().map(|()| status));
+    let status = status.unwrap_or_else(|error| {
+        streams.last_words(&format!("error: cannot write the output: {error}"));
+        Status::WrongCall
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command, streams: &mut Streams) -> io::Result<Status> {
+    match command {
+        Command::Migrate(args) => files::migrate(args, streams),
+        Command::Check(args) => files::check(args, streams),
+        Command::Releases { format } => releases::list(format, &mut streams.out).map(|()| Status::Passes),
+        Command::Completions { shell } => {
+            // The generator panics on a failed write, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "corefile", &mut script);
+            streams.out.write_all(&script).map(|()| Status::Passes)
+        }
+    }
+}
+
+fn wrong_call(message: &str, streams: &mut Streams) -> io::Result<Status> {
+    writeln!(streams.err, "error: {}", output::printable(message)).map(|()| Status::WrongCall)
+}
