@@ -1,0 +1,82 @@
+//! Which CoreDNS release goes with which version of Kubernetes.
+
+use serde::Serialize;
+
+use crate::error::Error;
+use crate::release::{Release, Releases};
+
+super::tables::kubernetes_tables!();
+
+/// Kubernetes versions whose kubeadm ships one CoreDNS release: a minor, or some of its patches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct KubernetesVersion {
+    /// A spelling that [`read_kubernetes`] reads as this entry.
+    pub version: &'static str,
+    /// For people: `1.29`, or `1.30.0 to 1.30.4`.
+    pub label: &'static str,
+    pub coredns: Release,
+    /// What is unverified about it.
+    pub note: Option<&'static str>,
+    #[serde(skip)]
+    pub(crate) minor: u8,
+    #[serde(skip)]
+    pub(crate) patch: u8,
+    /// The release of the Go library in its kubeadm.
+    #[serde(skip)]
+    pub(crate) library: Option<u8>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct ReleaseInfo {
+    pub version: Release,
+    /// Of its tag, as `YYYY-MM-DD`.
+    pub date: &'static str,
+    /// The labels of the Kubernetes versions whose kubeadm ships it.
+    pub kubernetes: Vec<&'static str>,
+    /// Why nobody should move to it.
+    pub avoid: Option<&'static str>,
+    /// The nearest good release, for one to avoid.
+    pub instead: Option<Release>,
+}
+
+/// Every CoreDNS release, oldest first.
+pub fn releases() -> Vec<ReleaseInfo> {
+    let info = |version: Release| {
+        let kubernetes = KUBERNETES.iter().filter(|row| row.coredns == version).map(|row| row.label).collect();
+        let (avoid, instead) = version.avoid().unzip();
+        ReleaseInfo { version, date: version.date(), kubernetes, avoid, instead }
+    };
+    Releases::ALL.iter().map(info).collect()
+}
+
+/// Every Kubernetes version whose kubeadm installs CoreDNS, oldest first.
+pub fn kubernetes_versions() -> Vec<KubernetesVersion> {
+    KUBERNETES.to_vec()
+}
+
+/// Reads `1.30`, `v1.30.2` or `v1.30.2+k3s1`. A bare minor stands for its newest patches.
+pub fn read_kubernetes(text: &str) -> Result<KubernetesVersion, Error> {
+    let found = loose_version(text).and_then(|[major, minor, patch]| {
+        let row = KUBERNETES.iter().rfind(|row| major == 1 && row.minor == minor && row.patch <= patch)?;
+        Some(KubernetesVersion { patch, ..*row })
+    });
+    found.ok_or_else(|| {
+        let (first, last) = (KUBERNETES[0].version, KUBERNETES[KUBERNETES.len() - 1].version);
+        let text = super::text::shown(text);
+        Error::new(format!(
+            "`{text}` is not a Kubernetes version from {first} to {last}. Give one such as 1.30 or 1.30.5."
+        ))
+    })
+}
+
+/// Two or three numbers, with any `v` and suffix. A missing patch is the highest.
+pub(super) fn loose_version(text: &str) -> Option<[u8; 3]> {
+    let mut parts = text.trim().trim_start_matches(['v', 'V']).split(['-', '+']).next()?.split('.');
+    let (major, minor) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+    let patch = parts.next().filter(|&patch| patch != "x").map_or(Some(u8::MAX), |patch| patch.parse().ok())?;
+    parts.next().is_none().then_some([major, minor, patch])
+}

@@ -1,0 +1,100 @@
+//! What the catalog knows of images: who publishes which release, under which name and digest.
+
+use std::ops::RangeInclusive;
+
+use semver::Version;
+
+use super::reference::Reference;
+use crate::release::{Release, Releases};
+
+crate::cluster::tables::image_tables!();
+
+pub(crate) const KUBERNETES_REGISTRY: &str = "registry.k8s.io";
+pub(crate) const FROZEN_REGISTRY: &str = "k8s.gcr.io";
+pub(crate) const DOCKER_HUB: &str = "docker.io";
+pub(crate) const NESTED_PATH: &str = "coredns/coredns";
+pub(crate) const FLAT_PATH: &str = "coredns";
+
+pub(crate) struct Digest {
+    pub release: Release,
+    sha256: [u8; 32],
+    pub pin_on_kubernetes: bool,
+    pub pin_on_hub: bool,
+    /// The releases of the Go library that call it released, if they know its version.
+    pub libraries: RangeInclusive<u8>,
+}
+
+pub(crate) struct Change {
+    pub code: &'static str,
+    pub releases: Releases,
+    pub entering: &'static str,
+    pub leaving: Option<&'static str>,
+}
+
+/// The fields are described in catalog/platforms/images.toml.
+pub(crate) struct Vendor {
+    pub name: &'static str,
+    pub platform: &'static str,
+    host: &'static str,
+    repositories: &'static [&'static str],
+    mark: Option<&'static str>,
+    pub v: Option<Releases>,
+    pub builds: Option<&'static str>,
+}
+
+pub(crate) struct NodeLocalTags {
+    first: [u8; 3],
+    pub last: [u8; 3],
+    pub coredns: Release,
+}
+
+impl Digest {
+    pub fn with_hex(hex: &str) -> Option<&'static Self> {
+        DIGESTS.iter().find(|digest| digest.hex().eq(hex.chars()))
+    }
+
+    pub fn hex(&self) -> impl Iterator<Item = char> {
+        let nibbles = self.sha256.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16))
+    }
+}
+
+impl Vendor {
+    pub fn of(reference: &Reference) -> Option<&'static Self> {
+        let marked = |vendor: &Self| vendor.mark.zip(reference.tag).is_some_and(|(mark, tag)| tag.contains(mark));
+        VENDORS
+            .iter()
+            .find(|vendor| marked(vendor) || vendor.repositories.iter().any(|end| reference.path_ends_with(end)))
+    }
+
+    /// Whether the reference is on the vendor's own registry, and not a copy.
+    pub fn hosts(&self, reference: &Reference) -> bool {
+        reference.registry.ends_with(self.host) && self.repositories.contains(&reference.repository)
+    }
+
+    /// Whether the tag lacks the build suffix that all the vendor's tags have.
+    pub fn misses_mark(&self, tag: &str) -> Option<&'static str> {
+        self.mark.filter(|mark| !tag.contains(mark))
+    }
+}
+
+pub(crate) fn version_of([major, minor, patch]: [u8; 3]) -> Version {
+    Version::new(major.into(), minor.into(), patch.into())
+}
+
+/// The CoreDNS release inside a tag of node-local-dns.
+pub(crate) fn node_local_release(tag: &Version) -> Option<Release> {
+    let holds = |row: &&NodeLocalTags| (version_of(row.first)..=version_of(row.last)).contains(tag);
+    NODE_LOCAL_TAGS.iter().find(holds).map(|row| row.coredns)
+}
+
+/// The plugins in a tag of node-local-dns; those of the newest when the tag is not known.
+pub(crate) fn node_local_plugins(tag: Option<&Version>) -> &'static [&'static str] {
+    let row = NODE_LOCAL_COUNTS.iter().rfind(|(since, _)| tag.is_some_and(|tag| version_of(*since) <= *tag));
+    row.map_or(NODE_LOCAL_PLUGINS, |&(_, count)| &NODE_LOCAL_PLUGINS[..count])
+}
+
+/// The releases after the last one on the flat path, which kubeadm names `coredns/coredns:vX.Y.Z`.
+pub(crate) fn after_flat_path(release: Release) -> bool {
+    Some(release) > ON_FLAT_PATH.last()
+}
