@@ -20,6 +20,10 @@ pub struct Options {
     pub name: Option<String>,
     /// Further files, for the document's imports.
     pub files: Vec<File>,
+    /// The names of the files are their true paths, so a file of the same name in another folder answers no import.
+    pub exact_paths: bool,
+    /// The image that runs the file, which tells what plugins it has. An image reference in `to` goes first.
+    pub image: Option<String>,
     /// How the document's bytes were encoded, as [`crate::decode`] found.
     pub encoding: crate::Encoding,
 }

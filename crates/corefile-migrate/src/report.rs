@@ -16,7 +16,9 @@ pub const SCHEMA: u32 = 1;
 #[non_exhaustive]
 pub struct Report {
     pub schema: u32,
-    /// Absent from a check.
+    /// What the document was recognised as.
+    pub form: Form,
+    /// Absent from a check, and when none was given for a document that holds no Corefile.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub from: Option<Release>,
@@ -42,6 +44,37 @@ pub struct Report {
     /// The edits that turn the document into `output`, in order.
     #[serde(skip)]
     pub edits: Vec<Edit>,
+}
+
+/// What holds the document's first Corefile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Form {
+    Corefile,
+    ConfigMap,
+    HelmValues,
+    EksAddon,
+    Kops,
+    KubectlDescribe,
+    /// No Corefile was found.
+    Other,
+}
+
+impl Form {
+    /// For a label such as "Read as: ConfigMap".
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Corefile => "Corefile",
+            Self::ConfigMap => "ConfigMap",
+            Self::HelmValues => "Helm values",
+            Self::EksAddon => "EKS add-on values",
+            Self::Kops => "kops cluster spec",
+            Self::KubectlDescribe => "kubectl describe output",
+            Self::Other => "no Corefile",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -1,88 +1,153 @@
 //! Finds the Corefiles in what was pasted, hands them to the engine, and splices the result back.
+//!
+//! `read` takes the text apart into `layers`, `report` puts the engine's outcome back together.
 
+mod beside;
+mod content;
 mod encoding;
+mod findings;
+mod helm;
+mod holders;
+mod imports;
+mod layers;
+mod map;
+mod paste;
+mod read;
+mod report;
+mod syntax;
+mod template;
+mod text;
+mod workload;
+pub(crate) mod yaml;
 
-use corefile_syntax::{Locator, apply};
 pub use encoding::{Encoding, decode};
+use findings::{Choices, Files};
+use imports::{Resolver, tidy};
+use read::Reading;
+use workload::NamedImage;
 
-use crate::engine::{self, Build, Job, Migration, Note, Place, Role, Source};
+use crate::engine::{self, Build, Job, Migration, Place, Role, Source};
 use crate::error::Error;
+use crate::image::build_of;
 use crate::options::Options;
-use crate::report::{Finding, MissingImport, Report, SCHEMA};
+use crate::report::Report;
 use crate::version::{ReadVersion, read_version};
 
-/// Larger input is refused.
+/// Larger input is refused. The further files together have the same limit again.
 pub const MAX_INPUT_BYTES: usize = 10 << 20;
 
 /// Repairs `text` for `options.to`, changing only the bytes that must change.
 pub fn migrate(text: &str, options: &Options) -> Result<Report, Error> {
-    let from =
-        options.from.as_deref().ok_or_else(|| Error::new("from: give the release that runs this file today."))?;
-    run(text, options, Some(read_version(from).map_err(|error| error.in_argument("from"))?))
+    run(Files { document: text, options }, Task::Migrate)
 }
 
 /// Says whether `options.to` starts with `text` as it is.
 pub fn check(text: &str, options: &Options) -> Result<Report, Error> {
-    run(text, options, None)
+    run(Files { document: text, options }, Task::Check)
 }
 
-fn run(text: &str, options: &Options, from: Option<ReadVersion>) -> Result<Report, Error> {
-    if text.len() > MAX_INPUT_BYTES {
+/// The image reference that a document gives its CoreDNS container, if it has one.
+pub fn image_in(text: &str) -> Option<String> {
+    let options = Options::default();
+    let reading = Reading::new(text, &options).ok()?;
+    let mut images = workload::images(&reading.layers).into_iter().map(|image| image.reference);
+    images.find(|reference| reference.contains([':', '/']))
+}
+
+/// The bare text of a document's first Corefile.
+#[allow(dead_code)]
+pub(crate) fn corefile_in(text: &str) -> Option<String> {
+    let options = Options::default();
+    let Reading { layers, parts, .. } = Reading::new(text, &options).ok()?;
+    let layer = parts.iter().find(|part| part.role == Role::Corefile)?.layer;
+    Some(layers.unmask(layer, layers.text(layer)).unwrap_or_else(|| layers.text(layer).into()))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Task {
+    Migrate,
+    Check,
+}
+
+/// What was asked, once it is read.
+struct Call<'a> {
+    task: Task,
+    files: Files<'a>,
+    from: Option<ReadVersion>,
+    to: ReadVersion,
+    choices: Choices<'a>,
+}
+
+fn run(files: Files, task: Task) -> Result<Report, Error> {
+    let options = files.options;
+    let further: usize = options.files.iter().map(|file| file.text.len()).sum();
+    if files.document.len().max(further) > MAX_INPUT_BYTES {
         return Err(Error::new("The input is larger than the limit of 10 MiB."));
     }
+    let given = options.from.as_deref().filter(|from| task == Task::Migrate && !from.trim().is_empty());
+    let given = given.map(read_version).transpose().map_err(|error| error.in_argument("from"))?;
     let to = read_version(if options.to.is_empty() { "latest" } else { &options.to });
     let to = to.map_err(|error| error.in_argument("to"))?;
-    let locator = std::cell::RefCell::new(Locator::new(text));
-    let id = |code: &str, place: &Place| {
-        let at = locator.borrow_mut().locate(place.span.start);
-        (format!("{code}:{}:{}", at.line, at.column), at)
+
+    let reading = Reading::new(files.document, options)?;
+    let (layers, parts) = (&reading.layers, &reading.parts);
+    let images = workload::images(layers);
+    let from = match given {
+        None if task == Task::Migrate && parts.iter().any(|part| part.role != Role::Other) => {
+            Some(source_release(&images)?)
+        }
+        given => given,
     };
+    let call = Call { task, files, from, to, choices: Choices::new(files) };
+
+    let path =
+        |part: &read::Part| tidy(files.name(layers.file(part.layer)).or(options.name.as_deref()).unwrap_or_default());
+    let resolver = Resolver::new(parts, parts.iter().map(path).collect(), options.exact_paths);
     let choice = |code: &str, place: &Place| {
-        let (id, _) = id(code, place);
-        if options.skip.contains(&id) { Some(false) } else { options.accept.contains(&id).then_some(true) }
+        let layer = parts.get(place.source).filter(|_| !call.choices.is_empty())?.layer;
+        call.choices.of(layers.file(layer), layers.pasted(layer, place.span.clone()).start, code)
     };
-    let migration = from.as_ref().map(|from| Migration {
+    let migration = call.from.as_ref().map(|from| Migration {
         from: from.release,
         deprecations: options.deprecations,
         defaults: options.defaults,
         choice: &choice,
-        probes_ready: false,
+        probes_ready: beside::probes_ready(layers),
     });
-    let sources = [Source { text, role: Role::Corefile, conditional: false }];
-    let job = Job { sources: &sources, resolve: &|_, _| None, to: to.release, migration, build: Build::Unknown };
-    let mut outcome = engine::run(&job)?;
+    let source =
+        |part: &read::Part| Source { text: layers.text(part.layer), role: part.role, conditional: part.conditional };
+    let outcome = engine::run(&Job {
+        sources: &parts.iter().map(source).collect::<Vec<_>>(),
+        resolve: &|importer, pattern| resolver.resolve(importer, pattern),
+        to: call.to.release,
+        migration,
+        build: build(options, &images),
+    })?;
+    let imported = resolver.imported()?;
+    report::assemble(&call, reading, outcome, &imported)
+}
 
-    let mut findings: Vec<Finding> = from.iter().chain([&to]).filter_map(ReadVersion::remark).collect();
-    for Note { mut finding, place, changes } in outcome.notes {
-        finding.id = finding.code.into();
-        if let Some(place) = place {
-            let (id, at) = id(finding.code, &place);
-            (finding.id, finding.line, finding.column, finding.span) = (id, at.line, at.column, Some(place.span));
-        }
-        if let Some(fix) = &mut finding.fix {
-            fix.spans = changes.into_iter().map(|place| place.span).collect();
-        }
-        findings.push(finding);
+fn source_release(images: &[NamedImage]) -> Result<ReadVersion, Error> {
+    let mut versions = images.iter().filter_map(NamedImage::version);
+    let why = match versions.next() {
+        Some(first) => match versions.find(|other| other.release != first.release) {
+            Some(other) => format!(" The document's images are of both {} and {}.", first.release, other.release),
+            None => return Ok(first),
+        },
+        None => images
+            .first()
+            .map(|image| format!(" The image `{}` does not tell it.", image.reference))
+            .unwrap_or_default(),
+    };
+    Err(Error::new(format!("from: give the release that runs this file today.{why}")))
+}
+
+/// The target is taken to be built like the image that was named for it, or else like today's.
+fn build(options: &Options, images: &[NamedImage]) -> Build {
+    let is_reference = |text: &&str| text.contains([':', '/', '@']);
+    if let Some(reference) = Some(&*options.to).filter(is_reference).or(options.image.as_deref()) {
+        return build_of(reference);
     }
-    findings.sort_by_key(|finding| (finding.severity, finding.line, finding.column));
-    let edits = outcome.edits.swap_remove(0);
-    let output = apply(text, &edits).map_err(|error| Error::new(error.to_string()))?;
-    Ok(Report {
-        schema: SCHEMA,
-        from: from.as_ref().map(|from| from.release),
-        to: to.release,
-        verdict: outcome.output.verdict(to.release),
-        output: from.is_some().then_some(output),
-        findings,
-        order: outcome.order,
-        input_releases: outcome.input,
-        output_releases: outcome.output,
-        files: Vec::new(),
-        missing_imports: outcome
-            .missing_imports
-            .into_iter()
-            .map(|(_, pattern)| MissingImport { pattern, file: None })
-            .collect(),
-        edits,
-    })
+    let today = images.iter().map(|image| &*image.reference).chain(options.from.as_deref()).filter(is_reference);
+    today.map(build_of).reduce(|a, b| if a == b { a } else { Build::Unknown }).unwrap_or(Build::Unknown)
 }

@@ -1,0 +1,256 @@
+//! Judges what stands beside the Corefile: the image, the probes, the capabilities, the volumes and the ClusterRole.
+
+use std::ops::Range;
+
+use corefile_syntax::Edit;
+
+use super::layers::Layers;
+use super::map::difference;
+use super::read::Part;
+use super::workload::{Container, NamedImage, containers, images};
+use super::yaml::entries::{Entry, Value, rewrite};
+use super::yaml::{Node, scalar};
+use crate::engine::Role;
+use crate::image;
+use crate::release::Release;
+use crate::report::{Finding, Severity};
+
+/// From this release, `kubernetes` watches EndpointSlices.
+const ENDPOINT_SLICES: &str = "1.8.1";
+/// From this release, the image runs as non-root and its binary carries NET_BIND_SERVICE as a file capability.
+const NON_ROOT: &str = "1.11.0";
+/// The first release with the `ready` plugin.
+const READY: &str = "1.5.0";
+
+/// Each probe with the path and port that a plugin answers on by default.
+const PROBES: [(&str, &str, &str, &str); 2] =
+    [("readinessProbe", "ready", "/ready", "8181"), ("livenessProbe", "health", "/health", "8080")];
+
+/// A finding, and the edits that it offers.
+pub struct Advice {
+    pub finding: Finding,
+    pub layer: usize,
+    pub span: Range<usize>,
+    pub edits: Vec<Edit>,
+}
+
+/// What the engine found of the output.
+pub struct Situation<'a> {
+    /// Absent for a check.
+    pub from: Option<Release>,
+    pub to: Release,
+    pub plugins: &'a [&'static str],
+    pub lowest_port: Option<u16>,
+    /// The parts that were imported from a ConfigMap.
+    pub imported: Vec<&'a Part>,
+}
+
+pub fn probes_ready(layers: &Layers) -> bool {
+    layers.trees().any(|(_, tree, text)| {
+        containers(tree, text).iter().any(|container| probe(container.node, PROBES[0]).is_some())
+    })
+}
+
+pub fn advise(layers: &Layers, situation: &Situation) -> Vec<Advice> {
+    let mut all = Vec::new();
+    let mut slices_granted = false;
+    let mut roles = Vec::new();
+    for (layer, tree, text) in layers.trees() {
+        for container in containers(tree, text) {
+            let mut add = |found: Option<(Node, Finding)>| {
+                all.extend(found.map(|(node, finding)| advice(layer, node, finding, Vec::new())))
+            };
+            PROBES.into_iter().for_each(|kind| add(unanswered_probe(container.node, kind, situation)));
+            add(capability(&container, situation));
+            add(unmounted(container.pod, situation));
+        }
+        for role in tree.mappings(text).filter(|node| node.get("kind").text() == "ClusterRole") {
+            slices_granted |= grants(role, "endpointslices", "discovery.k8s.io");
+            let for_dns = role.at("metadata.name").text().contains("dns");
+            roles.extend(
+                (for_dns && grants(role, "services", "") && grants(role, "namespaces", "")).then_some((layer, role)),
+            );
+        }
+    }
+    if !slices_granted && situation.plugins.contains(&"kubernetes") && situation.since(ENDPOINT_SLICES) {
+        all.extend(roles.into_iter().map(|(layer, role)| endpoint_slices(layer, role.get("rules"))));
+    }
+    if let Some(from) = situation.from {
+        images(layers).iter().for_each(|image| update(image, from, situation.to, &mut all));
+    }
+    all
+}
+
+impl Situation<'_> {
+    fn since(&self, version: &str) -> bool {
+        Some(self.to) >= Release::named(version)
+    }
+}
+
+fn advice(layer: usize, node: Node, finding: Finding, edits: Vec<Edit>) -> Advice {
+    Advice { finding, layer, span: node.span(), edits }
+}
+
+fn warning(code: &'static str, message: impl Into<String>) -> Finding {
+    Finding::unplaced(code, Severity::Warning, message.into())
+}
+
+/// The place of a probe that needs the plugin.
+fn probe<'t>(container: Node<'t>, (key, _, path, port): (&str, &str, &str, &str)) -> Option<Node<'t>> {
+    let probe = container.get(key);
+    // The Helm chart's probes have a switch, and no address.
+    let places = [("httpGet.path", path), ("httpGet.port", port), ("enabled", "true")];
+    places
+        .into_iter()
+        .map(|(at, wanted)| (probe.at(at), wanted))
+        .find(|(node, wanted)| node.text() == *wanted)
+        .map(|(node, _)| node)
+}
+
+fn unanswered_probe<'t>(
+    container: Node<'t>,
+    kind: (&str, &'static str, &str, &str),
+    situation: &Situation,
+) -> Option<(Node<'t>, Finding)> {
+    let (key, plugin, path, port) = kind;
+    let node = probe(container, kind).filter(|_| !situation.plugins.is_empty())?;
+    let lacks = plugin == "ready" && !situation.since(READY);
+    if situation.plugins.contains(&plugin) && !lacks {
+        return None;
+    }
+    let remedy = match lacks {
+        true => format!("CoreDNS {} has no such plugin: move the probe to `/health` on port 8080.", situation.to),
+        false => format!("The Corefile lacks it: add `{plugin}` to a server block."),
+    };
+    let (code, effect) = if plugin == "ready" {
+        ("probe-needs-ready", "never becomes ready")
+    } else {
+        ("probe-needs-health", "is restarted again and again")
+    };
+    let message = format!(
+        "This `{key}` needs the `{plugin}` plugin to answer `{path}` on port {port}, or the pod {effect}. {remedy}"
+    );
+    Some((node, Finding { plugin: Some(plugin.into()), ..warning(code, message) }))
+}
+
+fn capability<'t>(&Container { node, pod }: &Container<'t>, situation: &Situation) -> Option<(Node<'t>, Finding)> {
+    const NAMES: &[&str] = &["NET_BIND_SERVICE", "CAP_NET_BIND_SERVICE", "ALL"];
+    let (own, shared) = (node.get("securityContext"), pod.get("securityContext"));
+    // The Helm chart adds the capability unless the values replace its list.
+    let chart_default = node.id == pod.id && own.at("capabilities.add").is_null();
+    let templated = own.is_scalar() || own.at("capabilities.add").is_scalar();
+    if chart_default || templated || own.at("capabilities.add").lists(NAMES) || own.get("privileged").text() == "true" {
+        return None;
+    }
+    let dropped = node.id == pod.id || own.at("capabilities.drop").lists(NAMES);
+    let non_root_image = situation.since(NON_ROOT) && !NamedImage::is_node_cache(node.get("image").text());
+    let non_root = |context: Node| {
+        context.get("runAsNonRoot").text() == "true" || !matches!(context.get("runAsUser").text(), "" | "0")
+    };
+    let opened =
+        shared.get("sysctls").items().any(|sysctl| sysctl.get("name").text() == "net.ipv4.ip_unprivileged_port_start");
+    let low_port = situation.lowest_port.filter(|port| (1..1024).contains(port) && !opened);
+    let why = match low_port {
+        _ if dropped && non_root_image => format!(
+            "From {NON_ROOT} the official image's binary carries that capability, and a container that drops it cannot run the binary at all, on any port."
+        ),
+        Some(port) if dropped || non_root_image || non_root(own) || non_root(shared) => format!(
+            "CoreDNS serves on port {port} and does not have root's rights here, so it may be refused that port."
+        ),
+        _ => return None,
+    };
+    let message =
+        format!("This container does not add `NET_BIND_SERVICE`. {why} Add it to `securityContext.capabilities.add`.");
+    let place = [own.get("capabilities"), node.get("image"), node].into_iter().find(|place| !place.is_null())?;
+    Some((
+        place,
+        Finding {
+            release: Release::named(NON_ROOT).filter(|_| non_root_image),
+            ..warning("needs-net-bind-service", message)
+        },
+    ))
+}
+
+/// A volume with `items` mounts those keys only, as kubeadm's does.
+fn unmounted<'t>(pod: Node<'t>, situation: &Situation) -> Option<(Node<'t>, Finding)> {
+    let volumes: Vec<Node> = pod.get("volumes").items().map(|volume| volume.get("configMap")).take(64).collect();
+    situation.imported.iter().filter(|part| part.role != Role::Corefile).take(64).find_map(|part| {
+        let (config_map, key) = (&part.folder.as_ref()?.name, &part.name);
+        let mut mounts = volumes.iter().filter(|volume| volume.get("name").text() == config_map).map(|volume| volume.get("items"));
+        let hides = |items: Node| items.is_sequence() && !items.items().any(|item| item.get("key").text() == key);
+        let items = mounts.clone().next().filter(|_| mounts.all(hides))?;
+        let message = format!(
+            "The Corefile imports the key `{key}` of `{config_map}`, but this volume mounts only the keys that it lists, \
+             so CoreDNS will not find the file. Add the key to `items`."
+        );
+        Some((items, warning("import-not-mounted", message)))
+    })
+}
+
+fn grants(role: Node, resource: &str, group: &str) -> bool {
+    let allows = |verb: &str| {
+        let applies =
+            |rule: &Node| rule.get("resources").lists(&[resource, "*"]) && rule.get("apiGroups").lists(&[group, "*"]);
+        role.get("rules").items().filter(applies).any(|rule| rule.get("verbs").lists(&[verb, "*"]))
+    };
+    allows("list") && allows("watch")
+}
+
+fn endpoint_slices(layer: usize, rules: Node) -> Advice {
+    let list = |items: &[&str]| Value::List(items.iter().copied().map(Value::text).collect());
+    let rule = vec![
+        ("apiGroups", list(&["discovery.k8s.io"])),
+        ("resources", list(&["endpointslices"])),
+        ("verbs", list(&["list", "watch"])),
+    ];
+    let plan: Vec<Entry> =
+        (0..rules.items().count()).map(Entry::Keep).chain([Entry::New(Value::Fields(rule))]).collect();
+    let mut edits = Vec::new();
+    rewrite(rules, &plan, &mut edits);
+    let message = format!(
+        "This ClusterRole does not allow `list` and `watch` on `endpointslices` of `discovery.k8s.io`. From {ENDPOINT_SLICES} \
+         `kubernetes` watches them, so CoreDNS would start but never become ready. Add that rule before changing the image."
+    );
+    let finding = Finding {
+        plugin: Some("kubernetes".into()),
+        release: Release::named(ENDPOINT_SLICES),
+        ..warning("rbac-endpointslices", message)
+    };
+    advice(layer, rules, finding, edits)
+}
+
+fn update(image: &NamedImage, from: Release, to: Release, all: &mut Vec<Advice>) {
+    let Some(release) = image.version().map(|version| version.release).filter(|&release| release != to) else { return };
+    let NamedImage { layer, node, ref reference, repository } = *image;
+    if release != from && !NamedImage::is_node_cache(reference) {
+        let message = format!(
+            "This image is CoreDNS {release}, but the source release was given as {from}. Check which of them runs."
+        );
+        all.push(advice(layer, node, warning("image-differs", message), Vec::new()));
+    }
+    let report = image::inspect(reference, Some(to.version())).ok().filter(|_| reference.contains(':'));
+    let (mut edits, mut message) = (Vec::new(), format!("This is CoreDNS {release}. "));
+    match report.as_ref().and_then(|report| report.target.as_deref()) {
+        Some(target) => {
+            let tag = target.split('@').next().and_then(|name| name.rfind(':')).filter(|_| repository.is_some());
+            for (node, text) in
+                [(repository, &target[..tag.unwrap_or(0)]), (Some(node), &target[tag.map_or(0, |colon| colon + 1)..])]
+            {
+                let old = node.map(|node| (node, scalar::read(node))).filter(|(_, old)| old.text != text);
+                edits.extend(
+                    old.and_then(|(node, old)| scalar::write(node, &old, &[difference(&old.text, text)]))
+                        .into_iter()
+                        .flatten(),
+                );
+            }
+            message += &format!("For {to}, change the image to `{target}`.");
+        }
+        None => message += &format!("Change it to a build of {to} from the same publisher."),
+    }
+    all.push(advice(
+        layer,
+        node,
+        Finding { release: Some(to), ..Finding::unplaced("image-update", Severity::Info, message) },
+        edits,
+    ));
+}

@@ -1,0 +1,47 @@
+//! Remarks on a text as a whole: that it is empty, is some other kind of text, or is a template.
+
+use super::read::{Part, Reading};
+use super::syntax::{after_comments, resembles_corefile};
+use crate::engine::{Outcome, Role};
+use crate::report::{Finding, Severity};
+
+const EXAMPLE: &str = "A Corefile is made of server blocks, such as `.:53 { … }` with one plugin on each line. \
+    Give one, or the ConfigMap or Helm values that hold it.";
+
+/// What is wrong with the document's only Corefile as a whole, if anything. An error replaces the engine's findings.
+pub fn doubt(reading: &Reading, outcome: &Outcome) -> Option<(usize, Finding)> {
+    let mut read = reading.parts.iter().filter(|part| part.role != Role::Other);
+    let part: &Part = read.next().filter(|part| part.role == Role::Corefile && part.template.is_none())?;
+    if read.next().is_some() || reading.incomplete || !outcome.plugins.is_empty() {
+        return None;
+    }
+    let text = after_comments(reading.layers.text(part.layer));
+    let (code, severity, what) = if text.is_empty() {
+        (
+            "empty-corefile",
+            Severity::Warning,
+            "The Corefile is empty, so CoreDNS would start with its built-in default, which resolves no names.",
+        )
+    } else if text.contains('\0') {
+        ("not-a-corefile", Severity::Error, "This is binary data, or UTF-16 that was read as UTF-8.")
+    } else if resembles_corefile(text) {
+        return None;
+    } else if text.trim_end().contains('\n') || text.split_whitespace().nth(2).is_some() {
+        ("not-a-corefile", Severity::Error, "This is not a Corefile: it has no server block and no plugin.")
+    } else {
+        // CoreDNS starts with any word or two, as the names of zones.
+        (
+            "not-a-corefile",
+            Severity::Warning,
+            "This does not look like a Corefile: CoreDNS would take it for zone names, and serve nothing.",
+        )
+    };
+    Some((part.layer, Finding::unplaced(code, severity, [what, " ", EXAMPLE].concat())))
+}
+
+/// For a template that the engine did not remark on.
+pub fn unrendered() -> Finding {
+    let message = "This is a template. Its tags are kept as they are, and what they render to cannot be checked: \
+                   render it and check the result.";
+    Finding::unplaced("unrendered-template", Severity::Warning, message)
+}

@@ -1,0 +1,97 @@
+//! Renders the coredns Helm chart's values as the chart does. [`write`] turns edits back into values.
+
+mod model;
+mod write;
+
+use std::ops::Range;
+
+pub use model::same_servers;
+pub use write::write;
+
+use super::MAX_INPUT_BYTES;
+use super::map::Derived;
+use super::text::{is_blank, lines};
+use super::yaml::{Node, scalar};
+
+/// The indentation of a `configBlock`'s lines in the rendered Corefile.
+const BLOCK_MARGIN: &str = "        ";
+
+pub struct Rendered {
+    pub corefile: Derived,
+    /// The bytes of each server and of each of its plugins.
+    servers: Vec<(Range<usize>, Vec<Range<usize>>)>,
+}
+
+/// Other charts have `servers` too, but not with `plugins`.
+pub fn is_values(mapping: Node) -> bool {
+    mapping.get("servers").items().any(|server| server.get("plugins").is_sequence())
+}
+
+/// Aliases can make the Corefile far larger than the values, so this stops once it is past the limit.
+pub fn render(values: Node) -> Rendered {
+    let mut out = Derived::at(values.span().start);
+    for (name, config) in values.get("extraConfig").entries() {
+        directive(&mut out, name, config);
+    }
+    let mut servers = Vec::new();
+    for server in values.get("servers").items() {
+        let (start, here) = (out.text.len(), server.span().start);
+        for (index, zone) in server.get("zones").items().enumerate() {
+            glue(&mut out, if index == 0 { "" } else { " " }, here);
+            value(&mut out, "", zone.get("scheme"));
+            if !value(&mut out, "", zone.get("zone")) {
+                glue(&mut out, ".", here);
+            }
+        }
+        if out.text.len() == start {
+            glue(&mut out, ".", here);
+        }
+        value(&mut out, ":", server.get("port"));
+        glue(&mut out, " {\n", here);
+        let mut plugins = Vec::new();
+        for plugin in server.get("plugins").items() {
+            glue(&mut out, "    ", plugin.span().start);
+            let start = out.text.len();
+            directive(&mut out, plugin.get("name"), plugin);
+            plugins.push(start..out.text.len());
+        }
+        glue(&mut out, "}\n", server.span().end);
+        servers.push((start..out.text.len(), plugins));
+    }
+    Rendered { corefile: out, servers }
+}
+
+fn directive(out: &mut Derived, name: Node, config: Node) {
+    value(out, "", name);
+    value(out, " ", config.get("parameters"));
+    let block = read(out, config.get("configBlock"));
+    if !is_blank(&block.text) {
+        glue(out, " {\n", block.map.start(0));
+        for (offset, line) in lines(&block.text) {
+            glue(out, if is_blank(line) { "" } else { BLOCK_MARGIN }, block.map.start(offset));
+            out.append(&block, offset..offset + line.len());
+        }
+        glue(out, if block.text.ends_with('\n') { "    }" } else { "\n    }" }, out.map.end(out.text.len()));
+    }
+    glue(out, "\n", out.map.end(out.text.len()));
+}
+
+/// Adds a scalar after `before`, if it has any text.
+fn value(out: &mut Derived, before: &str, node: Node) -> bool {
+    let value = read(out, node);
+    let length = value.text.trim_ascii_end().len();
+    if length > 0 {
+        glue(out, before, value.map.start(0));
+        out.append(&value, 0..length);
+    }
+    length > 0
+}
+
+fn read(out: &Derived, node: Node) -> Derived {
+    if out.text.len() > MAX_INPUT_BYTES { Derived::default() } else { scalar::read(node) }
+}
+
+/// Adds text that the chart's template supplies.
+fn glue(out: &mut Derived, text: &str, near: usize) {
+    out.put(text, near..near);
+}

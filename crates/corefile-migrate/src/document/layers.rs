@@ -1,0 +1,178 @@
+//! The texts that lie between a pasted file and the Corefiles in it.
+//!
+//! Each layer is derived from the one outside it: a fence is taken off, a scalar is decoded, templates
+//! are masked. Places and edits travel outward through the same layers.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use corefile_syntax::{Edit, apply};
+
+use super::helm;
+use super::holders::{Held, holders};
+use super::map::{Derived, Map};
+use super::template::{Mask, unmask};
+use super::text::in_order;
+use super::yaml::{Node, Tree, scalar};
+use crate::error::Error;
+
+/// A layer comes after the one that it was derived from.
+#[derive(Default)]
+pub struct Layers<'a>(Vec<Layer<'a>>);
+
+struct Layer<'a> {
+    text: Cow<'a, str>,
+    /// 0 for the document, then the further files.
+    file: usize,
+    outer: Option<(usize, Link)>,
+    map: Map,
+    tree: Option<Tree>,
+    edits: Vec<Edit>,
+    /// What the holders of its tree must hold after the edits, by their index.
+    promised: Vec<(usize, String)>,
+}
+
+/// How edits are carried to the outer layer.
+pub enum Link {
+    Verbatim,
+    Masked(Vec<Mask>),
+    /// Into the holder with this index and node.
+    Held {
+        index: usize,
+        node: usize,
+        held: Held,
+    },
+}
+
+impl<'a> Layers<'a> {
+    pub fn add_file(&mut self, file: usize, text: &'a str) -> usize {
+        self.push(text.into(), file, None, Map::default())
+    }
+
+    pub fn add(&mut self, outer: usize, link: Link, derived: Derived) -> usize {
+        self.push(derived.text.into(), self.file(outer), Some((outer, link)), derived.map)
+    }
+
+    fn push(&mut self, text: Cow<'a, str>, file: usize, outer: Option<(usize, Link)>, map: Map) -> usize {
+        self.0.push(Layer { text, file, outer, map, tree: None, edits: Vec::new(), promised: Vec::new() });
+        self.0.len() - 1
+    }
+
+    pub fn text(&self, layer: usize) -> &str {
+        &self.0[layer].text
+    }
+
+    pub fn file(&self, layer: usize) -> usize {
+        self.0[layer].file
+    }
+
+    pub fn set_tree(&mut self, layer: usize, tree: Tree) {
+        self.0[layer].tree = Some(tree);
+    }
+
+    /// Each layer that is YAML, with its tree and text.
+    pub fn trees(&self) -> impl Iterator<Item = (usize, &Tree, &str)> {
+        self.0.iter().enumerate().filter_map(|(index, layer)| Some((index, layer.tree.as_ref()?, &*layer.text)))
+    }
+
+    /// Where the bytes `span` of a layer stand in its file.
+    pub fn pasted(&self, mut layer: usize, mut span: Range<usize>) -> Range<usize> {
+        while let Some((outer, _)) = self.0[layer].outer {
+            (span, layer) = (self.0[layer].map.span(span), outer);
+        }
+        span
+    }
+
+    pub fn is_masked(&self, layer: usize) -> bool {
+        matches!(self.0[layer].outer, Some((_, Link::Masked(_))))
+    }
+
+    /// `text` with the masks of `layer` restored.
+    pub fn unmask(&self, layer: usize, text: &str) -> Option<String> {
+        let (outer, Link::Masked(masks)) = self.0[layer].outer.as_ref()? else { return None };
+        Some(unmask(text, masks, self.text(*outer)))
+    }
+
+    pub fn edit(&mut self, layer: usize, edits: Vec<Edit>) {
+        match &mut self.0[layer].edits {
+            pending if pending.is_empty() => *pending = edits,
+            pending => pending.extend(edits),
+        }
+    }
+
+    /// Carries all edits outward, and gives each file's edits and output, last file first.
+    ///
+    /// Each edited document is parsed again, and must hold exactly the Corefiles that were meant.
+    pub fn finish(mut self, conf: &[String]) -> Result<Vec<(usize, Vec<Edit>, String)>, Error> {
+        let mut files = Vec::new();
+        while let Some(layer) = self.0.pop() {
+            if !layer.edits.is_empty() {
+                files.extend(self.carry(layer, conf).ok_or_else(|| {
+                    Error::new(
+                        "The changes cannot be written back into this document without breaking it or changing \
+                         more than the Corefile, as when YAML aliases share a part that must change in one place \
+                         only. Migrate the rendered Corefile on its own.",
+                    )
+                })?);
+            }
+        }
+        Ok(files)
+    }
+
+    fn carry(&mut self, mut layer: Layer, conf: &[String]) -> Option<Option<(usize, Vec<Edit>, String)>> {
+        let mut edits = std::mem::take(&mut layer.edits);
+        if !edits.windows(2).all(|pair| pair[0].span.end < pair[1].span.start) {
+            edits = in_order(edits);
+        }
+        let output = apply(&layer.text, &edits).ok()?;
+        if layer.tree.as_ref().is_some_and(|tree| keeps_promises(tree, &layer, &output, conf) != Some(true)) {
+            return None;
+        }
+        let Some((outer, link)) = layer.outer else { return Some(Some((layer.file, edits, output))) };
+        let carried = match link {
+            Link::Held { index, node, held } => {
+                self.0[outer].promised.push((index, output));
+                let node = self.0[outer].tree.as_ref()?.node(self.text(outer), node);
+                match held {
+                    Held::Servers => helm::write(node, &edits)?,
+                    _ => scalar::write(node, &Derived { text: layer.text.into_owned(), map: layer.map }, &edits)?,
+                }
+            }
+            _ => {
+                for edit in &mut edits {
+                    edit.span = layer.map.span(edit.span.clone());
+                    if let Link::Masked(masks) = &link {
+                        edit.text = unmask(&edit.text, masks, self.text(outer));
+                    }
+                }
+                edits
+            }
+        };
+        if carried.is_empty() && self.0[outer].tree.is_some() {
+            // Nothing to write must be verified too.
+            self.edit(outer, vec![Edit::insert(0, "")]);
+        }
+        self.edit(outer, carried);
+        Some(None)
+    }
+}
+
+/// The text that a holder holds.
+pub fn held_text(node: Node, held: Held) -> Derived {
+    if held == Held::Servers { helm::render(node).corefile } else { scalar::read(node) }
+}
+
+fn keeps_promises(before: &Tree, layer: &Layer, output: &str, conf: &[String]) -> Option<bool> {
+    let after = Tree::parse(output).ok().filter(|after| after.broken.len() == before.broken.len())?;
+    let holders = holders(&after, output, conf);
+    Some(layer.promised.iter().all(|(index, promised)| {
+        holders.get(*index).is_some_and(|holder| {
+            let text = held_text(holder.node, holder.held).text;
+            if holder.held == Held::Servers {
+                helm::same_servers(&text, promised)
+            } else {
+                text.trim_end() == promised.trim_end()
+            }
+        })
+    }))
+}

@@ -1,0 +1,207 @@
+//! Takes the pasted files apart, down to the bare texts that the engine reads.
+
+use std::ops::Range;
+
+use super::holders::{Held, LOOKED_FOR, holders, role_of};
+use super::layers::{Layers, Link, held_text};
+use super::map::Derived;
+use super::paste::{self, Repair, Search};
+use super::syntax::{Syntax, described, syntax_of};
+use super::template::mask;
+use super::yaml::Tree;
+use super::{MAX_INPUT_BYTES, workload};
+use crate::engine::Role;
+use crate::error::Error;
+use crate::options::Options;
+use crate::report::{Finding, Form, Severity};
+
+/// How deep documents may stand in the strings of other documents.
+const MAX_DOCUMENT_DEPTH: usize = 2;
+
+#[derive(Default)]
+pub struct Reading<'a> {
+    pub layers: Layers<'a>,
+    pub parts: Vec<Part>,
+    pub flaws: Vec<Flaw>,
+    pub remarks: Vec<Remark>,
+    pub form: Option<Form>,
+    /// The files that containers pass to `-conf`.
+    pub conf: Vec<String>,
+    /// Some of the text could not be read, so no verdict on it is sure.
+    pub incomplete: bool,
+    /// The bytes of all Helm values once rendered.
+    rendered: usize,
+}
+
+/// A text for the engine: a Corefile, or a file that one may import.
+pub struct Part {
+    pub layer: usize,
+    pub role: Role,
+    /// Its key, or the name of a bare file.
+    pub name: String,
+    /// None for a bare file.
+    pub folder: Option<Folder>,
+    pub conditional: bool,
+    /// Its first template tag.
+    pub template: Option<Range<usize>>,
+}
+
+/// The keys of one ConfigMap, which become files side by side.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Folder {
+    pub id: (usize, usize),
+    pub name: String,
+}
+
+/// A repair of the text as pasted. It is always read repaired, and written so only if the fix is applied.
+pub struct Flaw {
+    pub layer: usize,
+    pub repair: Repair,
+    /// The part that CoreDNS would misread for it; none if only another program reads these bytes.
+    pub part: Option<usize>,
+}
+
+/// A finding at some bytes of a layer.
+pub struct Remark {
+    pub finding: Finding,
+    pub layer: usize,
+    pub span: Range<usize>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(text: &'a str, options: &'a Options) -> Result<Self, Error> {
+        let mut reading = Self::default();
+        let name = options.name.as_deref().unwrap_or_default();
+        let role = if name.ends_with(".override") { Role::Directives } else { Role::Corefile };
+        reading.file(0, name, text, role)?;
+        let form = reading.form;
+        for (index, file) in options.files.iter().enumerate().filter(|(_, file)| file.name != name) {
+            reading.file(index + 1, &file.name, &file.text, Role::Other)?;
+        }
+        if reading.parts.iter().all(|part| part.role == Role::Other) && reading.remarks.is_empty() {
+            let message = format!("This is YAML or JSON, but it holds no Corefile. What was looked for: {LOOKED_FOR}.");
+            reading.remark(0, 0..0, Finding::unplaced("no-corefile", Severity::Error, message));
+        }
+        reading.form = form;
+        Ok(reading)
+    }
+
+    pub fn remark(&mut self, layer: usize, span: Range<usize>, finding: Finding) {
+        self.remarks.push(Remark { finding, layer, span });
+    }
+
+    fn file(&mut self, file: usize, name: &str, text: &'a str, role: Role) -> Result<(), Error> {
+        let first_flaw = self.flaws.len();
+        let layer = self.layers.add_file(file, text);
+        let layer = self.repair(layer, paste::AROUND, None);
+        match syntax_of(self.layers.text(layer)) {
+            Syntax::Corefile => {
+                self.flaws[first_flaw..].iter_mut().for_each(|flaw| flaw.part = Some(self.parts.len()));
+                self.form = Some(Form::Corefile);
+                self.part(layer, role, name, None);
+            }
+            Syntax::Described => {
+                let text = self.layers.text(layer).to_owned();
+                for key in described(&text) {
+                    let folder = Folder { id: (layer, 0), name: key.config_map.into() };
+                    let inner = self.layers.add(layer, Link::Verbatim, Derived::whole(&text, key.value));
+                    self.part(inner, role_of(key.key, key.config_map), key.key, Some(folder));
+                }
+                self.form = Some(Form::KubectlDescribe);
+            }
+            Syntax::Yaml => {
+                let layer = self.repair(layer, &[paste::hard_spaces], None);
+                self.yaml(layer, 0)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn yaml(&mut self, layer: usize, depth: usize) -> Result<(), Error> {
+        let text = self.layers.text(layer);
+        let tree = Tree::parse(text)?;
+        workload::conf_files(&tree, text, &mut self.conf);
+        let mut found = Vec::new();
+        for holder in holders(&tree, text, &self.conf) {
+            let derived = held_text(holder.node, holder.held);
+            self.rendered += if holder.held == Held::Servers { derived.text.len() } else { 0 };
+            if self.rendered > MAX_INPUT_BYTES {
+                return Err(Error::new("The document's YAML aliases expand past the limit of 10 MiB."));
+            }
+            if !matches!(holder.held, Held::Text(Role::Other) | Held::Document) {
+                self.form.get_or_insert(holder.form);
+            }
+            let folder = Folder { id: (layer, holder.folder.0), name: holder.folder.1.into() };
+            found.push((holder.node.id, holder.held, derived, holder.key.to_owned(), folder));
+        }
+        tree.within_budget()?;
+        for (offset, cause) in &tree.broken {
+            self.remark(layer, *offset..*offset, broken(cause, tree.templated));
+            self.incomplete = true;
+        }
+        let (usable, templated) = (tree.broken.is_empty() || tree.templated, tree.templated);
+        self.layers.set_tree(layer, tree);
+        for (index, (node, held, derived, key, folder)) in found.into_iter().enumerate().filter(|_| usable) {
+            let is_empty = derived.text.is_empty();
+            let inner = self.layers.add(layer, Link::Held { index, node, held }, derived);
+            match held {
+                Held::Document if depth < MAX_DOCUMENT_DEPTH => self.yaml(inner, depth + 1)?,
+                Held::Document => {}
+                Held::Servers => self.part(inner, Role::Corefile, &key, Some(folder)),
+                Held::Text(role) => self.part(inner, role, &key, Some(folder)),
+            }
+            // A tag on the line of the key fills it.
+            if let Some(part) = self.parts.last_mut().filter(|part| part.layer == inner && is_empty && templated) {
+                part.template = Some(0..0);
+            }
+        }
+        Ok(())
+    }
+
+    fn part(&mut self, layer: usize, role: Role, name: &str, folder: Option<Folder>) {
+        let mut layer = self.repair(layer, paste::INSIDE, Some(self.parts.len()));
+        let (mut conditional, mut template) = (false, None);
+        if let Some(mut masked) = mask(self.layers.text(layer)) {
+            let first = masked.derived.text.find(crate::engine::MASK_START).unwrap_or_default();
+            (conditional, template) = (masked.conditional, Some(first..first + 3));
+            // Branches that each open a brace are sound once rendered, so this is no syntax error.
+            if conditional
+                && matches!(role, Role::Corefile | Role::Servers)
+                && let Some(error) = corefile_syntax::parse(&masked.derived.text).error
+            {
+                let message = "The braces do not balance with all branches of this template read together, so it \
+                                   was neither checked nor changed. Render the template and give the result.";
+                let span = masked.derived.map.span(error.span);
+                self.remark(layer, span, Finding::unplaced("template-unreadable", Severity::Warning, message));
+                (masked.derived, template, self.incomplete) = (Derived::default(), None, true);
+            }
+            layer = self.layers.add(layer, Link::Masked(masked.masks), masked.derived);
+        }
+        self.parts.push(Part { layer, role, name: name.into(), folder, conditional, template });
+    }
+
+    /// The layer that is left after all repairs.
+    fn repair(&mut self, mut layer: usize, searches: &[Search], part: Option<usize>) -> usize {
+        for search in searches {
+            if let Some(repair) = search(self.layers.text(layer)) {
+                let repaired = Derived::edited(self.layers.text(layer), &repair.edits);
+                self.flaws.push(Flaw { layer, repair, part });
+                layer = self.layers.add(layer, Link::Verbatim, repaired);
+            }
+        }
+        layer
+    }
+}
+
+fn broken(cause: &str, templated: bool) -> Finding {
+    if templated {
+        let message = format!(
+            "This document cannot be read before its template is rendered ({cause}), so it was neither checked nor \
+             changed. If it holds a Corefile, render it and give the result."
+        );
+        return Finding::unplaced("template-unreadable", Severity::Warning, message);
+    }
+    let message =
+        format!("This is not valid YAML or JSON: {cause}. Correct it here or just above, or give the Corefile alone.");
+    Finding::unplaced("yaml-syntax", Severity::Error, message)
+}

@@ -1,0 +1,239 @@
+//! Puts the engine's outcome and this module's own findings together, in terms of the pasted files.
+
+use std::ops::Range;
+
+use corefile_syntax::Edit;
+
+use super::beside::{self, Advice, Situation};
+use super::findings::Findings;
+use super::layers::Layers;
+use super::read::{Flaw, Part, Reading, Remark};
+use super::{Call, Task, content};
+use crate::engine::{MASK_START, Note, Outcome, Role};
+use crate::error::Error;
+use crate::release::Releases;
+use crate::report::{
+    ChangedFile, Compatibility, Finding, Fix, Form, Grade, MissingImport, Order, Report, SCHEMA, Severity, Verdict,
+};
+use crate::version::ReadVersion;
+
+pub fn assemble(call: &Call, reading: Reading, mut outcome: Outcome, imported: &[bool]) -> Result<Report, Error> {
+    let doubt = content::doubt(&reading, &outcome);
+    let Reading { layers, parts, flaws, remarks, form, conf, incomplete, .. } = reading;
+    let is_read = |part: usize| imported[part] || parts[part].role != Role::Other;
+    let mut draft = Draft {
+        call,
+        layers,
+        findings: Findings::default(),
+        input_fails: false,
+        output_fails: false,
+        unsure: incomplete,
+    };
+    for remark in call.from.iter().chain([&call.to]).filter_map(ReadVersion::remark) {
+        draft.findings.add(0, None, remark);
+    }
+    for Remark { finding, layer, span } in remarks {
+        draft.add(layer, span, finding);
+    }
+    if let Some((layer, finding)) = doubt {
+        if finding.severity == Severity::Error {
+            outcome = Outcome::default();
+        }
+        draft.add(layer, 0..0, finding);
+    }
+    // A text that cannot be read comes back as it is.
+    let may_edit = !draft.output_fails;
+
+    draft.templates(&parts, &outcome.notes, &is_read);
+    draft.notes(&parts, outcome.notes);
+    for (part, edits) in parts.iter().zip(outcome.edits) {
+        draft.layers.edit(part.layer, edits);
+    }
+    for flaw in flaws.into_iter().filter(|flaw| may_edit && flaw.part.is_none_or(is_read)) {
+        draft.flaw(flaw);
+    }
+    if may_edit && call.files.options.encoding.is_utf16() {
+        draft.utf16(form == Some(Form::Corefile));
+    }
+    for (_, part) in parts.iter().enumerate().filter(|&(index, part)| part.folder.is_none() && !is_read(index)) {
+        let finding =
+            Finding::unplaced("file-not-imported", Severity::Info, "No `import` names this file, so it was not read.");
+        draft.add(part.layer, 0..0, finding);
+    }
+    let (from, to) = (call.from.as_ref().map(|from| from.release), call.to.release);
+    let imported = parts.iter().zip(imported).filter(|(_, imported)| **imported).map(|(part, _)| part).collect();
+    let situation = Situation { from, to, plugins: &outcome.plugins, lowest_port: outcome.lowest_port, imported };
+    if may_edit {
+        beside::advise(&draft.layers, &situation).into_iter().for_each(|advice| draft.advice(advice));
+    }
+
+    let Draft { layers, findings, input_fails, output_fails, unsure, .. } = draft;
+    let missing = |(source, pattern): (usize, String)| {
+        let layer = parts[source].layer;
+        MissingImport {
+            pattern: layers.unmask(layer, &pattern).unwrap_or(pattern),
+            file: call.files.name(layers.file(layer)).map(String::from),
+        }
+    };
+    let output_releases = adjust(outcome.output, output_fails, unsure);
+    let verdict = output_releases.verdict(to);
+    let mut report = Report {
+        schema: SCHEMA,
+        form: form.unwrap_or(Form::Other),
+        from,
+        to,
+        verdict,
+        output: None,
+        findings: findings.finish(call.files),
+        order: outcome.order.filter(|_| verdict != Verdict::Fails).map(|order| after_repair(order, input_fails)),
+        input_releases: adjust(outcome.input, input_fails, unsure),
+        output_releases,
+        files: Vec::new(),
+        missing_imports: outcome.missing_imports.into_iter().map(missing).collect(),
+        edits: Vec::new(),
+    };
+    if call.task == Task::Migrate {
+        let changed = if may_edit { layers.finish(&conf)? } else { Vec::new() };
+        for (file, edits, output) in
+            changed.into_iter().rev().filter(|(file, _, output)| output != call.files.text(*file))
+        {
+            match call.files.name(file) {
+                Some(name) => report.files.push(ChangedFile { name: name.into(), output }),
+                None => (report.edits, report.output) = (edits, Some(output)),
+            }
+        }
+        report.output.get_or_insert_with(|| call.files.document.into());
+    }
+    Ok(report)
+}
+
+fn adjust(engine: Compatibility, fails: bool, unsure: bool) -> Compatibility {
+    Compatibility::new(
+        if fails { Releases::ALL } else { engine.fails() },
+        if unsure { Releases::ALL } else { engine.unknown },
+    )
+}
+
+/// The engine sees the text repaired, so it cannot know that the file as it is starts nowhere.
+fn after_repair(order: Order, repaired: bool) -> Order {
+    match order {
+        Order::ImageOnly if repaired => Order::BeforeImage,
+        Order::AfterImage if repaired => Order::WithImage,
+        _ => order,
+    }
+}
+
+struct Draft<'a> {
+    call: &'a Call<'a>,
+    layers: Layers<'a>,
+    findings: Findings,
+    /// These three hold on every release, whatever the engine says.
+    input_fails: bool,
+    output_fails: bool,
+    unsure: bool,
+}
+
+impl Draft<'_> {
+    /// Adds a finding of this module. An error stops every release.
+    fn add(&mut self, layer: usize, span: Range<usize>, finding: Finding) {
+        if finding.severity == Severity::Error {
+            (self.input_fails, self.output_fails) = (true, true);
+        }
+        self.findings.add(self.layers.file(layer), Some(self.layers.pasted(layer, span)), finding);
+    }
+
+    fn notes(&mut self, parts: &[Part], notes: Vec<Note>) {
+        self.findings.reserve(notes.len());
+        let layers = &self.layers;
+        for Note { mut finding, place, changes } in notes {
+            let place = place.map(|place| (parts[place.source].layer, place.span));
+            let file = place.as_ref().map_or(0, |(layer, _)| layers.file(*layer));
+            if let Some(&(layer, _)) = place.as_ref().filter(|(layer, _)| layers.is_masked(*layer)) {
+                for text in
+                    [Some(&mut finding.message), finding.plugin.as_mut(), finding.option.as_mut()].into_iter().flatten()
+                {
+                    if let Some(restored) = text.contains(MASK_START).then(|| layers.unmask(layer, text)).flatten() {
+                        *text = restored.into();
+                    }
+                }
+            }
+            if let Some(fix) = &mut finding.fix {
+                let changes = changes.into_iter().map(|change| (parts[change.source].layer, change.span));
+                fix.spans = changes
+                    .filter(|(layer, _)| layers.file(*layer) == file)
+                    .map(|(layer, span)| layers.pasted(layer, span))
+                    .collect();
+            }
+            self.findings.add(file, place.map(|(layer, span)| layers.pasted(layer, span)), finding);
+        }
+    }
+
+    /// No template is sure to start, and a finding must say so.
+    fn templates(&mut self, parts: &[Part], notes: &[Note], is_read: &dyn Fn(usize) -> bool) {
+        let Some((part, tag)) = (0..parts.len())
+            .filter(|&index| is_read(index))
+            .find_map(|index| Some((&parts[index], parts[index].template.clone()?)))
+        else {
+            return;
+        };
+        self.unsure = true;
+        let remark = content::unrendered();
+        if !notes.iter().any(|note| note.finding.code == remark.code) {
+            self.add(part.layer, tag, remark);
+        }
+    }
+
+    fn flaw(&mut self, Flaw { layer, repair, part }: Flaw) {
+        let span = repair.edits[0].span.clone();
+        let applied = self.is_applied(layer, &span, repair.code, true);
+        let severity = if part.is_some() && !applied { Severity::Error } else { Severity::Warning };
+        self.input_fails |= part.is_some();
+        let finding = Finding::unplaced(repair.code, severity, repair.cause);
+        self.offer(Advice { finding, layer, span, edits: repair.edits }, Grade::Safe, applied);
+    }
+
+    /// The bytes are written by [`super::Encoding::encode`], which keeps UTF-16 only after a byte order mark.
+    fn utf16(&mut self, read_by_coredns: bool) {
+        let applied = self.is_applied(0, &(0..0), "utf-16", true);
+        let (severity, message) = match read_by_coredns {
+            true if !applied => (
+                Severity::Error,
+                "The file is UTF-16, as `>` writes it in Windows PowerShell, and CoreDNS cannot read that. It has to be UTF-8.",
+            ),
+            true => (
+                Severity::Warning,
+                "The file is UTF-16, as `>` writes it in Windows PowerShell, and CoreDNS cannot read that. The output is UTF-8.",
+            ),
+            false => (
+                Severity::Info,
+                "The document is UTF-16, as `>` writes it in Windows PowerShell. More programs can read it as UTF-8.",
+            ),
+        };
+        self.input_fails |= read_by_coredns;
+        let fix = (self.call.task == Task::Migrate).then_some(Fix { grade: Grade::Safe, applied, spans: Vec::new() });
+        self.add(0, 0..0, Finding { fix, ..Finding::unplaced("utf-16", severity, message) });
+        if !applied && !self.layers.text(0).starts_with('\u{feff}') {
+            self.layers.edit(0, vec![Edit::insert(0, "\u{feff}")]);
+        }
+    }
+
+    /// Changes outside the Corefile are made only when accepted.
+    fn advice(&mut self, advice: Advice) {
+        let applied = self.is_applied(advice.layer, &advice.span, advice.finding.code, false);
+        self.offer(advice, Grade::Optional, applied);
+    }
+
+    fn offer(&mut self, Advice { mut finding, layer, span, edits }: Advice, grade: Grade, applied: bool) {
+        if self.call.task == Task::Migrate && !edits.is_empty() {
+            let spans = edits.iter().map(|edit| self.layers.pasted(layer, edit.span.clone())).collect();
+            finding.fix = Some(Fix { grade, applied, spans });
+            self.layers.edit(layer, if applied { edits } else { Vec::new() });
+        }
+        self.add(layer, span, finding);
+    }
+
+    fn is_applied(&self, layer: usize, span: &Range<usize>, code: &str, by_default: bool) -> bool {
+        let choice = self.call.choices.of(self.layers.file(layer), self.layers.pasted(layer, span.clone()).start, code);
+        self.call.task == Task::Migrate && choice.unwrap_or(by_default)
+    }
+}

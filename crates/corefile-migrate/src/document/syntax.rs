@@ -1,0 +1,97 @@
+//! Tells from its first lines what a text is written in, and reads the output of `kubectl describe`.
+
+use std::ops::Range;
+
+use super::template::Tags;
+use super::text::{bom, is_blank, lines, next_line, starts_with_any};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Corefile,
+    /// JSON too.
+    Yaml,
+    Described,
+}
+
+pub fn syntax_of(text: &str) -> Syntax {
+    let rest = after_comments(text);
+    let line = rest[..next_line(rest, 0)].trim_ascii_end();
+    let describes = starts_with_any(line, &["Name: ", "Name:\t"]) || line == "Data" || line.ends_with(':');
+    if describes && !described(text).is_empty() {
+        return Syntax::Described;
+    }
+    // No zone ends in a colon, so `key:` cannot open a Corefile that starts.
+    let opens_mapping = |line: &str| {
+        let key = line.split_ascii_whitespace().next().unwrap_or_default();
+        key.len() > 1 && key.ends_with(':') && !key.starts_with('(')
+    };
+    let is_yaml = match rest.as_bytes().first() {
+        Some(b'{' | b'[') => {
+            let inside = rest[1..].trim_ascii_start();
+            starts_with_any(inside, &["\"", "'", "]"])
+                || opens_mapping(inside)
+                || inside.trim_ascii() == "}"
+                || rest.starts_with('[') && inside.starts_with('{')
+        }
+        // A Corefile as one string, as `jq` prints it.
+        Some(b'"') if line.ends_with('"') && line.contains("\\n") => true,
+        // `example.org: {` is a Corefile with a stray colon.
+        _ if line.ends_with('{') && line.contains('.') => false,
+        _ => starts_with_any(line, &["---", "- ", "%YAML"]) || line == "-" || opens_mapping(line),
+    };
+    if is_yaml { Syntax::Yaml } else { Syntax::Corefile }
+}
+
+/// Whether the first line could name zones or a snippet, or any line opens a block.
+pub fn resembles_corefile(text: &str) -> bool {
+    let is_key = |word: &str| {
+        let word = word.trim_end_matches([',', '.']);
+        let in_name = |c: char| c.is_alphanumeric() || "./:-_*()[]{}$%".contains(c);
+        word.is_empty() || word.contains(['.', ':', '/', '(', '{']) && word.chars().all(in_name)
+    };
+    let first = after_comments(text).lines().next().unwrap_or_default();
+    let mut words = first.split_whitespace().take_while(|word| !word.starts_with('#'));
+    first.starts_with("import ") || words.all(is_key) || text.split_whitespace().any(|word| word == "{")
+}
+
+/// `text` from its first word that is neither a comment nor on a line of template tags.
+pub fn after_comments(text: &str) -> &str {
+    let (mut tags, mut at) = (Tags::new(text), bom(text));
+    loop {
+        at = text.len() - text[at..].trim_start().len();
+        match tags.line(at) {
+            Some(line) => at = line.end,
+            None if text[at..].starts_with('#') => at = next_line(text, at),
+            None => return &text[at..],
+        }
+    }
+}
+
+/// A key of a ConfigMap that `kubectl describe` printed.
+pub struct Described<'a> {
+    pub config_map: &'a str,
+    pub key: &'a str,
+    pub value: Range<usize>,
+}
+
+/// Each value follows its key and a line of four dashes, and runs to the next key or heading.
+pub fn described(text: &str) -> Vec<Described<'_>> {
+    let (mut found, mut config_map, mut open) = (Vec::<Described>::new(), "", false);
+    let mut lines = lines(text).peekable();
+    while let Some((offset, whole)) = lines.next() {
+        let line = whole.trim_start_matches('\u{feff}').trim_ascii();
+        let below = lines.peek().map_or("", |(_, line)| line.trim_ascii());
+        if let Some(key) = line.strip_suffix(':').filter(|_| below == "----") {
+            let start = lines.next().map_or(0, |(offset, line)| offset + line.len());
+            found.push(Described { config_map, key, value: start..start });
+            open = true;
+        } else if let Some(name) = line.strip_prefix("Name:") {
+            (config_map, open) = (name.trim_ascii(), false);
+        } else if below == "====" || line.starts_with("Events:") {
+            open = false;
+        } else if let Some(last) = found.last_mut().filter(|_| open && !is_blank(line)) {
+            last.value.end = offset + whole.len();
+        }
+    }
+    found
+}

@@ -1,0 +1,75 @@
+//! Small questions about lines, and the one sort that this module's tables share.
+
+use std::cmp::Ordering;
+
+use corefile_syntax::Edit;
+
+/// Each line with its offset. A line includes its end.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut offset = 0;
+    std::iter::from_fn(move || {
+        let start = offset;
+        offset = next_line(text, start);
+        (start < offset).then(|| (start, &text[start..offset]))
+    })
+}
+
+pub fn line_start(text: &str, offset: usize) -> usize {
+    text.as_bytes()[..offset].iter().rposition(|&byte| byte == b'\n').map_or(0, |index| index + 1)
+}
+
+/// The start of the line after the one that `offset` is in, or the end of the text.
+pub fn next_line(text: &str, offset: usize) -> usize {
+    text.as_bytes()[offset..].iter().position(|&byte| byte == b'\n').map_or(text.len(), |index| offset + index + 1)
+}
+
+/// The number of spaces and tabs that `line` starts with.
+pub fn indentation(line: &str) -> usize {
+    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}
+
+pub fn is_blank(text: &str) -> bool {
+    text.trim_ascii().is_empty()
+}
+
+/// The line end of the first line.
+pub fn newline(text: &str) -> &'static str {
+    if text[..next_line(text, 0)].ends_with("\r\n") { "\r\n" } else { "\n" }
+}
+
+/// The length of the byte order mark.
+pub fn bom(text: &str) -> usize {
+    if text.starts_with('\u{feff}') { 3 } else { 0 }
+}
+
+pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| text.starts_with(prefix))
+}
+
+pub fn contains_any(text: &str, parts: &[&str]) -> bool {
+    parts.iter().any(|part| text.contains(part))
+}
+
+/// The indices below `count`, in a stable order. Not generic, since each copy of a sort adds kilobytes to the wasm.
+pub fn sorted(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut indices: Vec<usize> = (0..count).collect();
+    indices.sort_by(|&a, &b| compare(a, b));
+    indices
+}
+
+/// `edits` in order. One that lies within another is dropped, and so is the repeat of one.
+pub fn in_order(edits: Vec<Edit>) -> Vec<Edit> {
+    let key = |index: usize| {
+        let span = &edits[index].span;
+        (span.start, !span.is_empty(), usize::MAX - span.end)
+    };
+    let mut ordered: Vec<Edit> = Vec::with_capacity(edits.len());
+    for index in sorted(edits.len(), &|a, b| key(a).cmp(&key(b))) {
+        let edit = &edits[index];
+        let covers = |last: &Edit| last == edit || (edit.span.start < last.span.end && edit.span.end <= last.span.end);
+        if !ordered.last().is_some_and(covers) {
+            ordered.push(edit.clone());
+        }
+    }
+    ordered
+}
