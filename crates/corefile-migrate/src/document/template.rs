@@ -147,7 +147,8 @@ pub fn unmask(text: &str, masks: &[Mask], original: &str) -> String {
 impl Masked {
     fn hide(&mut self, span: Range<usize>, prefix: &'static str) {
         let mut mask = String::new();
-        _ = write!(mask, "{prefix}{MASK_START}{}{MASK_END}", self.masks.len());
+        _ = write!(mask, "{MASK_START}{}{MASK_END}", self.masks.len());
+        self.derived.put(prefix, span.start..span.start);
         self.derived.put(&mask, span.clone());
         self.masks.push(Mask { span, prefix });
     }
