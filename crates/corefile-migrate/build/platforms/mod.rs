@@ -5,6 +5,7 @@
 mod images;
 mod kubernetes;
 mod library;
+mod runbook;
 
 use std::path::Path;
 
@@ -18,6 +19,8 @@ pub fn code(catalog: &Path, releases: &Releases) -> Code {
         ("image_tables", images::code(&folder, names)),
         ("kubernetes_tables", kubernetes::code(&folder, names)),
         ("library_tables", library::code(&folder, names)),
+        ("step_tables", runbook::steps(&folder)),
+        ("distribution_tables", runbook::distributions(&folder, names)),
     ];
     let define = |(name, code): (&str, Code)| {
         let code = code.map_err(|error| format!("catalog/platforms, {name}: {error}"))?;

@@ -1,9 +1,26 @@
 //! What a cluster's own upgrade does to CoreDNS, and the steps to take around it.
+//!
+//! ```
+//! use corefile_migrate::cluster::{Fate, PlanOptions, plan};
+//!
+//! let mut options = PlanOptions::default();
+//! options.from_kubernetes = Some("1.32".into());
+//! options.to_kubernetes = Some("1.33".into());
+//! let plan = plan(".:53 {\n    whoami\n}\n", &options)?;
+//! assert_eq!((plan.to.version(), plan.corefile), ("1.12.0", Fate::Blocked));
+//! # Ok::<(), corefile_migrate::Error>(())
+//! ```
 
-#[allow(dead_code)]
+mod cluster_api;
+mod distribution;
+mod kubeadm;
 pub mod kubeadm_library;
+mod markdown;
+mod pasted;
+mod plan;
+mod runbook;
+mod situation;
 mod text;
-#[allow(dead_code)]
 mod versions;
 
 /// The catalog's tables, as macros for the modules that declare their types.
@@ -11,4 +28,6 @@ pub(crate) mod tables {
     include!(concat!(env!("OUT_DIR"), "/platforms.rs"));
 }
 
+pub use distribution::{Platform, platforms};
+pub use plan::{Fate, Plan, PlanOptions, Preflight, Setting, Step, plan};
 pub use versions::{KubernetesVersion, ReleaseInfo, kubernetes_versions, read_kubernetes, releases};

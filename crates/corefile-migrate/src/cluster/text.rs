@@ -1,8 +1,67 @@
 //! Keeps the user's text inert inside a message, a shell command, YAML or Markdown.
 
+use crate::document::yaml::scalar::quoted;
+
 /// A short, single-line form of `text`, to stand between backticks in a message.
 pub fn shown(text: &str) -> String {
-    const LIMIT: usize = 100;
+    const LIMIT: usize = 200;
     let inert = |c: char| if c.is_control() || c == '`' { '\u{fffd}' } else { c };
     text.chars().take(LIMIT).map(inert).chain(text.chars().nth(LIMIT).map(|_| '…')).collect()
+}
+
+/// One word of a POSIX shell.
+pub fn shell_word(text: &str) -> String {
+    ["'", &text.replace('\'', r"'\''"), "'"].concat()
+}
+
+/// Whether `text` is the name of a Kubernetes object, and so needs no quoting anywhere.
+pub fn is_object_name(text: &str) -> bool {
+    let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    text.len() <= 200 && text.starts_with(plain) && text.chars().all(|c| plain(c) || c == '-' || c == '.')
+}
+
+/// A YAML scalar with exactly this value, for a key that is indented by `indent` spaces.
+///
+/// It is a literal block where one is safe to paste. A tab is not: a terminal takes it for completion.
+pub fn yaml_scalar(text: &str, indent: usize) -> String {
+    let body = text.strip_suffix('\n').unwrap_or(text);
+    if !body.starts_with(|c: char| c.is_ascii_graphic()) || body.ends_with(['\n', ' ']) || body.contains(needs_escape) {
+        return quoted(text);
+    }
+    let mut block = String::from(if body.len() < text.len() { "|" } else { "|-" });
+    for line in body.split('\n') {
+        block.push('\n');
+        block.extend(std::iter::repeat_n(' ', if line.is_empty() { 0 } else { indent + 2 }));
+        block.push_str(line);
+    }
+    block
+}
+
+fn needs_escape(c: char) -> bool {
+    (c.is_control() && c != '\n') || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// One line of Markdown in which only the spans between backticks mean anything.
+pub fn markdown_line(message: &str) -> String {
+    let mut line = String::new();
+    let mut parts = message.split('`').enumerate().peekable();
+    while let Some((index, part)) = parts.next() {
+        let is_code = index % 2 == 1 && parts.peek().is_some() && !part.is_empty();
+        if is_code {
+            line.push_str(if line.ends_with('`') { " `" } else { "`" });
+        }
+        for c in part.chars() {
+            line.extend((!is_code && "\\<>[]*_&~".contains(c)).then_some('\\'));
+            line.push(if c.is_control() { ' ' } else { c });
+        }
+        line.extend(is_code.then_some('`'));
+    }
+    line
+}
+
+/// A code block whose fence is longer than any run of backticks inside it.
+pub fn markdown_block(language: &str, code: &str) -> String {
+    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{code}\n{fence}\n\n")
 }

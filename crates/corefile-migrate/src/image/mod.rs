@@ -19,6 +19,7 @@ pub(crate) use identity::{Image, Publisher};
 use semver::Version;
 use serde::Serialize;
 use target::{Official, Target};
+pub(crate) use target::{availability, best_official, changes};
 
 use crate::engine::Build;
 use crate::error::Error;
@@ -129,7 +130,6 @@ pub(crate) fn version_inside(reference: &str) -> Option<Version> {
 }
 
 /// What is known of the plugins in an image.
-#[allow(dead_code)]
 pub(crate) fn build_of(reference: &str) -> Build {
     Image::read(reference).map_or(Build::Unknown, |image| image.build())
 }

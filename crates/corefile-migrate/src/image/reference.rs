@@ -67,6 +67,13 @@ impl<'a> Reference<'a> {
         self.repository.rsplit('/').next().unwrap_or_default()
     }
 
+    /// As an `image` field takes it.
+    pub fn pullable(&self) -> String {
+        let parts =
+            [(":", self.tag), ("@", self.digest)].map(|(mark, part)| part.map_or(["", ""], |part| [mark, part]));
+        [self.name, &parts.concat().concat()].concat()
+    }
+
     pub fn names_its_registry(&self) -> bool {
         self.name.len() > self.repository.len()
     }

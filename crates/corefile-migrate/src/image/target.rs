@@ -9,7 +9,7 @@ use crate::report::Severity::{Info, Warning};
 
 /// A place where the project publishes a release.
 #[derive(Clone, Copy)]
-pub(super) enum Official {
+pub(crate) enum Official {
     Nested(Release),
     Flat(Release),
     Hub(Release),
@@ -52,13 +52,13 @@ impl Official {
     }
 }
 
-pub(super) fn best_official(release: Release, prefer_hub: bool) -> Option<Official> {
+pub(crate) fn best_official(release: Release, prefer_hub: bool) -> Option<Official> {
     let hub = Some(Official::Hub(release)).filter(|hub| hub.exists());
     Official::on_kubernetes_registry(release).filter(|_| !prefer_hub).or(hub)
 }
 
 /// Why `release` is a poor target, or is not on registry.k8s.io.
-pub(super) fn availability(release: Release, wants_kubernetes_registry: bool) -> Vec<Finding> {
+pub(crate) fn availability(release: Release, wants_kubernetes_registry: bool) -> Vec<Finding> {
     let mut findings = Vec::new();
     if let Some((why, instead)) = release.avoid() {
         let message = format!("Move to CoreDNS {instead} rather than {release}. {why}");
@@ -139,7 +139,7 @@ impl Target {
 
     fn of_vendor(&mut self, image: &Image, vendor: &Vendor, to: Release) {
         match vendor.builds {
-            Some(_) if image.release() == Some(to) => self.keep(image),
+            _ if image.release() == Some(to) && vendor.builds.is_some() => self.keep(image),
             Some(lookup) => {
                 let message = format!(
                     "Only {} can say whether it has a build of CoreDNS {to}, and under which tag. {lookup}",
@@ -151,15 +151,17 @@ impl Target {
                 let v = if vendor.v.is_some_and(|v| v.contains(to)) { "v" } else { "" };
                 self.reference = ON_HUB.contains(to).then(|| format!("{}:{v}{to}", image.reference.name));
                 self.findings = availability(to, false);
-                let message = format!("{} copies only some releases. That it has {to} is unverified.", vendor.name);
-                self.findings.push(Finding::new("target-unverified", Info, message));
+                if image.release() != Some(to) {
+                    let message = format!("{} copies only some releases. That it has {to} is unverified.", vendor.name);
+                    self.findings.push(Finding::new("target-unverified", Info, message));
+                }
             }
         }
     }
 
     fn mirrored(&mut self, image: &Image, to: Release) {
         let (reference, tag) = (image.reference, image.reference.tag.unwrap_or_default());
-        if image.by_tag.is_some() && image.release() == Some(to) && image.suffix().is_some() {
+        if image.by_tag == image.version() && image.release() == Some(to) {
             return self.keep(image);
         }
         // A proxy cache spells its upstream in the path, and has that registry's tags.
@@ -167,7 +169,9 @@ impl Target {
         let has_v = tag.starts_with(['v', 'V']) || proxied.iter().any(|end| reference.path_ends_with(end));
         let name = format!("{}:{}{to}", reference.name, if has_v { "v" } else { "" });
         self.findings = availability(to, false);
-        let official = best_official(to, !has_v);
+        let moved = image.release().is_some_and(|from| after_flat_path(from) != after_flat_path(to))
+            && !reference.path_ends_with(NESTED_PATH);
+        let official = best_official(to, !has_v && !moved);
         // A copy keeps the official digest only if it was copied whole, as this one was.
         self.pinned = official.filter(|_| image.by_digest.is_some()).and_then(|official| official.pin(&name));
         self.reference = Some(name);
@@ -177,8 +181,7 @@ impl Target {
         let suffix = if image.suffix().is_some() { " Add your own build suffix." } else { "" };
         let message = format!("Check that your registry has this tag before you roll it out.{source}{suffix}");
         self.findings.push(Finding::new("target-unverified", Info, message));
-        let moved = image.release().is_some_and(|from| after_flat_path(from) != after_flat_path(to));
-        if moved && !reference.path_ends_with(NESTED_PATH) {
+        if moved {
             let message = "After 1.7.0 the Kubernetes registry moved from `coredns:X.Y.Z` to `coredns/coredns:vX.Y.Z`. Check which path and tag your mirror uses: kubeadm asks a mirror for the flat path, with the `v`.";
             self.findings.push(Finding::new("target-path-moved", Warning, message));
         }
@@ -188,7 +191,7 @@ impl Target {
         }
     }
 
-    /// The image already holds the target, under a tag that nobody else can spell.
+    /// The image already holds the target, under a tag that its registry has.
     fn keep(&mut self, image: &Image) {
         self.reference = image.reference.tag.map(|tag| format!("{}:{tag}", image.reference.name));
         self.pinned =
@@ -197,7 +200,7 @@ impl Target {
 }
 
 /// What the move means for the container.
-pub(super) fn changes(from: Release, to: Release) -> impl Iterator<Item = Finding> {
+pub(crate) fn changes(from: Release, to: Release) -> impl Iterator<Item = Finding> {
     CHANGES.iter().filter_map(move |change| {
         let message = match (change.releases.contains(from), change.releases.contains(to)) {
             (false, true) => change.entering,

@@ -1,0 +1,85 @@
+//! The platforms that run CoreDNS, and what each does to it.
+
+use serde::Serialize;
+
+use super::plan::Fate;
+use super::runbook::{Template, steps};
+use super::text::shown;
+use crate::error::Error;
+use crate::release::{Release, Releases};
+
+super::tables::distribution_tables!();
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Platform {
+    /// What [`super::PlanOptions::platform`] takes.
+    pub name: &'static str,
+    pub title: &'static str,
+}
+
+/// The platforms that [`super::plan`] knows, kubeadm first.
+pub fn platforms() -> Vec<Platform> {
+    PLATFORMS.iter().map(|&Distribution { name, title, .. }| Platform { name, title }).collect()
+}
+
+/// The fields are described in catalog/platforms/distributions.toml.
+pub(crate) struct Distribution {
+    pub name: &'static str,
+    pub title: &'static str,
+    aliases: &'static [&'static str],
+    pub route: Route,
+    pub corefile: Fate,
+    pub images: Images,
+    pub belongs: Option<&'static str>,
+    pub hand_edit: Option<&'static str>,
+    pub namespace: &'static str,
+    pub configmap: &'static str,
+    pub custom: Option<&'static str>,
+    pub workload: &'static str,
+    pub container: &'static str,
+    pub steps: &'static [&'static Template],
+    ships: &'static [(u8, Release)],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Route {
+    Kubeadm,
+    ClusterApi,
+    ByHand,
+    Own,
+}
+
+/// Where its image comes from, if nobody has chosen another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Images {
+    Kubernetes,
+    Hub,
+    Vendor,
+    NodeLocal,
+}
+
+pub(crate) struct Note {
+    pub code: &'static str,
+    pub passes: &'static [u8],
+    pub releases: Releases,
+    pub message: &'static str,
+}
+
+impl Distribution {
+    pub fn named(name: &str) -> Result<&'static Self, Error> {
+        let wanted = name.trim().to_ascii_lowercase().replace([' ', '_'], "-");
+        let found = PLATFORMS.iter().find(|row| row.name == wanted || row.aliases.contains(&wanted.as_str()));
+        found.ok_or_else(|| {
+            let names: Vec<&str> = PLATFORMS.iter().map(|row| row.name).collect();
+            Error::new(format!("platform: `{}` is not one of {}.", shown(name), names.join(", ")))
+        })
+    }
+
+    /// Its own choice of CoreDNS for a Kubernetes minor, where that is known.
+    pub fn ships(&self, minor: u8) -> Option<Release> {
+        let covered = self.ships.last().is_some_and(|last| minor <= last.0);
+        self.ships.iter().rfind(|row| covered && row.0 <= minor).map(|row| row.1)
+    }
+}

@@ -1,0 +1,139 @@
+//! What one version of kubeadm does with a Corefile and an image: its two checks, then its addon phase.
+
+use super::super::kubeadm_library::outline::{Line, outline};
+use super::super::kubeadm_library::{self, Library, crash};
+use super::super::plan::{Fate, Preflight};
+use super::super::text::shown;
+use super::super::versions::KubernetesVersion;
+use crate::error::Error;
+use crate::image::Image;
+use crate::release::{Release, Releases};
+
+pub const UNSUPPORTED: &str = "CoreDNSUnsupportedPlugins";
+pub const MIGRATION: &str = "CoreDNSMigration";
+
+/// kubeadm repeats each notice for every release on the way; the preview stops after this many.
+const MAX_NOTICES: usize = 100;
+
+pub struct Preview {
+    pub checks: Vec<Preflight>,
+    /// What the addon phase does once the checks pass or are ignored.
+    pub fate: Fate,
+    /// Why the library cannot step from the installed version to kubeadm's own.
+    pub version_error: Option<Error>,
+    /// Why a migration that kubeadm starts fails, whereupon it keeps the Deployment too.
+    pub migration_error: Option<Error>,
+    /// The plugins and options that the first check names, each once.
+    pub unsupported: Vec<String>,
+}
+
+/// The version that kubeadm reads from an image, `v` and all.
+pub fn installed_version(image: &Image, kubeadm: KubernetesVersion) -> String {
+    let reference = image.reference;
+    let after_last_colon = |text: &str| text.rsplit_once(':').map(|(_, after)| after.to_owned());
+    match reference.digest.filter(|_| kubeadm.minor < 30) {
+        Some(digest) => after_last_colon(digest),
+        None if kubeadm.minor < 30 && reference.tag.is_none() => after_last_colon(reference.name),
+        None => reference.tag.map(String::from),
+    }
+    .unwrap_or_default()
+}
+
+impl Preview {
+    /// An empty `corefile` stands for kubeadm's default.
+    pub fn new(kubeadm: KubernetesVersion, tag: &str, corefile: &str) -> Self {
+        let mut preview = Self {
+            checks: Vec::new(),
+            fate: Fate::Kept,
+            version_error: None,
+            migration_error: None,
+            unsupported: Vec::new(),
+        };
+        let Some(library) = kubeadm.library.map(Library) else { return preview };
+        let installed = if kubeadm.minor >= 21 { tag.trim_start_matches('v') } else { tag };
+        let path = kubeadm_library::path(library.versions(), installed, kubeadm.coredns.version());
+        let parsed = outline(corefile).ok_or_else(crash);
+        let servers = parsed.as_deref().unwrap_or_default();
+        let moves = installed != kubeadm.coredns.version();
+
+        let tested = match kubeadm.minor {
+            ..=16 | 27.. => path.clone(),
+            17 if moves => path.clone(),
+            _ => kubeadm_library::path(library.versions(), installed, installed)
+                .map(|_| Release::named(installed).map_or(Releases::NONE, Releases::from)),
+        };
+        let unsupported = match (tested, &parsed) {
+            (Err(error), _) => Err(error.to_string()),
+            (Ok(releases), Err(error)) if !releases.is_empty() => Err(error.to_string()),
+            (Ok(releases), _) => preview.look_for_unsupported(kubeadm, library, servers, releases),
+        };
+        let migration = path.clone().and_then(|path| match &parsed {
+            Err(error) if moves => Err(error.clone()),
+            _ => library.try_migration(servers, path),
+        });
+        let refused = migration.clone().map_err(|error| format!("CoreDNS will not be upgraded: {error}"));
+        let passed = |otherwise| {
+            if moves || kubeadm.minor < 27 {
+                otherwise
+            } else {
+                "The CoreDNS version does not change, so nothing is checked."
+            }
+        };
+        preview.checks = vec![
+            Preflight::new(
+                UNSUPPORTED,
+                passed("kubeadm's library knows every plugin and option in the file."),
+                unsupported,
+            ),
+            Preflight::new(MIGRATION, passed("kubeadm's library can migrate from the installed version."), refused),
+        ];
+
+        // The migration itself is handed the tag with its `v` still on.
+        let migration = migration.and_then(|()| library.check_upgrade(tag, kubeadm.coredns.version()));
+        preview.fate = match &path {
+            Err(_) if !installed.is_empty() => Fate::Blocked,
+            _ if corefile.is_empty() || library.takes_for_default(servers) => Fate::Overwritten,
+            Ok(path) if library.wants_to_migrate(servers, *path) => {
+                preview.migration_error = migration.err();
+                if preview.migration_error.is_some() { Fate::Kept } else { Fate::Migrated }
+            }
+            _ => Fate::Kept,
+        };
+        preview.version_error = path.err();
+        preview
+    }
+
+    pub fn failed_checks(&self) -> Vec<&'static str> {
+        self.checks.iter().filter(|check| !check.passes).map(|check| check.name).collect()
+    }
+
+    fn look_for_unsupported(
+        &mut self,
+        kubeadm: KubernetesVersion,
+        library: Library,
+        servers: &[Line],
+        releases: Releases,
+    ) -> Result<(), String> {
+        let mut unknown = library.unknown(servers, releases);
+        if unknown.is_empty() {
+            return Ok(());
+        }
+        let more = unknown.len() > MAX_NOTICES;
+        unknown.truncate(MAX_NOTICES);
+        for entry in &mut unknown {
+            (entry.plugin, entry.option) = (shown(&entry.plugin), entry.option.as_deref().map(shown));
+            let option = entry.option.as_ref().map_or_else(String::new, |option| format!("`{option}` in "));
+            let name = format!("{option}`{}`", entry.plugin);
+            if !self.unsupported.contains(&name) {
+                self.unsupported.push(name);
+            }
+        }
+        if kubeadm.minor < 18 {
+            return Err("there are unsupported plugins in the CoreDNS Corefile".into());
+        }
+        let mut notices = kubeadm_library::notices(unknown, releases).map(|notice| notice.to_string());
+        let listed = notices.by_ref().take(MAX_NOTICES).collect::<Vec<_>>().join(" ");
+        let cut = if more || notices.next().is_some() { " …" } else { "" };
+        Err(format!("CoreDNS cannot migrate the following plugins:\n[{listed}{cut}]"))
+    }
+}

@@ -1,0 +1,116 @@
+//! The Kubernetes objects in a pasted document, as far as a plan needs them.
+
+use std::ops::Range;
+
+use super::text::is_object_name;
+use crate::document::corefile_in;
+use crate::document::yaml::{Node, Tree, scalar};
+
+/// Every name here has passed [`is_object_name`]: any other is read as absent.
+#[derive(Default)]
+pub struct Pasted {
+    pub corefile: Option<String>,
+    /// The one with the Corefile, if it was pasted.
+    pub config_map: Option<ConfigMap>,
+    pub other_config_maps: Vec<ConfigMap>,
+    pub workload: Option<Workload>,
+    pub control_plane: Option<ControlPlane>,
+    /// Each `useExperimentalRetryJoin`, and whether it is on.
+    pub retry_joins: Vec<(Range<usize>, bool)>,
+}
+
+pub struct ConfigMap {
+    pub namespace: Option<String>,
+    pub name: Option<String>,
+    pub data: Vec<(String, String)>,
+}
+
+pub struct Workload {
+    pub namespace: Option<String>,
+    /// As kubectl takes it, such as `deployment/coredns`.
+    pub name: String,
+    pub container: Option<String>,
+    pub volume: Option<String>,
+    pub probes_ready: bool,
+}
+
+pub struct ControlPlane {
+    pub namespace: Option<String>,
+    pub name: Option<String>,
+    pub kubernetes: Option<String>,
+    pub repository: Option<String>,
+    pub tag: Option<String>,
+    pub skips_coredns: bool,
+}
+
+impl Pasted {
+    pub fn read(text: &str) -> Self {
+        let mut pasted = Self { corefile: corefile_in(text).filter(|_| !text.trim().is_empty()), ..Self::default() };
+        let Some(tree) = text.contains("kind").then(|| Tree::parse(text).ok()).flatten() else { return pasted };
+        let mut workloads = Vec::new();
+        for node in tree.mappings(text) {
+            let retry_join = node.entries().find(|(key, _)| key.text() == "useExperimentalRetryJoin");
+            pasted.retry_joins.extend(retry_join.map(|(key, value)| (key.span(), value.text() != "false")));
+            match node.get("kind").text() {
+                "ConfigMap" => pasted.add_config_map(node),
+                "Deployment" | "DaemonSet" => workloads.push(node),
+                "KubeadmControlPlane" if node.get("spec").is_mapping() => {
+                    pasted.control_plane = Some(control_plane(node))
+                }
+                _ => {}
+            }
+        }
+        let mounted = pasted.config_map.as_ref().and_then(|map| map.name.as_deref()).unwrap_or("coredns");
+        pasted.workload = workloads.into_iter().find_map(|node| workload(node, mounted));
+        pasted
+    }
+
+    fn add_config_map(&mut self, node: Node) {
+        let entry = |(key, value): (Node, Node)| (key.text().to_owned(), scalar::read(value).text);
+        let data: Vec<_> = node.get("data").entries().map(entry).collect();
+        let is_main = self.config_map.is_none() && data.iter().any(|(key, _)| key == "Corefile");
+        let map = ConfigMap { namespace: name(node, "metadata.namespace"), name: name(node, "metadata.name"), data };
+        if is_main { self.config_map = Some(map) } else { self.other_config_maps.push(map) }
+    }
+}
+
+fn workload(node: Node, config_map: &str) -> Option<Workload> {
+    let pod = node.at("spec.template.spec");
+    let volume = pod.get("volumes").items().find(|volume| volume.at("configMap.name").text() == config_map);
+    let holds_dns = |container: &Node| container.get("image").text().contains("dns");
+    let container = pod.get("containers").items().find(holds_dns);
+    let is_coredns =
+        |container: &Node| ["coredns", "node-cache"].iter().any(|name| container.get("image").text().contains(name));
+    let container = match volume {
+        Some(_) => container.or_else(|| pod.get("containers").items().next())?,
+        None => container.filter(is_coredns)?,
+    };
+    Some(Workload {
+        namespace: name(node, "metadata.namespace"),
+        name: format!("{}/{}", node.get("kind").text().to_ascii_lowercase(), name(node, "metadata.name")?),
+        container: name(container, "name"),
+        volume: volume.and_then(|volume| name(volume, "name")),
+        probes_ready: container.at("readinessProbe.httpGet.path").text() == "/ready",
+    })
+}
+
+fn control_plane(node: Node) -> ControlPlane {
+    let cluster = node.at("spec.kubeadmConfigSpec.clusterConfiguration");
+    let annotation = |(key, _): (Node, Node)| key.text() == "controlplane.cluster.x-k8s.io/skip-coredns";
+    ControlPlane {
+        namespace: name(node, "metadata.namespace"),
+        name: name(node, "metadata.name"),
+        kubernetes: field(node, "spec.version"),
+        repository: field(cluster, "dns.imageRepository").or_else(|| field(cluster, "imageRepository")),
+        tag: field(cluster, "dns.imageTag"),
+        skips_coredns: node.at("metadata.annotations").entries().any(annotation),
+    }
+}
+
+fn field(node: Node, path: &str) -> Option<String> {
+    Some(node.at(path).text()).filter(|text| !text.is_empty()).map(String::from)
+}
+
+fn name(node: Node, path: &str) -> Option<String> {
+    field(node, path).filter(|name| is_object_name(name))
+}
