@@ -1,7 +1,13 @@
 //! Validates the catalog and compiles it to static tables, so that the wasm carries no data parser.
 
+mod condition;
+mod context;
+mod pattern;
 mod platforms;
+mod plugins;
 mod releases;
+mod rules;
+mod spans;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -14,5 +20,6 @@ fn main() -> Result<(), String> {
 
     let releases = releases::Releases::read(catalog)?;
     write("releases.rs", releases.code()?)?;
+    write("plugins.rs", plugins::code(catalog, &releases)?)?;
     write("platforms.rs", platforms::code(catalog, &releases)?)
 }

@@ -56,6 +56,10 @@ impl Releases {
         index.ok_or_else(|| format!("`{version}` is not a release"))
     }
 
+    pub fn version(&self, index: usize) -> &str {
+        &self.release[index].version
+    }
+
     /// Reads `1.4.0`, `1.4.0..`, `..1.4.0`, `1.4.0..1.5.2` or `..`, or several of them joined by
     /// commas, as the argument of `Releases::from_bits`. A range includes both its ends.
     pub fn set(&self, ranges: &str) -> Result<u128, String> {

@@ -3,13 +3,19 @@
 //! The crate does no I/O: callers pass text in and display the [`Report`].
 //!
 //! ```
-//! use corefile_migrate::{Options, Verdict, check};
+//! use corefile_migrate::{Options, Verdict, check, migrate};
 //!
-//! let report = check(".:53 {\n", &Options::on("1.14.7"))?;
-//! assert_eq!(report.verdict, Verdict::Fails);
+//! let old = ".:53 {\n    proxy . 192.0.2.1 # office\n}\n";
+//! assert_eq!(check(old, &Options::on("1.14.7"))?.verdict, Verdict::Fails);
+//!
+//! let report = migrate(old, &Options::new("1.3.1", "1.14.7"))?;
+//! assert_eq!(report.verdict, Verdict::Starts);
+//! assert_eq!(report.output.as_deref(), Some(".:53 {\n    forward . 192.0.2.1 # office\n}\n"));
 //! # Ok::<(), corefile_migrate::Error>(())
 //! ```
 
+mod catalog;
+mod check;
 pub mod cluster;
 mod document;
 mod engine;
@@ -18,8 +24,10 @@ pub mod image;
 mod options;
 mod release;
 mod report;
+mod rewrite;
 mod version;
 
+pub use catalog::{Change, changes, describe};
 pub use corefile_syntax::Edit;
 pub use document::*;
 pub use error::Error;

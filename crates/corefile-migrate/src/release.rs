@@ -89,6 +89,18 @@ impl Releases {
         (0..COUNT as u8).map(Release).filter(move |&release| self.contains(release))
     }
 
+    /// The releases whose membership differs from that of the release before.
+    pub(crate) fn changes(self) -> Self {
+        Self((self.0 ^ (self.0 << 1)) & Self::ALL.0 & !1)
+    }
+
+    /// The release that put `at` into or out of the set: on the way from `from` if there is one, else the last before.
+    pub(crate) fn change_near(self, at: Release, from: Option<Release>) -> Option<Release> {
+        let later = Self::since(at) - at.into();
+        let (before, after) = ((self.changes() - later).last(), (self.changes() & later).first());
+        if from.is_some_and(|from| from > at) { after.or(before) } else { before.or(after) }
+    }
+
     /// The unbroken runs of the set, each as its first and last release.
     pub fn runs(self) -> impl Iterator<Item = (Release, Release)> {
         let firsts = Self(self.0 & !(self.0 << 1));

@@ -1,0 +1,105 @@
+//! What compiling one catalog file needs, and the lint that every change in it has evidence.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+
+use crate::pattern;
+use crate::releases::Releases;
+
+/// Commits by `"RELEASE"`, or by `"RELEASE OPTION"` where one release changed several things.
+pub type Evidence = BTreeMap<String, String>;
+
+/// words.toml
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shared {
+    pub forms: BTreeMap<String, String>,
+    pub lists: BTreeMap<String, List>,
+    pub evidence: Evidence,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct List {
+    pub name: String,
+    pub words: String,
+}
+
+pub struct Context<'a> {
+    pub releases: &'a Releases,
+    pub shared: &'a Shared,
+    /// Each distinct pattern is emitted once.
+    pub patterns: Vec<String>,
+    /// The releases at which something in the current file begins or ends.
+    changes: BTreeSet<usize>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(releases: &'a Releases, shared: &'a Shared) -> Self {
+        Self { releases, shared, patterns: Vec::new(), changes: BTreeSet::new() }
+    }
+
+    pub fn set(&mut self, ranges: &str) -> Result<u128, String> {
+        let set = self.releases.set(ranges)?;
+        let changes = (set ^ (set << 1)) & self.releases.set("..")?;
+        self.changes.extend((1..128).filter(|index| changes >> index & 1 == 1));
+        Ok(set)
+    }
+
+    /// The expression for a set that is empty when left out.
+    pub fn set_code(&mut self, ranges: &Option<String>) -> Result<String, String> {
+        Ok(set_code(ranges.as_deref().map_or(Ok(0), |ranges| self.set(ranges))?))
+    }
+
+    pub fn pattern(&mut self, text: &str) -> Result<String, String> {
+        let code = pattern::compile(text, self).map_err(|error| format!("pattern `{text}`: {error}"))?;
+        let index = self.patterns.iter().position(|known| *known == code).unwrap_or_else(|| {
+            self.patterns.push(code);
+            self.patterns.len() - 1
+        });
+        Ok(format!("&PATTERNS[{index}]"))
+    }
+
+    pub fn optional_pattern(&mut self, text: &Option<String>) -> Result<String, String> {
+        text.as_deref().map_or(Ok("None".into()), |text| Ok(format!("Some({})", self.pattern(text)?)))
+    }
+
+    /// Ends a file: checks that `evidence` covers its changes, and gives the expression for that table.
+    pub fn evidence<'e>(
+        &mut self,
+        evidence: impl IntoIterator<Item = (&'e String, &'e String)>,
+    ) -> Result<String, String> {
+        let mut rows = BTreeMap::new();
+        for (key, commit) in evidence {
+            let (release, option) = key.split_once(' ').unwrap_or((key, ""));
+            if commit.len() < 7 || !commit.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+                return Err(format!("the evidence for {key} is not a commit"));
+            }
+            rows.insert((self.releases.index(release)?, option), commit);
+        }
+        for change in std::mem::take(&mut self.changes) {
+            if !rows.keys().any(|row| row.0 == change) {
+                let release = self.releases.version(change);
+                let commit = self.shared.evidence.get(release);
+                rows.insert((change, ""), commit.ok_or_else(|| format!("the change in {release} has no evidence"))?);
+            }
+        }
+        let row = |((release, option), commit)| {
+            format!("(Release::at({release}),{option:?},\"https://github.com/coredns/coredns/commit/{commit}\"),")
+        };
+        Ok(format!("Evidence(&[{}])", rows.into_iter().map(row).collect::<String>()))
+    }
+}
+
+pub fn set_code(set: u128) -> String {
+    format!("Releases::from_bits({set:#x})")
+}
+
+/// A slice expression with one element for each item.
+pub fn slice<T>(
+    items: impl IntoIterator<Item = T>,
+    code: impl FnMut(T) -> Result<String, String>,
+) -> Result<String, String> {
+    Ok(format!("&[{}]", items.into_iter().map(code).collect::<Result<Vec<_>, _>>()?.join(",")))
+}

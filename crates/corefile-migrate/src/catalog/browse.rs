@@ -1,0 +1,104 @@
+//! The catalog without a Corefile: which releases have what, and what changed between two of them.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::{PLUGINS, Plugin, plugin};
+use crate::release::{Release, Releases};
+
+/// The releases that have a plugin, or one of its options.
+pub fn describe(name: &str, option: Option<&str>) -> Option<Releases> {
+    let plugin = plugin(name)?;
+    option.map_or(Some(plugin.releases), |option| Some(plugin.option(option)?.releases))
+}
+
+/// The net changes on the way from one release to another, up or down, by plugin and release.
+pub fn changes(from: Release, to: Release) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for plugin in PLUGINS {
+        let mut list = List { plugin, from, to, changes: &mut changes };
+        list.presence(None, plugin.releases, plugin.note);
+        if plugin.releases.contains(from) && plugin.releases.contains(to) {
+            list.details();
+        }
+    }
+    changes.sort_by_key(|change| (change.plugin, change.release));
+    changes.dedup_by(|a, b| a.plugin == b.plugin && a.message == b.message);
+    changes
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Change {
+    pub plugin: &'static str,
+    pub option: Option<&'static str>,
+    /// The release that brought the change.
+    pub release: Release,
+    pub message: Cow<'static, str>,
+    pub link: Option<&'static str>,
+}
+
+struct List<'a> {
+    plugin: &'static Plugin,
+    from: Release,
+    to: Release,
+    changes: &'a mut Vec<Change>,
+}
+
+impl List<'_> {
+    fn details(&mut self) {
+        let (plugin, from, to) = (self.plugin, self.from, self.to);
+        self.arguments(None, plugin.args);
+        for option in plugin.options {
+            self.presence(Some(option.name), option.releases, option.note);
+            if option.releases.contains(from) && option.releases.contains(to) {
+                self.arguments(Some(option.name), option.args);
+            }
+        }
+        for (releases, gained, lost) in [
+            (
+                plugin.once,
+                "It may be used only once in a server block.",
+                "It may be used several times in a server block.",
+            ),
+            (plugin.unknown_ignored, "Unknown options are ignored.", "Unknown options stop the server."),
+        ] {
+            self.push(None, releases, if releases.contains(to) { gained } else { lost }.into());
+        }
+        for refusal in plugin.refusals.iter().filter(|refusal| refusal.releases.contains(to)) {
+            self.push(refusal.condition.line.option, refusal.releases, refusal.says.into());
+        }
+        for rule in
+            plugin.rules.iter().filter(|rule| rule.on.contains(to) && rule.from.is_none_or(|set| set.contains(from)))
+        {
+            self.push(rule.condition.line.option, rule.on, rule.says.into());
+        }
+    }
+
+    fn presence(&mut self, option: Option<&'static str>, releases: Releases, note: &str) {
+        let name = option.unwrap_or(self.plugin.name);
+        let message = match releases.contains(self.to) {
+            true => format!("`{name}` becomes available."),
+            false => format!("`{name}` is gone. {note}"),
+        };
+        self.push(option, releases, message.into());
+    }
+
+    fn arguments(&mut self, option: Option<&'static str>, pattern: &super::Pattern) {
+        let gates = pattern.0.iter().flat_map(|state| state.next.iter().map(|edge| edge.1).chain([state.ends]));
+        if let Some(gate) = gates.into_iter().find(|gate| gate.contains(self.from) != gate.contains(self.to)) {
+            let message = format!("The arguments that `{}` accepts differ.", option.unwrap_or(self.plugin.name));
+            self.push(option, gate, message.into());
+        }
+    }
+
+    fn push(&mut self, option: Option<&'static str>, releases: Releases, message: Cow<'static, str>) {
+        let differs = releases.contains(self.from) != releases.contains(self.to);
+        if let Some(release) = releases.change_near(self.to, Some(self.from)).filter(|_| differs) {
+            let (option, link) = (option.filter(|&name| name != "*"), self.plugin.evidence.link(Some(release), option));
+            self.changes.push(Change { plugin: self.plugin.name, option, release, message, link });
+        }
+    }
+}

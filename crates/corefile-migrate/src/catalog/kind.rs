@@ -1,0 +1,270 @@
+//! The kinds of word that a pattern can ask for, each judged as CoreDNS's Go code judges it.
+
+use std::net::IpAddr;
+
+use super::go;
+
+/// Bounds are inclusive, and a duration's are nanoseconds. A `bool` means that case is ignored.
+pub enum Kind {
+    Word,
+    Keyword(&'static str, bool),
+    /// What to call it, and the words.
+    Listed(&'static str, &'static str, bool),
+    Containing(&'static str),
+    Lacking(&'static str),
+    Int(i64, i64),
+    /// An integer without a sign.
+    Digits(i64, i64),
+    /// Digits that may also be hexadecimal or octal.
+    Number(i64, i64),
+    Float(i64, i64),
+    Percent(i64, i64),
+    Duration(i64, i64),
+    TtlRange,
+    /// Literal data for an EDNS0 option.
+    Hex,
+    Zone,
+    Ip,
+    Cidr,
+    Nat64Prefix,
+    Interface,
+    /// `HOST:PORT`, where the host may be empty.
+    Listen,
+    NumericListen,
+    Endpoint,
+    ScopedEndpoint,
+    BracketedIp,
+    HostEndpoint,
+    /// A word that can only be meant as a file, where an address could stand too.
+    Path,
+    RelativePath,
+    /// Parts joined by colons, none empty, as this example shows.
+    Fields(&'static str),
+    Regex,
+    LongRegex,
+    CapturingRegex,
+    /// Uses no more groups than the regular expression before it has.
+    Replacement,
+    Template,
+    Label,
+}
+
+impl Kind {
+    pub fn accepts(&self, word: &str, previous: &str) -> bool {
+        let same = |known: &str, any_case| known == word || any_case && known.eq_ignore_ascii_case(word);
+        let within = |value: Option<i64>, low, high| value.is_some_and(|value| low <= value && value <= high);
+        match *self {
+            Self::Word => true,
+            Self::Keyword(keyword, any_case) => same(keyword, any_case),
+            Self::Listed(_, words, any_case) => words.split(' ').any(|known| same(known, any_case)),
+            Self::Containing(part) => word.contains(part),
+            Self::Lacking(part) => !word.contains(part),
+            Self::Int(low, high) => within(word.parse().ok(), low, high),
+            Self::Digits(low, high) => within(digits(word, 10), low, high),
+            Self::Number(low, high) => within(number(word), low, high),
+            Self::Float(low, high) => {
+                float_bounds(word).is_some_and(|(floor, ceiling)| low <= floor && ceiling <= high)
+            }
+            Self::Percent(low, high) => within(word.strip_suffix('%').and_then(|n| n.parse().ok()), low, high),
+            Self::Duration(low, high) => within(parse_duration(word), low, high),
+            Self::TtlRange => word.split_once('-').is_some_and(|(low, high)| {
+                let end = |text: &str, open| if text.is_empty() { Some(open) } else { digits(text, 10) };
+                word != "-" && end(low, 0).is_some_and(|low| within(end(high, i32::MAX.into()), low, u32::MAX.into()))
+            }),
+            Self::Hex if word.starts_with('{') && word.ends_with('}') => false,
+            Self::Hex => word
+                .strip_prefix("0x")
+                .is_none_or(|hex| hex.len() % 2 == 0 && hex.bytes().all(|b| b.is_ascii_hexdigit())),
+            Self::Zone => !word.ends_with(':') && is_domain_name(word),
+            Self::Ip => is_ip(word),
+            Self::Cidr => parse_cidr(word).is_some(),
+            Self::Nat64Prefix => {
+                parse_cidr(word).is_some_and(|(ip, bits)| ip.is_ipv6() && bits % 8 == 0 && (32..=96).contains(&bits))
+            }
+            Self::Interface => {
+                word.len() < 16
+                    && word.starts_with(char::is_alphabetic)
+                    && !word.contains(['/', ':'])
+                    && word != "localhost"
+            }
+            Self::Listen => split_host_port(word)
+                .is_some_and(|(_, port)| port.parse::<i64>().is_err() || port.parse::<u16>().is_ok()),
+            Self::NumericListen => split_host_port(word)
+                .is_some_and(|(host, port)| !host.contains('%') && (port.is_empty() || port.parse::<u16>().is_ok())),
+            Self::Endpoint => is_ip(host_of(word)),
+            Self::ScopedEndpoint => host_of(word).rsplit_once('%').is_some_and(|(ip, _)| is_ip(ip)),
+            Self::BracketedIp => word
+                .strip_prefix('[')
+                .and_then(|word| word.strip_suffix(']'))
+                .is_some_and(|ip| is_ip(ip.split('%').next().unwrap_or(ip))),
+            Self::HostEndpoint => is_host_name(host_of(word).split('%').next().unwrap_or(word)),
+            Self::Path => {
+                (word.contains('/') || word.ends_with(".conf")) && !word.contains("://") && parse_cidr(word).is_none()
+            }
+            Self::RelativePath => !word.starts_with(['/', '{']),
+            Self::Fields(example) => {
+                let count = example.split(':').count();
+                word.splitn(count, ':').filter(|field| !field.is_empty()).count() == count
+            }
+            Self::Regex => word.len() <= go::MAX_REGEX_BYTES && go::regex_groups(word).is_some(),
+            Self::LongRegex => word.len() > go::MAX_REGEX_BYTES && go::regex_groups(word).is_some(),
+            Self::CapturingRegex => word.len() <= go::MAX_REGEX_BYTES && go::regex_groups(word) > Some(0),
+            Self::Replacement => go::regex_groups(previous).is_none_or(|groups| go::placeholders(word) <= groups),
+            Self::Template => go::is_template(word),
+            Self::Label => word
+                .strip_prefix('{')
+                .and_then(|word| word.strip_suffix('}'))
+                .and_then(|label| label.split_once('/'))
+                .is_some_and(|(plugin, name)| !plugin.is_empty() && !name.is_empty()),
+        }
+    }
+
+    /// For a sentence: "expects ...".
+    pub fn describe(&self) -> String {
+        let number = |value: i64| value.to_string();
+        let name = match *self {
+            Self::Keyword(keyword, _) => return format!("`{keyword}`"),
+            Self::Fields(example) => return format!("`{example}`"),
+            Self::Containing(part) => return format!("a word with `{part}`"),
+            Self::Lacking(part) => return format!("a word without `{part}`"),
+            Self::Int(low, high) | Self::Digits(low, high) | Self::Number(low, high) => {
+                return bounded("a whole number", low, high, number);
+            }
+            Self::Float(low, high) => return bounded("a number", low, high, number),
+            Self::Percent(low, high) => return bounded("a percentage", low, high, |value| format!("{value}%")),
+            Self::Duration(1, i64::MAX) => "a duration above zero (such as `5s`)",
+            Self::Duration(low, high) => {
+                return bounded("a duration with its unit", low, high, |value| format!("{}s", value / 1_000_000_000));
+            }
+            Self::Listed(name, ..) => name,
+            Self::Word | Self::RelativePath => "a value",
+            Self::TtlRange => "a range such as `10-300`",
+            Self::Hex => "text, or `0x` and pairs of hexadecimal digits",
+            Self::Zone => "a zone",
+            Self::Ip | Self::Endpoint | Self::ScopedEndpoint | Self::BracketedIp => "an IP address",
+            Self::Cidr => "a network such as `10.0.0.0/8`",
+            Self::Nat64Prefix => "an IPv6 prefix of 32 to 96 bits, in whole bytes",
+            Self::Interface => "an interface name",
+            Self::Listen | Self::NumericListen => "an address with a port, such as `:8080`",
+            Self::HostEndpoint => "a host name",
+            Self::Path => "the path of a resolv.conf file",
+            Self::Regex | Self::LongRegex => "a regular expression in Go's syntax",
+            Self::CapturingRegex => "a regular expression with a group",
+            Self::Replacement => "a replacement with no more `{N}` than the expression has groups",
+            Self::Template => "a well-formed Go template",
+            Self::Label => "a metadata label such as `{plugin/name}`",
+        };
+        name.into()
+    }
+}
+
+fn bounded(name: &str, low: i64, high: i64, show: impl Fn(i64) -> String) -> String {
+    match (low, high) {
+        (i64::MIN, i64::MAX) => name.into(),
+        (_, i64::MAX) => format!("{name}, at least {}", show(low)),
+        (i64::MIN, _) => format!("{name}, at most {}", show(high)),
+        _ if low == high => format!("`{}`", show(low)),
+        _ => format!("{name} from {} to {}", show(low), show(high)),
+    }
+}
+
+/// Go's `time.ParseDuration`, in nanoseconds.
+pub fn parse_duration(word: &str) -> Option<i64> {
+    let mut rest = word.strip_prefix(['-', '+']).unwrap_or(word);
+    if rest == "0" {
+        return Some(0);
+    }
+    let mut total = None;
+    while !rest.is_empty() {
+        let numeric = |c: char| c.is_ascii_digit() || c == '.';
+        let (amount, after) = rest.split_at(rest.find(|c| !numeric(c))?);
+        let (unit, after) = after.split_at(after.find(numeric).unwrap_or(after.len()));
+        let mut scale: i64 = match unit {
+            "ns" => 1,
+            "us" | "µs" | "μs" => 1_000,
+            "ms" => 1_000_000,
+            "s" => 1_000_000_000,
+            "m" => 60_000_000_000,
+            "h" => 3_600_000_000_000,
+            _ => return None,
+        };
+        let (whole, fraction) = decimal(amount)?;
+        let mut value = whole.checked_mul(scale)?;
+        for digit in fraction.bytes() {
+            scale /= 10;
+            value = value.checked_add(i64::from(digit - b'0') * scale)?;
+        }
+        total = Some(value.checked_add(total.unwrap_or(0))?);
+        rest = after;
+    }
+    total.map(|total| if word.starts_with('-') { -total } else { total })
+}
+
+/// Go's `net.SplitHostPort`.
+pub fn split_host_port(word: &str) -> Option<(&str, &str)> {
+    let (host, port) = word.rsplit_once(':')?;
+    match host.strip_prefix('[') {
+        Some(bracketed) => Some((bracketed.strip_suffix(']')?, port)),
+        None => (!host.contains([':', ']']) && !port.contains(['[', ']'])).then_some((host, port)),
+    }
+}
+
+pub fn parse_cidr(word: &str) -> Option<(IpAddr, u32)> {
+    let (ip, bits) = word.split_once('/')?;
+    let (ip, bits) = (ip.parse::<IpAddr>().ok()?, digits(bits, 10)?);
+    (bits <= if ip.is_ipv4() { 32 } else { 128 }).then_some((ip, bits as u32))
+}
+
+/// As loose as CoreDNS: any bytes, in labels that are neither empty nor too long.
+pub fn is_domain_name(name: &str) -> bool {
+    let labels = name.strip_suffix('.').unwrap_or(name);
+    name == "."
+        || labels.len() < 255
+            && labels.as_bytes().split(|&byte| byte == b'.').all(|label| (1..64).contains(&label.len()))
+}
+
+fn is_host_name(name: &str) -> bool {
+    let plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    plain && is_domain_name(name) && name.contains(char::is_alphabetic)
+}
+
+fn is_ip(word: &str) -> bool {
+    word.parse::<IpAddr>().is_ok()
+}
+
+fn host_of(word: &str) -> &str {
+    split_host_port(word).map_or(word, |(host, _)| host)
+}
+
+fn digits(word: &str, radix: u32) -> Option<i64> {
+    i64::from_str_radix(word, radix).ok().filter(|_| !word.starts_with(['+', '-']))
+}
+
+fn number(word: &str) -> Option<i64> {
+    match word.as_bytes() {
+        [b'0', b'x' | b'X', ..] => digits(&word[2..], 16),
+        [b'0', ..] => digits(word, 8),
+        _ => digits(word, 10),
+    }
+}
+
+/// The whole part and the digits of the fraction.
+fn decimal(word: &str) -> Option<(i64, &str)> {
+    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
+    let whole = if whole.is_empty() && !fraction.is_empty() { 0 } else { digits(whole, 10)? };
+    fraction.bytes().all(|byte| byte.is_ascii_digit()).then_some((whole, fraction))
+}
+
+/// The integers on either side of a decimal. Rust's float parser would add 10 kB to the wasm.
+fn float_bounds(word: &str) -> Option<(i64, i64)> {
+    let unsigned = word.strip_prefix(['-', '+']).unwrap_or(word);
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = decimal(mantissa)?;
+    let zero = whole == 0 && fraction.bytes().all(|digit| digit == b'0');
+    let (floor, ceiling) = match exponent.parse::<i32>().ok()? {
+        0 => (whole, whole.saturating_add(fraction.bytes().any(|digit| digit != b'0').into())),
+        ..0 => (0, i64::from(!zero)),
+        _ => (whole, if zero { 0 } else { i64::MAX }),
+    };
+    Some(if word.starts_with('-') { (-ceiling, -floor) } else { (floor, ceiling) })
+}

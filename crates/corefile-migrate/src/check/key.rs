@@ -1,0 +1,145 @@
+//! Reads and checks a server block's keys, `[SCHEME://]ZONE[:PORT]`, one at a time.
+
+use std::net::IpAddr;
+
+use corefile_syntax::Word;
+
+use super::{Checked, Effect, Problem};
+use crate::catalog::{SCHEMES, Scheme, is_domain_name, parse_cidr, spans};
+use crate::engine::{Server, is_variable};
+
+pub struct Key<'a> {
+    pub word: &'a Word<'a>,
+    pub scheme: &'static Scheme,
+    /// The three parts as written: `tls://`, `example.org` and `:853`. The first and last may be empty.
+    pub prefix: &'a str,
+    pub zone: &'a str,
+    pub suffix: &'a str,
+}
+
+impl<'a> Key<'a> {
+    pub fn all(server: &Server<'a>) -> impl Iterator<Item = Key<'a>> + use<'a> {
+        server.keys.iter().filter(|word| !word.is("")).map(Self::new)
+    }
+
+    fn new(word: &'a Word<'a>) -> Self {
+        let text = word.value.strip_suffix(',').unwrap_or(&word.value);
+        let named =
+            SCHEMES.iter().find(|scheme| text.strip_prefix(scheme.name).is_some_and(|rest| rest.starts_with("://")));
+        let (prefix, rest) = text.split_at(named.map_or(0, |scheme| scheme.name.len() + 3));
+        let is_port = |port: &str| port.parse::<i64>().is_ok() || is_variable(port);
+        let (zone, suffix) =
+            rest.split_at(rest.rfind(':').filter(|&at| is_port(&rest[at + 1..])).unwrap_or(rest.len()));
+        // The schemes are in the order of their names, and `dns` comes first.
+        Self { word, scheme: named.unwrap_or(&SCHEMES[0]), prefix, zone, suffix }
+    }
+
+    /// None if it is out of range, or comes from a variable.
+    pub fn port(&self) -> Option<u16> {
+        if self.suffix.is_empty() {
+            Some(self.scheme.port).filter(|_| !is_variable(self.zone))
+        } else {
+            self.suffix[1..].parse().ok()
+        }
+    }
+}
+
+pub fn check<'a>(server: &Server<'a>, checked: &mut Checked<'a>) {
+    if let (Some(open), None) = (server.open, server.close) {
+        let message =
+            "This `{` is never closed. CoreDNS starts only because it takes the last plugin's `}` for it. Add a `}`.";
+        checked.report(Problem::said(open, Effect::Misread, "final-brace-missing", message));
+    }
+    if let Some(open) = server.open.filter(|_| server.keys.is_empty()) {
+        let message = "This block has no zone, so CoreDNS passes over it. Put a zone such as `.:53` before the `{`.";
+        checked.report(Problem::said(open, Effect::Misread, "zone-missing", message));
+    }
+    for key in Key::all(server) {
+        scheme(&key, server, checked);
+        if !is_variable(key.zone) {
+            zone(&key, checked);
+        }
+        if !key.suffix.is_empty() && key.port().is_none() && !is_variable(key.suffix) {
+            checked.report(Problem::said(
+                key.word,
+                Effect::Refused,
+                "invalid-port",
+                "A port is a number from 0 to 65535.",
+            ));
+        }
+    }
+}
+
+fn scheme<'a>(key: &Key<'a>, server: &Server<'a>, checked: &mut Checked<'a>) {
+    let Scheme { name, releases, needs_tls, evidence, .. } = key.scheme;
+    if !(!*releases & checked.watched).is_empty() {
+        let message = format!(
+            "`{name}://` exists in {releases}. Older releases start, but take it for part of a zone's name and serve plain DNS."
+        );
+        checked
+            .report(Problem::said(key.word, Effect::Misread, "scheme-unavailable", message).on(!*releases, evidence));
+    }
+    if !needs_tls.is_empty() && !server.has("tls") && !server.incomplete {
+        let message =
+            format!("On {needs_tls} a `{name}://` block needs the `tls` plugin, with a certificate and a key.");
+        checked.report(Problem::said(key.word, Effect::Refused, "tls-missing", message).on(*needs_tls, evidence));
+    }
+}
+
+fn zone<'a>(key: &Key<'a>, checked: &mut Checked<'a>) {
+    let (word, zone) = (key.word, key.zone);
+    let mut misread = |code, message: &str| {
+        let message = format!("CoreDNS takes `{zone}` for the name of a zone. {message}");
+        checked.report(Problem::said(word, Effect::Misread, code, message));
+    };
+    match zone {
+        _ if parse_cidr(zone).is_some() => {
+            if zone.contains(':') && zone.starts_with([':', '0']) {
+                checked.report(Problem::in_span(word, Effect::Refused, &spans::NETWORK_KEY_REFUSED));
+            }
+            return;
+        }
+        "}" => misread("spare-brace", "This `}` closes nothing: delete it."),
+        _ if zone.ends_with('{') => misread("brace-glued", "Put a space before the `{`."),
+        _ if zone.contains("://") => {
+            misread("scheme-unknown", "No release has this scheme; schemes are in lower case.")
+        }
+        _ if zone.contains(',') => misread("zones-glued", "Put a space after each comma."),
+        _ if zone.contains(':') => misread("port-misread", "What follows the colon is not a port number."),
+        _ if zone.bytes().any(|byte| byte.is_ascii_uppercase()) => {
+            let (span, message) = (
+                &spans::LOWERCASED_KEYS,
+                "Before 1.14.7 a zone with capitals never gets a query. Write it in lower case.",
+            );
+            checked
+                .report(Problem::said(word, Effect::Misread, "zone-case", message).on(!span.releases, &span.evidence));
+        }
+        _ => {}
+    }
+    if zone.ends_with(':')
+        || !is_domain_name(zone.strip_prefix('.').filter(|rest| !rest.is_empty() && *rest != ".").unwrap_or(zone))
+    {
+        let message = format!(
+            "`{}` is not a zone with an optional port. Write it like `example.org:53`, or `.:53` for all names.",
+            word.value
+        );
+        checked.report(Problem::said(word, Effect::Refused, "invalid-zone", message));
+    }
+}
+
+/// The reverse zones of a network: every one at the next label if `expanded`, else the one that holds it.
+pub fn reverse_zones(ip: IpAddr, bits: u32, expanded: bool) -> Vec<String> {
+    let (address, width, label_bits, tail) = match ip {
+        IpAddr::V4(ip) => (u128::from(ip.to_bits()), 32, 8, "in-addr.arpa"),
+        IpAddr::V6(ip) => (ip.to_bits(), 128, 4, "ip6.arpa"),
+    };
+    let labels = if expanded { bits.div_ceil(label_bits) } else { bits / label_bits };
+    let spare = (labels * label_bits).saturating_sub(bits);
+    let first = address.checked_shr(width - labels * label_bits).unwrap_or(0) >> spare << spare;
+    let name = |prefix: u128| {
+        let values = (0..labels).map(|label| (prefix >> (label * label_bits)) as u32 % (1 << label_bits));
+        values.map(|value| if ip.is_ipv4() { format!("{value}.") } else { format!("{value:x}.") }).collect::<String>()
+            + tail
+    };
+    (0..1 << spare).map(|offset| name(first + offset)).collect()
+}

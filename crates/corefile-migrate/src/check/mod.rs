@@ -1,0 +1,109 @@
+//! Finds what each release refuses or misreads in a program, for all releases in one pass.
+
+mod cursor;
+mod directive;
+mod explain;
+mod irregular;
+mod key;
+mod listeners;
+mod problem;
+mod stream;
+mod zones;
+
+use corefile_syntax::Word;
+pub use explain::absence;
+pub use key::{Key, reverse_zones};
+pub use problem::{Cause, Effect, Problem};
+
+use crate::engine::{Job, Program, is_masked};
+use crate::release::{Release, Releases};
+use crate::report::Compatibility;
+
+pub fn check<'a>(program: &mut Program<'a>, sources: &'a [Vec<Word<'a>>], job: &'a Job<'a>) -> Checked<'a> {
+    let watched = job.migration.as_ref().map_or(Releases::NONE, |migration| migration.from.into()) | job.to.into();
+    let mut checked = Checked { job, watched, fails: Releases::NONE, unknown: Releases::NONE, problems: Vec::new() };
+    for problem in std::mem::take(&mut program.problems) {
+        checked.report(problem);
+    }
+    if !program.broken {
+        directive::missing_imports(program, sources, &mut checked);
+        let mut stream = Vec::new();
+        for server in &program.servers {
+            directive::check(server, &mut stream, &mut checked);
+            key::check(server, &mut checked);
+        }
+        zones::check(program, &mut checked);
+        listeners::check(program, &mut checked);
+    }
+    templates(sources, &mut checked);
+    // Forked readings, and the users of a snippet, each find the same problem.
+    let identity = |problem: &Problem| (order(problem.head), problem.effect, order(problem.at), problem.cause.rank());
+    checked.problems.sort_by_key(identity);
+    checked.problems.dedup_by(|later, earlier| {
+        let same = identity(later) == identity(earlier) && !matches!((&later.cause, &earlier.cause), (Cause::Said { message: a, .. }, Cause::Said { message: b, .. }) if a != b);
+        earlier.releases |= if same { later.releases } else { Releases::NONE };
+        same
+    });
+    checked
+}
+
+pub struct Checked<'a> {
+    job: &'a Job<'a>,
+    /// The source and the target. Problems of other releases count, but are not kept.
+    watched: Releases,
+    fails: Releases,
+    unknown: Releases,
+    /// By line, and the gravest first.
+    problems: Vec<Problem<'a>>,
+}
+
+impl<'a> Checked<'a> {
+    pub fn compatibility(&self) -> Compatibility {
+        Compatibility::new(self.fails, self.unknown)
+    }
+
+    /// The problems that `release` has with the line that `head` opens.
+    pub fn on_line(&self, head: &Word, release: Release) -> impl Iterator<Item = &Problem<'a>> {
+        let wanted = order(head);
+        let problems = &self.problems[self.problems.partition_point(|problem| order(problem.head) < wanted)..];
+        let on_line = problems.iter().take_while(move |problem| order(problem.head) == wanted);
+        on_line.filter(move |problem| problem.releases.contains(release))
+    }
+
+    /// The gravest problem of each line on `release`: the others usually follow from it.
+    pub fn worth_telling(&self, release: Release) -> impl Iterator<Item = &Problem<'a>> {
+        let lines = self.problems.chunk_by(|a, b| order(a.head) == order(b.head));
+        lines.filter_map(move |problems| problems.iter().find(|problem| problem.releases.contains(release)))
+    }
+
+    fn report(&mut self, mut problem: Problem<'a>) {
+        if problem.effect == Effect::Conflict {
+            let conditional = self.job.sources[problem.at.file as usize].conditional;
+            problem.effect = if conditional { Effect::Unknown } else { Effect::Refused };
+        }
+        match problem.effect {
+            Effect::Refused | Effect::Conflict => self.fails |= problem.releases,
+            Effect::Unknown => self.unknown |= problem.releases,
+            Effect::Misread => {}
+        }
+        if !(problem.releases & self.watched).is_empty() {
+            self.problems.push(problem);
+        }
+    }
+}
+
+/// One finding for each source that holds template expressions.
+fn templates<'a>(sources: &'a [Vec<Word<'a>>], checked: &mut Checked<'a>) {
+    for (words, source) in sources.iter().zip(checked.job.sources) {
+        let masked = is_masked(source.text).then(|| words.iter().find(|word| is_masked(&word.value))).flatten();
+        if let Some(at) = masked.or(words.first().filter(|_| source.conditional)) {
+            let message = "This is a template. Its fixed lines were checked, but not what its expressions and conditions \
+                           become. Render it and check the result to be sure.";
+            checked.report(Problem::said(at, Effect::Unknown, "unrendered-template", message));
+        }
+    }
+}
+
+fn order(word: &Word) -> (u32, usize) {
+    (word.file, word.span().start)
+}

@@ -1,0 +1,113 @@
+//! A source's text as it changes from round to round, and the way back to the text that was given.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use corefile_syntax::{Edit, apply};
+
+use crate::error::Error;
+
+pub struct Draft<'a> {
+    given: &'a str,
+    pub text: Cow<'a, str>,
+    /// In order, covering `text`. Each ends where the next starts.
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Copy)]
+struct Piece {
+    start: usize,
+    /// Where it starts in the given text; for new text, the place of the finding that wrote it.
+    origin: usize,
+    kept: bool,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(given: &'a str) -> Self {
+        Self { given, text: given.into(), pieces: vec![Piece { start: 0, origin: 0, kept: true }] }
+    }
+
+    /// Where these bytes stood in the given text. New text has no extent there.
+    pub fn origin(&self, span: Range<usize>) -> Range<usize> {
+        let (first, last) = (self.piece(span.start), self.piece(span.end.saturating_sub(1).max(span.start)));
+        let start = if first.kept { first.origin + span.start - first.start } else { first.origin };
+        let end = if last.kept { last.origin + span.end - last.start } else { start };
+        start..end.max(start)
+    }
+
+    /// The same for a word, where new text stands for the word that its finding was at.
+    pub fn word_origin(&self, span: Range<usize>) -> Range<usize> {
+        let Range { start, end } = self.origin(span);
+        let rest = &self.given[start..];
+        start..if start < end { end } else { start + rest.find(char::is_whitespace).unwrap_or(rest.len()) }
+    }
+
+    /// Whether a fix wrote the byte at `offset`.
+    pub fn is_new(&self, offset: usize) -> bool {
+        !self.piece(offset).kept
+    }
+
+    /// Applies edits, each with the place of its finding in the given text.
+    pub fn apply(&mut self, mut anchored: Vec<(Edit, usize)>) -> Result<(), Error> {
+        anchored.sort_by_key(|(edit, _)| (edit.span.start, edit.span.end));
+        // Deleting a block and deleting its lines agree with each other. Any other overlap is a bug.
+        anchored.dedup_by(|(later, _), (earlier, _)| {
+            let merges = later.text.is_empty() && earlier.text.is_empty() && later.span.start < earlier.span.end;
+            if merges {
+                earlier.span.end = earlier.span.end.max(later.span.end);
+            }
+            merges
+        });
+        let (edits, anchors): (Vec<Edit>, Vec<usize>) = anchored.into_iter().unzip();
+        let text = apply(&self.text, &edits)
+            .map_err(|error| Error::new(format!("Two fixes collide: {error}. This is a bug.")))?;
+
+        let mut pieces = Vec::with_capacity(self.pieces.len() + 2 * edits.len());
+        let (mut copied, mut length) = (0, 0);
+        for (edit, &origin) in edits.iter().zip(&anchors) {
+            self.copy_pieces(copied..edit.span.start, length, &mut pieces);
+            length += edit.span.start - copied;
+            if !edit.text.is_empty() {
+                pieces.push(Piece { start: length, origin, kept: false });
+            }
+            (copied, length) = (edit.span.end, length + edit.text.len());
+        }
+        self.copy_pieces(copied..self.text.len(), length, &mut pieces);
+        pieces.push(Piece { start: text.len(), origin: self.given.len(), kept: true });
+        (self.text, self.pieces) = (text.into(), pieces);
+        Ok(())
+    }
+
+    /// The net edits that turn the given text into the present one.
+    pub fn edits(&self) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        let (mut given, mut present) = (0, 0);
+        for (index, piece) in self.pieces.iter().enumerate().filter(|(_, piece)| piece.kept) {
+            let text = &self.text[present..piece.start];
+            if self.given[given..piece.origin] != *text {
+                edits.push(Edit::new(given..piece.origin, text));
+            }
+            present = self.pieces.get(index + 1).map_or(self.text.len(), |next| next.start);
+            given = piece.origin + present - piece.start;
+        }
+        edits
+    }
+
+    fn copy_pieces(&self, span: Range<usize>, to: usize, pieces: &mut Vec<Piece>) {
+        for piece in
+            self.pieces[self.index(span.start)..].iter().take_while(|piece| piece.start.max(span.start) < span.end)
+        {
+            let start = piece.start.max(span.start);
+            let origin = if piece.kept { piece.origin + start - piece.start } else { piece.origin };
+            pieces.push(Piece { start: to + start - span.start, origin, kept: piece.kept });
+        }
+    }
+
+    fn piece(&self, offset: usize) -> Piece {
+        self.pieces[self.index(offset)]
+    }
+
+    fn index(&self, offset: usize) -> usize {
+        self.pieces.partition_point(|piece| piece.start <= offset) - 1
+    }
+}

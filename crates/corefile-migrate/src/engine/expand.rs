@@ -1,0 +1,261 @@
+//! Builds the program: parses each source, and expands snippets and imports within the limits.
+
+use corefile_syntax::{self as syntax, ErrorKind, Item, MAX_NESTING, SyntaxError, Word};
+use rustc_hash::FxHashMap;
+
+use super::program::{Line, Program, Server, Stanza, is_variable, lines};
+use super::{Job, Role};
+use crate::catalog::{self, spans};
+use crate::check::{Effect, Problem};
+use crate::error::Error;
+
+/// Imports may multiply the directives tenfold, or up to this many if that is more.
+const MAX_DIRECTIVES: usize = 100_000;
+/// The same for words, since one directive can be very long.
+const MAX_WORDS: usize = 2_000_000;
+/// CoreDNS's own limit, where it has one.
+const MAX_SNIPPET_IMPORTS: usize = 10_000;
+
+type Words<'a> = &'a [Word<'a>];
+
+pub fn expand<'a>(job: &'a Job<'a>, sources: &'a [Vec<Word<'a>>]) -> Result<Program<'a>, Error> {
+    let mut expander = Expander {
+        job,
+        sources,
+        program: Program::default(),
+        snippets: FxHashMap::default(),
+        importing: Vec::new(),
+        reached: vec![false; sources.len()],
+        root: 0,
+        snippet_imports: 0,
+        limits: None,
+        imported: (0, 0),
+    };
+    for role in [Role::Corefile, Role::Servers, Role::Directives] {
+        for (root, words) in sources.iter().enumerate().filter(|(root, _)| job.sources[*root].role == role) {
+            if role != Role::Corefile && expander.reached[root] {
+                continue;
+            }
+            (expander.root, expander.snippet_imports, expander.importing) = (root, 0, vec![&words[..]]);
+            expander.snippets.clear();
+            if role == Role::Directives {
+                let mut server = Server { incomplete: true, ..expander.server() };
+                expander.body(words, None, &mut server)?;
+                expander.program.servers.push(server);
+            } else {
+                expander.top_level(words)?;
+            }
+        }
+    }
+    Ok(expander.program)
+}
+
+struct Expander<'a> {
+    job: &'a Job<'a>,
+    sources: &'a [Vec<Word<'a>>],
+    program: Program<'a>,
+    snippets: FxHashMap<&'a str, Words<'a>>,
+    /// What is being expanded, outermost first.
+    importing: Vec<Words<'a>>,
+    reached: Vec<bool>,
+    root: usize,
+    snippet_imports: usize,
+    /// Directives and words that imports may bring, once worked out, and those that they have brought.
+    limits: Option<(usize, usize)>,
+    imported: (usize, usize),
+}
+
+impl<'a> Expander<'a> {
+    fn server(&self) -> Server<'a> {
+        Server { root: self.root, conditional: self.job.sources[self.root].conditional, ..Server::default() }
+    }
+
+    fn top_level(&mut self, words: Words<'a>) -> Result<(), Error> {
+        let (items, error) = syntax::items(words);
+        if let Some(error) = error {
+            return self.syntax_error(words, error);
+        }
+        for item in items {
+            match item {
+                Item::Import(at) => drop(self.import(&words[at..at + 2], |this, body| this.top_level(body))?),
+                Item::Snippet(snippet) => self.define(&words[snippet.name], &words[snippet.body]),
+                Item::Server(written) => {
+                    let borrowed = written.directives.last().is_some_and(|last| Some(last.end - 1) == written.close);
+                    let (keys, open) = (&words[written.keys], written.open.map(|at| &words[at]));
+                    let close = written.close.filter(|_| !borrowed).map(|at| &words[at]);
+                    let mut server = Server { keys, open, close, ..self.server() };
+                    server.stanzas.reserve(written.directives.len());
+                    for directive in written.directives {
+                        self.directive(&words[directive], None, &mut server)?;
+                    }
+                    self.unbalanced(&server);
+                    self.program.servers.push(server);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn define(&mut self, name: &'a Word<'a>, body: Words<'a>) {
+        let bare = &name.value[1..name.value.len() - 1];
+        if self.snippets.insert(bare, body).is_some() {
+            let message = format!("The snippet `{bare}` is defined twice. Rename or delete one.");
+            self.program.problems.push(Problem::said(name, Effect::Conflict, "duplicate-snippet", message));
+        }
+        for line in lines(body).filter(|line| line[0].is("import") && line.get(1).is_some_and(|word| word.is(bare))) {
+            self.program.problems.push(Problem::in_span(&line[0], Effect::Refused, &spans::SNIPPET_IMPORTS_ITSELF));
+        }
+    }
+
+    fn body(&mut self, words: Words<'a>, import: Option<Line<'a>>, server: &mut Server<'a>) -> Result<(), Error> {
+        match syntax::directives(words) {
+            Ok(directives) => {
+                directives.into_iter().try_for_each(|range| self.directive(&words[range], import, server))
+            }
+            Err(error) => self.syntax_error(words, error),
+        }
+    }
+
+    fn directive(&mut self, words: Words<'a>, import: Option<Line<'a>>, server: &mut Server<'a>) -> Result<(), Error> {
+        server.conditional |= self.job.sources[words[0].file as usize].conditional;
+        server.incomplete |= server.conditional;
+        if words[0].is("import") {
+            let found = self.import(words, |this, body| this.body(body, import.or(Some(words)), server))?;
+            server.incomplete |= !found;
+            return Ok(());
+        }
+        let length = 1 + words[1..]
+            .iter()
+            .zip(words)
+            .take_while(|(word, before)| word.continues(before) && !word.is("{"))
+            .count();
+        let (plugin, head, incomplete) = (catalog::plugin(&words[0].value), &words[..length], server.conditional);
+        let mut stanza = Stanza { plugin, words, head, import, incomplete, expanded: Vec::new(), options: Vec::new() };
+        if nested_import(words, 1).is_some() {
+            self.splice(words, 1, &mut stanza)?;
+            stanza.options.remove(0);
+        } else if length < words.len() {
+            stanza.options.extend(lines(&words[length..]));
+        }
+        stanza.incomplete |= stanza.options.iter().any(|line| is_variable(&line[0].value));
+        server.push(stanza);
+        Ok(())
+    }
+
+    /// Adds `words` to the stanza, expanding the imports from index `from` on.
+    fn splice(&mut self, mut words: Words<'a>, mut from: usize, stanza: &mut Stanza<'a>) -> Result<(), Error> {
+        loop {
+            let (plain, rest) = words.split_at(nested_import(words, from).unwrap_or(words.len()));
+            stanza.expanded.extend(plain);
+            stanza.options.extend(lines(plain));
+            let Some(line) = rest.chunk_by(|before, after| after.continues(before)).next() else { return Ok(()) };
+            if line.len() != 2 {
+                return self.syntax_error(line, SyntaxError { kind: ErrorKind::ImportArguments, span: line[0].span() });
+            }
+            self.program.problems.push(Problem::in_span(&line[0], Effect::Refused, &spans::NO_IMPORT_IN_PLUGIN));
+            let found = self.import(line, |this, body| this.splice(body, 0, stanza))?;
+            stanza.incomplete |= !found;
+            (words, from) = (&rest[2..], 0);
+        }
+    }
+
+    /// Calls `read` with each text that the line imports, and says whether they were at hand.
+    fn import(
+        &mut self,
+        line: Line<'a>,
+        mut read: impl FnMut(&mut Self, Words<'a>) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        let Some(bodies) = self.resolve(line) else { return Ok(false) };
+        for body in bodies {
+            if !body.is_empty() && self.importing.iter().any(|open| std::ptr::eq(*open, body)) {
+                let message = format!("`{}` ends up importing itself. Delete this import.", line[1].value);
+                self.program.problems.push(Problem::said(&line[0], Effect::Refused, "import-cycle", message));
+                continue;
+            }
+            self.spend(body)?;
+            self.importing.push(body);
+            read(self, body)?;
+            self.importing.pop();
+        }
+        Ok(true)
+    }
+
+    fn resolve(&mut self, line: Line<'a>) -> Option<Vec<Words<'a>>> {
+        let (pattern, problems) = (&*line[1].value, &mut self.program.problems);
+        let mut refuse = |span| problems.push(Problem::in_span(&line[0], Effect::Refused, span));
+        if let Some(&body) = self.snippets.get(pattern) {
+            self.snippet_imports += 1;
+            refuse(if line[0].file as usize == self.root { &spans::NO_SNIPPETS } else { &spans::NO_SNIPPETS_IN_FILES });
+            if self.snippet_imports == MAX_SNIPPET_IMPORTS + 1 {
+                refuse(&spans::TOO_MANY_SNIPPET_IMPORTS);
+            }
+            return Some(vec![body]);
+        }
+        let twice = |wildcard| pattern.matches(wildcard).count() > 1;
+        if twice('*') || twice('?') || pattern.contains('[') && pattern.contains(']') {
+            refuse(&spans::IMPORT_GLOB_REFUSED);
+        }
+        if pattern == "/dev/null" {
+            refuse(&spans::IMPORT_EMPTY_FILE);
+            return Some(Vec::new());
+        }
+        let Some(files) = (self.job.resolve)(line[1].file as usize, pattern) else {
+            self.program.missing.push(&line[1]);
+            return None;
+        };
+        for &file in &files {
+            self.reached[file] = true;
+            if self.job.sources[file].text.is_empty() {
+                refuse(&spans::IMPORT_EMPTY_FILE);
+            }
+        }
+        Some(files.into_iter().map(|file| &self.sources[file][..]).collect())
+    }
+
+    fn spend(&mut self, body: Words<'a>) -> Result<(), Error> {
+        let (directives, words) = *self.limits.get_or_insert_with(|| {
+            let count =
+                |measure: fn(Words<'a>) -> usize| 10 * self.sources.iter().map(|words| measure(words)).sum::<usize>();
+            (count(|words| lines(words).count()).max(MAX_DIRECTIVES), count(<[_]>::len).max(MAX_WORDS))
+        });
+        self.imported = (self.imported.0 + lines(body).count().max(1), self.imported.1 + body.len());
+        let limit = match self.imported {
+            _ if self.importing.len() > MAX_NESTING => format!("{MAX_NESTING} levels"),
+            (count, _) if count > directives => format!("{directives} directives"),
+            (_, count) if count > words => format!("{words} words"),
+            _ => return Ok(()),
+        };
+        Err(Error::new(format!("The imports expand past the limit of {limit}.")))
+    }
+
+    /// CoreDNS reads on past a lost or a spare `}`, and then trips over the next block's zone.
+    fn unbalanced(&mut self, server: &Server<'a>) {
+        let (at, message) = match (server.keys.iter().find(|key| key.is("}")), server.open, server.close) {
+            (Some(spare), ..) => (spare, "This `}` closes nothing. Delete it, or add the `{` that it belongs to."),
+            (None, Some(open), None) => {
+                (open, "This `{` is not closed before the next server block. Add a `}` where it ends.")
+            }
+            _ => return,
+        };
+        let is_zone = |stanza: &Stanza| stanza.plugin.is_none() && stanza.name().value.contains(['.', ':', '(']);
+        if server.stanzas.iter().any(is_zone) {
+            self.program.broken = true;
+            self.program.problems.push(Problem::said(at, Effect::Conflict, "syntax-error", message));
+        }
+    }
+
+    fn syntax_error(&mut self, words: Words<'a>, error: SyntaxError) -> Result<(), Error> {
+        if error.kind == ErrorKind::TooDeep {
+            return Err(Error::new(error.to_string()));
+        }
+        let at = &words[words.partition_point(|word| word.span().end <= error.span.start).min(words.len() - 1)];
+        self.program.broken = true;
+        self.program.problems.push(Problem::said(at, Effect::Conflict, "syntax-error", error.to_string()));
+        Ok(())
+    }
+}
+
+/// The index of the first `import` that starts a line, from index `from` on.
+fn nested_import(words: Words, from: usize) -> Option<usize> {
+    (from..words.len()).find(|&at| words[at].is("import") && (at == 0 || !words[at].continues(&words[at - 1])))
+}

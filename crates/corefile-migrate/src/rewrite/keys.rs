@@ -1,0 +1,51 @@
+//! Repairs a server block's keys.
+
+use corefile_syntax::Edit;
+
+use super::{Proposal, Repairs};
+use crate::catalog::{parse_cidr, spans};
+use crate::check::{Effect, Key, reverse_zones};
+use crate::engine::{Server, is_variable};
+use crate::report::{Grade, Severity};
+
+pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
+    for key in Key::all(server).filter(|key| !is_variable(key.zone)) {
+        let word = key.word;
+        let written = repairs.layout(word).written(word);
+        let comma = if word.value.ends_with(',') { "," } else { "" };
+        let respell = |zones: &[String]| {
+            let keys: Vec<String> = zones.iter().map(|zone| [key.prefix, zone, key.suffix].concat()).collect();
+            vec![Edit::new(word.span(), keys.join(" ") + comma)]
+        };
+        let crosses = |releases: crate::Releases| {
+            repairs.from.is_some_and(|from| releases.contains(from) != releases.contains(repairs.to))
+        };
+        let refused = repairs.checked.on_line(word, repairs.to).any(|problem| problem.effect == Effect::Refused);
+
+        if written.ends_with('{') && server.open.is_none() {
+            let edit = Edit::insert(word.span().end - 1, " ");
+            repairs.offer(word, Proposal::of_span(&spans::BRACE_GLUED, Grade::Manual), vec![edit]);
+        } else if let Some((ip, bits)) = parse_cidr(key.zone) {
+            let expanding = spans::EXPANDED_NETWORKS.releases;
+            let zones = reverse_zones(ip, bits, true);
+            let unwritable = key.zone.starts_with([':', '0'])
+                && ip.is_ipv6()
+                && spans::NETWORK_KEY_REFUSED.releases.contains(repairs.to);
+            if unwritable {
+                repairs.offer(word, Proposal::of_span(&spans::NETWORK_KEY_REFUSED, Grade::Safe), respell(&zones));
+            } else if zones.len() > 1 && crosses(expanding) && refused && !expanding.contains(repairs.to) {
+                repairs.offer(word, Proposal::of_span(&spans::NETWORK_KEY_SPELLED_OUT, Grade::Safe), respell(&zones));
+            }
+        } else if key.zone.bytes().any(|byte| byte.is_ascii_uppercase()) && crosses(spans::LOWERCASED_KEYS.releases) {
+            if !spans::LOWERCASED_KEYS.releases.contains(repairs.to) {
+                repairs.offer(
+                    word,
+                    Proposal::of_span(&spans::ZONE_LOWERCASED, Grade::Safe),
+                    respell(&[key.zone.to_ascii_lowercase()]),
+                );
+            } else if !refused {
+                repairs.tell(word, Proposal::of_span(&spans::ZONE_COMES_ALIVE, Grade::Optional), Severity::Warning);
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Keeps proxy's choice of the longest zone, now that its lines are tried in a fixed order.
+
+use corefile_syntax::Edit;
+use rustc_hash::FxHashMap;
+
+use super::routes::{Route, in_source_order};
+use super::rules::SHARED;
+use super::{Proposal, Repairs};
+use crate::catalog::spans;
+use crate::engine::Server;
+use crate::report::Grade;
+
+/// Puts forward lines that were proxy lines into the order that gives the same answers.
+/// Says whether it edited the block.
+pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
+    let Some(renamed) = server.named("forward").find(|stanza| repairs.replaced(stanza).is_some()) else { return false };
+    let proposal = Proposal::of_span(&spans::UPSTREAMS_REORDERED, Grade::Safe).about("proxy", None);
+    let Some(routes) = in_source_order(repairs, "forward", server) else {
+        repairs.decline(
+            renamed.name(),
+            proposal,
+            "A zone here is known only at run time: put the narrower zones first yourself.",
+        );
+        return false;
+    };
+    let written: FxHashMap<*const _, usize> =
+        server.named("forward").enumerate().map(|(at, stanza)| (std::ptr::from_ref(stanza), at)).collect();
+    let position = |route: &Route| written.get(&std::ptr::from_ref(route.stanza)).copied().unwrap_or(0);
+    if !order_matters(&routes, position) {
+        return false;
+    }
+    let (at, layout) = (renamed.name(), repairs.layout(renamed.name()));
+    let import = |route: &Route<'_, 'a>| route.stanza.import.map(<[_]>::as_ptr);
+    if routes.iter().any(|route| import(route) != import(&routes[0]) || route.stanza.name().file != at.file) {
+        repairs.decline(at, proposal, SHARED);
+        return false;
+    }
+    let lines = |words| layout.whole_lines(words);
+    let slots: Option<Vec<_>> = server.named("forward").map(|stanza| lines(stanza.words)).collect();
+    let Some(slots) = slots.filter(|slots| slots.is_sorted_by(|a, b| a.end <= b.start)) else {
+        repairs.decline(at, proposal, "Give each a line of its own in one block, with the narrower zones first.");
+        return false;
+    };
+    let mut edits = Vec::new();
+    for (slot, route) in slots.iter().zip(&routes).filter(|(slot, route)| **slot != slots[position(route)]) {
+        // The line end stays with the slot, since the last line may have none.
+        let content = |range: &std::ops::Range<usize>| layout.0[range.clone()].trim_end_matches(['\r', '\n']);
+        edits.push((
+            Edit::new(slot.start..slot.start + content(slot).len(), content(&slots[position(route)])),
+            route.stanza.name(),
+        ));
+    }
+    repairs.offer_moves(at, proposal, edits)
+}
+
+/// Whether some line is written before one that it overlaps and that should be tried first.
+fn order_matters(routes: &[Route], position: impl Fn(&Route) -> usize) -> bool {
+    // For each zone, the latest written position among the lines so far: those at it, and those inside it.
+    let (mut at, mut inside) = (FxHashMap::<&str, usize>::default(), FxHashMap::<&str, usize>::default());
+    routes.iter().any(|route| {
+        let own = position(route);
+        let overlapping = route.zone.ancestors().filter_map(|zone| at.get(zone)).chain(inside.get(&*route.zone.0));
+        let late = overlapping.into_iter().any(|&other| other > own);
+        let raise = |latest: &mut usize| *latest = own.max(*latest);
+        raise(at.entry(&route.zone.0).or_default());
+        route.zone.ancestors().for_each(|zone| raise(inside.entry(zone).or_default()));
+        late
+    })
+}
+
+/// forward runs before grpc, so a forward that was a proxy line must pass on the narrower zones that
+/// other proxy lines sent over gRPC. Says whether it edited the block.
+pub fn let_grpc_through<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
+    let renamed = |name| {
+        server
+            .named(name)
+            .filter(|stanza| repairs.replaced(stanza).is_some())
+            .filter_map(Route::new)
+            .take(100)
+            .collect::<Vec<_>>()
+    };
+    let (forwards, grpcs) = (renamed("forward"), renamed("grpc"));
+    let mut edited = false;
+    for forward in &forwards {
+        let hidden = grpcs.iter().filter(|grpc| grpc.zone != forward.zone && forward.takes(&grpc.zone));
+        let zones: String =
+            hidden.flat_map(|grpc| [" ", repairs.layout(grpc.stanza.name()).written(&grpc.stanza.args()[0])]).collect();
+        if zones.is_empty() {
+            continue;
+        }
+        let (at, layout) = (forward.stanza.name(), repairs.layout(forward.stanza.name()));
+        let proposal = Proposal::of_span(&spans::GRPC_ZONE_EXCEPTED, Grade::Safe).about("proxy", None);
+        let edits = match forward.stanza.lines("except").next_back() {
+            Some(line) => Some(vec![Edit::insert(line[line.len() - 1].span().end, zones)]),
+            None => layout.add_options(forward.stanza, &[format!("except{zones}")]),
+        };
+        match edits.filter(|_| forward.stanza.import.is_none() && forward.stanza.expanded.is_empty()) {
+            Some(edits) => edited |= repairs.offer(at, proposal, edits),
+            None => repairs.decline(at, proposal, SHARED),
+        }
+    }
+    edited
+}

@@ -1,0 +1,86 @@
+//! Keeps the meaning of what is written several times, where releases read repeats differently.
+
+use super::rules::SHARED;
+use super::{Proposal, Repairs};
+use crate::catalog::{Plugin, Repeats, spans};
+use crate::engine::{Line, Server, Stanza};
+use crate::report::Grade;
+
+/// Merges the uses of a plugin that the source allowed several times and the target only once.
+/// Says whether it edited the block.
+pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
+    let Some(from) = repairs.from.filter(|_| server.repeated != 0 && !server.conditional) else { return false };
+    let mut done = 0;
+    for plugin in server.stanzas.iter().filter_map(|stanza| stanza.plugin) {
+        let strict = plugin.once.contains(repairs.to) && !plugin.once.contains(from);
+        if server.repeated & plugin.bit & !done == 0 || !strict || plugin.repeats == Repeats::Unrepaired {
+            continue;
+        }
+        done |= plugin.bit;
+        if merge(repairs, plugin, &server.named(plugin.name).collect::<Vec<_>>()) {
+            return true;
+        }
+    }
+    false
+}
+
+fn merge(repairs: &mut Repairs, plugin: &'static Plugin, uses: &[&Stanza]) -> bool {
+    let [first, later @ ..] = uses else { return false };
+    let (at, layout) = (later[0].name(), repairs.layout(later[0].name()));
+    let meaning = match plugin.repeats {
+        Repeats::Pooled => {
+            "Before, the last arguments counted together with the options of all, which one merged use keeps."
+        }
+        _ => "Before, only the first had any effect, so the others can go.",
+    };
+    let message = format!("`{}` may be used only once in a server block on {}. {meaning}", plugin.name, repairs.to);
+    let proposal = Proposal::new("plugin-repeated", Grade::Safe, message, (plugin.once, &plugin.evidence))
+        .about(plugin.name, None);
+    let touched = if plugin.repeats == Repeats::Pooled { uses } else { later };
+    let mut edits = Vec::new();
+    if touched.iter().any(|stanza| stanza.import.is_some() || !stanza.expanded.is_empty()) {
+        repairs.decline(at, proposal, SHARED);
+    } else {
+        if plugin.repeats == Repeats::Pooled {
+            let with_args = uses.iter().rev().find(|stanza| !stanza.args().is_empty()).unwrap_or(first);
+            edits =
+                layout.replace(first.head, &with_args.head.iter().map(|word| layout.written(word)).collect::<Vec<_>>());
+            let lines: Vec<String> =
+                later.iter().flat_map(|stanza| &stanza.options).map(|line| layout.joined(line)).collect();
+            if !lines.is_empty() {
+                let Some(added) = layout.add_options(first, &lines) else { return false };
+                edits.extend(added);
+            }
+        }
+        edits.extend(later.iter().flat_map(|stanza| layout.delete(stanza.words)));
+        if repairs.offer(at, proposal, edits) {
+            return true;
+        }
+    }
+    repairs.cover(at, later.iter().map(|stanza| stanza.name()));
+    repairs.edited_this_round(at)
+}
+
+/// Several `except` lines add up in newer releases, while in older ones the last alone counted.
+/// Says whether it edited the stanza.
+pub fn exceptions(repairs: &mut Repairs, plugin: &'static Plugin, stanza: &Stanza) -> bool {
+    let adding = spans::EXCEPT_LINES_DIFFER.releases;
+    let (Some(from), "forward" | "grpc" | "proxy") = (repairs.from, plugin.name) else { return false };
+    if adding.contains(from) == adding.contains(repairs.to) || !stanza.expanded.is_empty() {
+        return false;
+    }
+    let lines: Vec<Line> = stanza.lines("except").collect();
+    let [earlier @ .., last] = &lines[..] else { return false };
+    let Some(at) = earlier.first().map(|line| &line[0]) else { return false };
+    let layout = repairs.layout(at);
+    let mut edits: Vec<_> = earlier.iter().flat_map(|line| layout.delete(line)).collect();
+    let remedy = if adding.contains(from) {
+        let zones = lines.iter().flat_map(|line| &line[1..]).map(|word| layout.written(word));
+        edits.extend(layout.replace(last, &["except"].into_iter().chain(zones).collect::<Vec<_>>()));
+        "One line with all the zones keeps the meaning."
+    } else {
+        "Keeping only the last line keeps the meaning."
+    };
+    let proposal = Proposal::of_span(&spans::EXCEPT_LINES_DIFFER, Grade::Safe).about(plugin.name, Some("except"));
+    repairs.offer(at, proposal.adding(remedy), edits) || repairs.edited_this_round(at)
+}

@@ -1,0 +1,127 @@
+//! Applies the catalog's rules: the rewrites that are a pattern and a template.
+
+use corefile_syntax::Edit;
+
+use super::drop::Block;
+use super::{Layout, Proposal, Repairs};
+use crate::catalog::{Plugin, Purpose, Rule};
+use crate::engine::{Line, Server, Stanza, is_masked};
+
+/// Says whether the stanza was edited, or is beyond further repair.
+pub fn repair_head<'a>(
+    repairs: &mut Repairs<'_, 'a>,
+    plugin: &'static Plugin,
+    stanza: &Stanza<'a>,
+    server: &Server<'a>,
+) -> bool {
+    let layout = repairs.layout(stanza.name());
+    for rule in plugin.rules.iter().filter(|rule| rule.condition.line.option.is_none() && repairs_lines(rule)) {
+        if matching(repairs, rule, plugin, stanza, server).is_empty() || repairs.is_left(stanza.name()) {
+            continue;
+        }
+        let mut edits = match rule.write {
+            Some("") => layout.delete(stanza.words),
+            Some(template) => layout.replace(stanza.head, &render(template, stanza.head, layout)),
+            None => Vec::new(),
+        };
+        if let Some(template) = rule.add {
+            let Some(added) = layout.add_options(stanza, &[render(template, stanza.head, layout).join(" ")]) else {
+                continue;
+            };
+            edits.extend(added);
+        }
+        let proposal = proposal(repairs, rule, plugin, stanza);
+        if stanza.import.is_some() && depends_on_block(rule) {
+            repairs.decline(stanza.name(), proposal, SHARED);
+        } else if repairs.offer(stanza.name(), proposal, edits) || repairs.edited_this_round(stanza.name()) {
+            return true;
+        }
+    }
+    false
+}
+
+pub fn repair_options<'a>(
+    repairs: &mut Repairs<'_, 'a>,
+    plugin: &'static Plugin,
+    block: &mut Block<'_, 'a>,
+    server: &Server<'a>,
+) {
+    let stanza = block.stanza;
+    for rule in plugin.rules.iter().filter(|rule| rule.condition.line.option.is_some() && repairs_lines(rule)) {
+        for line in matching(repairs, rule, plugin, stanza, server) {
+            if repairs.is_left(&line[0]) || repairs.edited_this_round(&line[0]) {
+                continue;
+            }
+            let (layout, proposal) = (repairs.layout(&line[0]), proposal(repairs, rule, plugin, stanza));
+            if rule.write == Some("") {
+                block.delete(repairs, line, proposal);
+                continue;
+            }
+            let write = |template| layout.replace(line, &render(template, line, layout));
+            let mut edits: Vec<Edit> = rule.write.map(write).unwrap_or_default();
+            edits.extend(rule.add.map(|template| {
+                let indent = layout.indent(&line[0]).map_or_else(|| layout.inner_indent(stanza), Into::into);
+                layout.insert_after(&line[line.len() - 1], &indent, &[render(template, line, layout).join(" ")])
+            }));
+            repairs.offer(&line[0], proposal, edits);
+        }
+    }
+}
+
+pub const SHARED: &str =
+    "It was left as it is, because it is imported and each block that imports it may need a different edit.";
+
+/// The lines of the stanza that the rule holds for in this migration.
+pub fn matching<'a>(
+    repairs: &Repairs,
+    rule: &Rule,
+    plugin: &Plugin,
+    stanza: &Stanza<'a>,
+    server: &Server<'a>,
+) -> Vec<Line<'a>> {
+    let from_fits = rule.from.is_none_or(|sources| repairs.from.is_some_and(|from| sources.contains(from)));
+    if !rule.on.contains(repairs.to) || !from_fits || rule.renamed && repairs.replaced(stanza).is_none() {
+        return Vec::new();
+    }
+    let lines = rule.condition.lines(plugin, stanza, server);
+    let certain = |line: &Line| !is_masked(&line[0].value);
+    lines.filter(|(_, releases)| releases.contains(repairs.to)).map(|(line, _)| line).filter(certain).collect()
+}
+
+pub fn proposal(repairs: &Repairs, rule: &'static Rule, plugin: &'static Plugin, stanza: &Stanza) -> Proposal {
+    let proposal = Proposal::new(rule.code, rule.grade, rule.says, (rule.on, &plugin.evidence));
+    let deprecations = repairs.job.migration.as_ref().is_some_and(|migration| migration.deprecations);
+    let wanted = proposal.wanted || rule.purpose == Purpose::Deprecation && deprecations;
+    let as_pasted = repairs.replaced(stanza).filter(|_| rule.purpose == Purpose::Repair).unwrap_or(plugin);
+    let option = rule.condition.line.option.filter(|&name| name != "*");
+    Proposal { wanted, differs_on: rule.differs_on, ..proposal.about(as_pasted.name, option) }
+}
+
+fn repairs_lines(rule: &Rule) -> bool {
+    matches!(rule.purpose, Purpose::Repair | Purpose::Deprecation | Purpose::Offer)
+}
+
+fn depends_on_block(rule: &Rule) -> bool {
+    rule.condition.beside.is_some() || rule.condition.not_beside.is_some()
+}
+
+/// Fills in `$N` (the Nth argument as written), `$N..` (it and all after it) and `$N-1` (one less).
+pub fn render(template: &str, line: Line, layout: Layout) -> Vec<String> {
+    let mut words = Vec::new();
+    for part in template.split(' ') {
+        let [b'$', digit @ b'0'..=b'9', ..] = part.as_bytes() else {
+            words.push(part.into());
+            continue;
+        };
+        let mut from = line.iter().skip(usize::from(digit - b'0'));
+        match &part[2..] {
+            ".." => words.extend(from.map(|word| layout.written(word).into())),
+            "-1" => words.extend(
+                from.next().and_then(|word| word.value.parse::<u32>().ok()).map(|n| n.saturating_sub(1).to_string()),
+            ),
+            "" => words.extend(from.next().map(|word| layout.written(word).into())),
+            unit => words.extend(from.next().map(|word| [&word.value, unit].concat())),
+        }
+    }
+    words
+}
