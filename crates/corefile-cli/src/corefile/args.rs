@@ -31,6 +31,11 @@ Examples:
   corefile check --release 1.11.3 Corefile manifests/coredns.yaml
   corefile check --release latest --deny-warnings --format github Corefile";
 
+const PLAN_HELP: &str = "\
+Examples:
+  corefile plan --platform kubeadm --from-kubernetes 1.29 --to-kubernetes 1.30 coredns.yaml
+  corefile plan --platform eks --from 1.10.1 --to 1.11.3 --format markdown coredns.yaml > runbook.md";
+
 /// Checks a CoreDNS Corefile against any release, and migrates it with the fewest edits
 #[derive(Parser)]
 #[command(name = "corefile", version, after_help = HELP)]
@@ -41,6 +46,12 @@ pub enum Command {
     /// Say whether a release starts with a Corefile as it is
     #[command(after_help = CHECK_HELP)]
     Check(Check),
+    /// Say which release an image holds, and which image to use for a target
+    #[command(after_help = "Example:\n  corefile image k8s.gcr.io/coredns:1.6.7 --to 1.11.3")]
+    Image(Image),
+    /// Preview what a cluster's own upgrade does to CoreDNS, and list the steps to take
+    #[command(after_help = PLAN_HELP)]
+    Plan(Plan),
     /// List the CoreDNS releases that this tool knows
     #[command(after_help = "Example:\n  corefile releases --format json")]
     Releases {
@@ -111,6 +122,54 @@ pub struct Files {
     pub paths: Vec<PathBuf>,
 }
 
+#[derive(Args)]
+pub struct Image {
+    /// An image reference, a digest, or a pod's imageID
+    pub reference: String,
+    /// The release to name an image for
+    #[arg(long, value_name = "RELEASE", value_parser = release)]
+    pub to: Option<String>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub format: PlainFormat,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+#[derive(Args)]
+pub struct Plan {
+    #[arg(long, value_name = "NAME", help = platform_help())]
+    pub platform: Option<String>,
+    /// The Kubernetes version that runs today
+    #[arg(long, value_name = "VERSION")]
+    pub from_kubernetes: Option<String>,
+    /// The Kubernetes version to move to
+    #[arg(long, value_name = "VERSION")]
+    pub to_kubernetes: Option<String>,
+    /// The CoreDNS image that runs today
+    #[arg(long, value_name = "REFERENCE")]
+    pub image: Option<String>,
+    /// The Cluster API release that manages the cluster
+    #[arg(long, value_name = "VERSION")]
+    pub cluster_api: Option<String>,
+    /// The CoreDNS release that runs today, if not the one that Kubernetes or the image implies
+    #[arg(long, value_name = "RELEASE")]
+    pub from: Option<String>,
+    /// The CoreDNS release to move to, if not the one that Kubernetes implies
+    #[arg(long, value_name = "RELEASE", value_parser = release)]
+    pub to: Option<String>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub format: PlanFormat,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// The Corefile or its ConfigMap, with any other objects; `-` is standard input
+    #[arg(value_name = "FILE")]
+    pub path: PathBuf,
+}
+
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Format {
     #[default]
@@ -127,6 +186,19 @@ pub enum PlainFormat {
     #[default]
     Text,
     Json,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum PlanFormat {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+}
+
+fn platform_help() -> String {
+    let names: Vec<&str> = corefile_migrate::cluster::platforms().iter().map(|platform| platform.name).collect();
+    format!("What manages CoreDNS: {} [default: inferred, else kubeadm]", names.join(", "))
 }
 
 /// Refuses a wrong release once, before any file is read. An unset shell variable must not mean `latest`.

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use corefile_migrate::{Error, Finding, Options, Order, Report, Severity, Verdict};
+use corefile_migrate::{Error, Finding, Options, Order, Report, Verdict};
 
 use crate::args::{self, Format};
-use crate::format::{diff, github, json, markdown, sarif, text};
+use crate::format::{self, diff, github, json, markdown, sarif, text};
 use crate::imports::Imports;
 use crate::input::{self, Input};
 use crate::output::{Streams, printable};
@@ -124,7 +124,7 @@ fn run(
 /// Calls the engine until no further imported file is found on disk.
 fn judge(engine: Engine, mut options: Options, path: &Path, no_imports: bool) -> Result<Judged, String> {
     let input = Input::read(path)?;
-    options.encoding = input.encoding;
+    (options.encoding, options.exact_paths) = (input.encoding, true);
     options.name = (!input::is_stdin(path)).then(|| input::name(path));
     let mut imports = Imports::default();
     loop {
@@ -150,7 +150,11 @@ fn show(entry: &Entry, format: Format, delivery: Delivery, streams: &mut Streams
         _ => {}
     }
     out.flush()?;
-    text::findings(judged, err)?;
+    let pen = text::Pen::new();
+    for finding in &report.findings {
+        let source = (&*judged.source_name(finding), &*judged.source(finding).text);
+        pen.draw(finding, Some(source), format::fix(finding, report), err)?;
+    }
     text::verdict(&entry.name, report, err)?;
     let names = judged.changes().map(|(file, _)| (file.path == judged.input.path, input::name(&file.path)));
     match (withheld, delivery) {
@@ -191,6 +195,5 @@ fn conclude(entries: &[Entry], format: Format, err: &mut impl Write) -> io::Resu
 
 fn status(entry: &Entry, deny_warnings: bool) -> Status {
     let Ok(Judged { report, .. }) = &entry.result else { return Status::WrongCall };
-    let denied = deny_warnings && report.findings.iter().any(|finding| finding.severity <= Severity::Warning);
-    if denied || report.verdict == Verdict::Fails { Status::Fails } else { Status::Passes }
+    Status::of(report.verdict == Verdict::Fails, &report.findings, deny_warnings)
 }

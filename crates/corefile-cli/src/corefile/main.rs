@@ -3,10 +3,13 @@
 mod args;
 mod files;
 mod format;
+mod image;
 mod imports;
+#[path = "../input.rs"]
 mod input;
 #[path = "../output.rs"]
 mod output;
+mod plan;
 mod releases;
 mod replace;
 
@@ -14,6 +17,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use corefile_migrate::{Finding, Severity};
 
 use crate::args::Command;
 use crate::output::Streams;
@@ -24,6 +28,13 @@ enum Status {
     Passes = 0,
     Fails = 1,
     WrongCall = 2,
+}
+
+impl Status {
+    fn of(fails: bool, findings: &[Finding], deny_warnings: bool) -> Self {
+        let denied = deny_warnings && findings.iter().any(|finding| finding.severity <= Severity::Warning);
+        if fails || denied { Self::Fails } else { Self::Passes }
+    }
 }
 
 fn main() -> ExitCode {
@@ -41,6 +52,8 @@ fn run(command: Command, streams: &mut Streams) -> io::Result<Status> {
     match command {
         Command::Migrate(args) => files::migrate(args, streams),
         Command::Check(args) => files::check(args, streams),
+        Command::Image(args) => image::inspect(&args, streams),
+        Command::Plan(args) => plan::preview(args, streams),
         Command::Releases { format } => releases::list(format, &mut streams.out).map(|()| Status::Passes),
         Command::Completions { shell } => {
             // The generator panics on a failed write, so it writes to memory.

@@ -2,20 +2,25 @@
 
 use std::io::{self, Write};
 
-use corefile_migrate::{Releases, SCHEMA};
-use serde_json::json;
+use corefile_migrate::cluster;
 
 use crate::args::PlainFormat;
+use crate::format::json;
 
 pub fn list(format: PlainFormat, out: &mut impl Write) -> io::Result<()> {
-    match format {
-        PlainFormat::Json => {
-            let rows = Releases::ALL.iter().map(|release| json!({ "version": release, "date": release.date() }));
-            crate::format::json::line(&json!({ "schema": SCHEMA, "releases": rows.collect::<Vec<_>>() }), out)
-        }
-        PlainFormat::Text => Releases::ALL.iter().try_for_each(|release| match release.avoid() {
-            Some((why, instead)) => writeln!(out, "{release:<8}{}  Use {instead} instead. {why}", release.date()),
-            None => writeln!(out, "{release:<8}{}", release.date()),
-        }),
+    let releases = cluster::releases();
+    if let PlainFormat::Json = format {
+        return json::line(&releases, out);
     }
+    for release in releases {
+        write!(out, "{:<8}{}", release.version, release.date)?;
+        if !release.kubernetes.is_empty() {
+            write!(out, "  Kubernetes {}", release.kubernetes.join(", "))?;
+        }
+        if let (Some(why), Some(instead)) = (release.avoid, release.instead) {
+            write!(out, "  Use {instead} instead: {why}")?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
 }

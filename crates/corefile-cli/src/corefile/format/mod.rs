@@ -21,7 +21,7 @@ fn verdict(report: &Report) -> String {
 }
 
 /// The state of a finding's fix, and the flag that changes it.
-fn fix(finding: &Finding, report: &Report) -> Option<String> {
+pub fn fix(finding: &Finding, report: &Report) -> Option<String> {
     let (fix, id) = (finding.fix.as_ref()?, &finding.id);
     let grade = match fix.grade {
         Grade::Safe => "safe",

@@ -3,42 +3,52 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
 use corefile_migrate::{Finding, Report, Severity};
 
-use crate::files::Judged;
 use crate::output::printable;
 
 /// A longer line is not drawn: many findings on one huge line would take quadratic time.
 const MAX_LINE_BYTES: usize = 1000;
 
-pub fn findings(judged: &Judged, err: &mut impl Write) -> io::Result<()> {
-    let renderer = renderer(AutoStream::choice(&io::stderr()));
-    for finding in &judged.report.findings {
-        let (name, mut group) = (judged.source_name(finding), heading(finding));
-        let (name, line) = (printable(&name), finding.line as usize);
-        let drawn = finding.span.as_ref().map(|span| line_around(&judged.source(finding).text, span));
-        group = match drawn {
-            Some(Some((text, span))) => group.element(
-                Snippet::source(text).line_start(line).path(name).annotation(AnnotationKind::Primary.span(span)),
-            ),
-            Some(None) => group.element(Origin::path(name).line(line).char_column(finding.column as usize)),
-            None => group.element(Origin::path(name)),
-        };
-        let fix = super::fix(finding, &judged.report).map(|fix| Level::HELP.message(printable(&fix).into_owned()));
-        let link = finding.link.map(|link| Level::NOTE.message(link));
-        writeln!(err, "{}\n", renderer.render(&[group.elements(fix.into_iter().chain(link))]))?;
+/// Draws on standard error, in colour if that is a terminal and the environment allows.
+pub struct Pen(Renderer);
+
+impl Pen {
+    pub fn new() -> Self {
+        let plain = AutoStream::choice(&io::stderr()) == ColorChoice::Never;
+        Self(if plain { Renderer::plain() } else { Renderer::styled() })
     }
-    Ok(())
+
+    /// `source` is the name and the text of the file that the finding is about.
+    pub fn draw(
+        &self,
+        finding: &Finding,
+        source: Option<(&str, &str)>,
+        help: Option<String>,
+        err: &mut impl Write,
+    ) -> io::Result<()> {
+        let group = heading(finding).elements(source.map(|(name, text)| place(finding, name, text)));
+        let help = help.as_deref().map(|help| Level::HELP.message(printable(help)));
+        let link = finding.link.map(|link| Level::NOTE.message(link));
+        writeln!(err, "{}\n", self.0.render(&[group.elements(help.into_iter().chain(link))]))
+    }
 }
 
 pub fn verdict(name: &str, report: &Report, err: &mut impl Write) -> io::Result<()> {
     writeln!(err, "{}: {}.", printable(name), super::verdict(report))
 }
 
-fn renderer(colour: ColorChoice) -> Renderer {
-    if colour == ColorChoice::Never { Renderer::plain() } else { Renderer::styled() }
+fn place<'a>(finding: &Finding, name: &'a str, text: &'a str) -> Element<'a> {
+    let (name, line) = (printable(name), finding.line as usize);
+    match finding.span.as_ref().map(|span| line_around(text, span)) {
+        Some(Some((text, span))) => {
+            Snippet::source(text).line_start(line).path(name).annotation(AnnotationKind::Primary.span(span)).into()
+        }
+        Some(None) => Origin::path(name).line(line).char_column(finding.column as usize).into(),
+        None => Origin::path(name).into(),
+    }
 }
 
 fn heading(finding: &Finding) -> Group<'_> {

@@ -1,0 +1,69 @@
+//! `corefile plan`.
+
+use std::io::{self, Write};
+
+use corefile_migrate::cluster::{self, Plan, PlanOptions};
+
+use crate::args::{self, PlanFormat};
+use crate::format::{json, text};
+use crate::input::{self, Input};
+use crate::output::{Streams, printable};
+use crate::{Status, wrong_call};
+
+pub fn preview(args: args::Plan, streams: &mut Streams) -> io::Result<Status> {
+    let name = input::name(&args.path);
+    let input = match Input::read(&args.path) {
+        Ok(input) => input,
+        Err(why) => return wrong_call(&format!("{name}: {why}"), streams),
+    };
+    let mut options = PlanOptions::default();
+    options.platform = args.platform.unwrap_or_default();
+    (options.from_kubernetes, options.to_kubernetes) = (args.from_kubernetes, args.to_kubernetes);
+    (options.image, options.cluster_api) = (args.image, args.cluster_api);
+    (options.migration.from, options.migration.to) = (args.from, args.to.unwrap_or_default());
+    options.migration.encoding = input.encoding;
+    let plan = match cluster::plan(&input.text, &options) {
+        Ok(plan) => plan,
+        Err(error) => return wrong_call(&error.to_string(), streams),
+    };
+    match args.format {
+        PlanFormat::Json => json::line(&plan, &mut streams.out)?,
+        PlanFormat::Markdown => streams.out.write_all(plan.markdown.as_bytes())?,
+        PlanFormat::Text => {
+            summary(&plan, &mut streams.out)?;
+            steps(&plan, &mut streams.out)?;
+            let (pen, source) = (text::Pen::new(), (&*name, &*input.text));
+            for finding in &plan.findings {
+                pen.draw(finding, finding.span.is_some().then_some(source), None, &mut streams.err)?;
+            }
+        }
+    }
+    Ok(Status::of(plan.has_errors(), &plan.findings, args.deny_warnings))
+}
+
+fn summary(plan: &Plan, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "CoreDNS {} to {} on {}", plan.from, plan.to, plan.platform)?;
+    if let Some(image) = &plan.image {
+        writeln!(out, "Image: {}", printable(image))?;
+    }
+    writeln!(out, "Corefile: {}", plan.corefile.advice())?;
+    for check in &plan.preflight {
+        let result = if check.passes { "passes" } else { "fails" };
+        writeln!(out, "Preflight {} {result}: {}", check.name, printable(&check.message))?;
+    }
+    plan.settings.iter().try_for_each(|setting| writeln!(out, "Set {} to {}", setting.name, printable(&setting.value)))
+}
+
+/// YAML and commands are not indented, so that they can be copied as they are.
+fn steps(plan: &Plan, out: &mut impl Write) -> io::Result<()> {
+    for (number, step) in (1..).zip(&plan.steps) {
+        writeln!(out, "\n{number}. {}\n{}", step.title, printable(&step.text))?;
+        if let Some(yaml) = &step.yaml {
+            writeln!(out, "\n{}", yaml.trim_end())?;
+        }
+        if !step.commands.is_empty() {
+            writeln!(out, "\n{}", step.commands.join("\n"))?;
+        }
+    }
+    writeln!(out)
+}
