@@ -1,0 +1,28 @@
+NPM_PACKAGE := crates/corefile-wasm/npm
+
+.PHONY: package package-types lint-package
+
+package: package-types
+	cd $(NPM_PACKAGE) && rm -rf dist && npx tsc
+	cp $(NPM_PACKAGE)/generated/engine.js $(NPM_PACKAGE)/generated/engine_bg.wasm $(NPM_PACKAGE)/dist/generated/
+	cp LICENSE $(NPM_PACKAGE)/
+	rm -rf target/package/corefile-migrate-*.tgz && mkdir -p target/package
+	cd $(NPM_PACKAGE) && npm pack --loglevel warn --pack-destination "$(CURDIR)/target/package"
+
+# What index.ts imports: the wasm with its glue, and the declarations of the Rust types.
+package-types: crates $(NPM_PACKAGE)/node_modules
+	wasm-pack --quiet build crates/corefile-wasm --mode no-install --target web --profile wasm --no-pack \
+		--out-dir npm/generated --out-name engine -- --locked
+	cargo run --locked --quiet -p corefile-wasm --features typescript --example declarations \
+		> $(NPM_PACKAGE)/generated/types.ts
+
+lint: lint-package
+
+lint-package: package-types
+	cargo clippy --locked -p corefile-wasm --all-targets --target wasm32-unknown-unknown -- -D warnings
+	$(NPM_PACKAGE)/node_modules/.bin/biome ci --error-on-warnings --config-path $(NPM_PACKAGE)/lint.json \
+		$(NPM_PACKAGE)/index.ts $(wildcard tests/package/*.ts tests/package/app/*.ts)
+	cd $(NPM_PACKAGE) && npx tsc --noEmit
+
+$(NPM_PACKAGE)/node_modules: $(NPM_PACKAGE)/package-lock.json
+	cd $(NPM_PACKAGE) && npm ci --no-audit --no-fund && touch node_modules

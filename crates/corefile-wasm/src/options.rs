@@ -1,0 +1,107 @@
+//! The options of each function, as JavaScript gives them. Their comments become those of the TypeScript types.
+
+use corefile_migrate::{Options, cluster};
+
+use crate::argument::object;
+
+object! {
+    MigrateOptions {
+        /// The release that runs the file today. Without it, the document's own image must say.
+        from: Option<String>,
+        /// The release to migrate to: a version, an image reference or `latest`.
+        to: String,
+        /// Also rewrite what is deprecated but still works.
+        deprecations: Option<bool>,
+        /// Add every new default, or none. Left out, they are added where kubeadm would add them.
+        defaults: Option<bool>,
+        /// Ids of findings whose fixes are to be applied.
+        accept: Option<Vec<String>>,
+        /// Ids of findings whose fixes are to be left out.
+        skip: Option<Vec<String>>,
+        /// The path of the document, against which its imports are resolved.
+        name: Option<String>,
+        /// Further files, for the document's imports.
+        files: Option<Vec<File>>,
+    }
+}
+
+object! {
+    CheckOptions {
+        /// The release to check on: a version, an image reference or `latest`.
+        release: String,
+        /// The path of the document, against which its imports are resolved.
+        name: Option<String>,
+        /// Further files, for the document's imports.
+        files: Option<Vec<File>>,
+    }
+}
+
+object! {
+    ImageOptions {
+        /// The release to name an image for.
+        to: Option<String>,
+    }
+}
+
+object! {
+    PlanOptions {
+        /// What manages CoreDNS, such as `kubeadm`. Left out, it is inferred.
+        platform: Option<String>,
+        /// The Kubernetes version that runs today.
+        fromKubernetes: Option<String>,
+        /// The Kubernetes version to move to.
+        toKubernetes: Option<String>,
+        /// The CoreDNS image that runs today.
+        image: Option<String>,
+        /// The Cluster API release that manages the cluster.
+        clusterApi: Option<String>,
+        /// The CoreDNS release that runs today, if not the one that Kubernetes or the image implies.
+        from: Option<String>,
+        /// The CoreDNS release to move to, if not the one that Kubernetes implies.
+        to: Option<String>,
+    }
+}
+
+object! {
+    /// A file that an `import` may name.
+    File {
+        name: String,
+        text: String,
+    }
+}
+
+impl From<MigrateOptions> for Options {
+    fn from(given: MigrateOptions) -> Self {
+        let mut options = Self::from(CheckOptions { release: given.to, name: given.name, files: given.files });
+        options.from = given.from;
+        options.deprecations = given.deprecations.unwrap_or_default();
+        options.defaults = given.defaults;
+        options.accept = given.accept.unwrap_or_default();
+        options.skip = given.skip.unwrap_or_default();
+        options
+    }
+}
+
+impl From<CheckOptions> for Options {
+    fn from(given: CheckOptions) -> Self {
+        let mut options = Self::on(&given.release);
+        let files = given.files.unwrap_or_default().into_iter();
+        options.files = files.map(|file| corefile_migrate::File::new(file.name, file.text)).collect();
+        options.name = given.name;
+        options
+    }
+}
+
+impl From<PlanOptions> for cluster::PlanOptions {
+    fn from(given: PlanOptions) -> Self {
+        let mut options = Self::default();
+        options.platform = given.platform.unwrap_or_default();
+        options.from_kubernetes = given.fromKubernetes;
+        options.to_kubernetes = given.toKubernetes;
+        options.image = given.image;
+        options.cluster_api = given.clusterApi;
+        options.migration.from = given.from;
+        options.migration.to = given.to.unwrap_or_default();
+        options
+    }
+}
