@@ -44,10 +44,12 @@ impl Options {
 pub struct File {
     pub name: String,
     pub text: String,
+    /// How its bytes were encoded, as [`crate::decode`] found.
+    pub encoding: crate::Encoding,
 }
 
 impl File {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
+        Self { name: name.into(), text: text.into(), encoding: crate::Encoding::Utf8 }
     }
 }

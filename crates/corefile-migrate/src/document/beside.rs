@@ -26,6 +26,9 @@ const READY: &str = "1.5.0";
 const PROBES: [(&str, &str, &str, &str); 2] =
     [("readinessProbe", "ready", "/ready", "8181"), ("livenessProbe", "health", "/health", "8080")];
 
+/// The one finding here that bears on the verdict: the engine read a file that CoreDNS may not find.
+pub const NOT_MOUNTED: &str = "import-not-mounted";
+
 /// A finding, and the edits that it offers.
 pub struct Advice {
     pub finding: Finding,
@@ -43,6 +46,13 @@ pub struct Situation<'a> {
     pub lowest_port: Option<u16>,
     /// The parts that were imported from a ConfigMap.
     pub imported: Vec<&'a Part>,
+}
+
+/// The codes of the engine's reminders that the document answers: it shows the object that they are about.
+pub fn answered(layers: &Layers) -> Vec<&'static str> {
+    let has_role = layers.trees().any(|(_, tree, text)| tree.mappings(text).any(is_dns_role));
+    let reminders = [(has_role, "endpointslices-needed"), (probes_ready(layers), "readiness-probe-moves")];
+    reminders.into_iter().filter_map(|(shown, code)| shown.then_some(code)).collect()
 }
 
 pub fn probes_ready(layers: &Layers) -> bool {
@@ -66,10 +76,7 @@ pub fn advise(layers: &Layers, situation: &Situation) -> Vec<Advice> {
         }
         for role in tree.mappings(text).filter(|node| node.get("kind").text() == "ClusterRole") {
             slices_granted |= grants(role, "endpointslices", "discovery.k8s.io");
-            let for_dns = role.at("metadata.name").text().contains("dns");
-            roles.extend(
-                (for_dns && grants(role, "services", "") && grants(role, "namespaces", "")).then_some((layer, role)),
-            );
+            roles.extend(is_dns_role(role).then_some((layer, role)));
         }
     }
     if !slices_granted && situation.plugins.contains(&"kubernetes") && situation.since(ENDPOINT_SLICES) {
@@ -183,8 +190,15 @@ fn unmounted<'t>(pod: Node<'t>, situation: &Situation) -> Option<(Node<'t>, Find
             "The Corefile imports the key `{key}` of `{config_map}`, but this volume mounts only the keys that it lists, \
              so CoreDNS will not find the file. Add the key to `items`."
         );
-        Some((items, warning("import-not-mounted", message)))
+        Some((items, warning(NOT_MOUNTED, message)))
     })
+}
+
+fn is_dns_role(node: Node) -> bool {
+    node.get("kind").text() == "ClusterRole"
+        && node.at("metadata.name").text().contains("dns")
+        && grants(node, "services", "")
+        && grants(node, "namespaces", "")
 }
 
 fn grants(role: Node, resource: &str, group: &str) -> bool {

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use corefile_syntax::Locator;
 
+use super::Encoding;
 use super::text::{bom, next_line, sorted};
 use crate::options::Options;
 use crate::report::{Finding, Severity};
@@ -21,6 +22,10 @@ pub struct Files<'a> {
 impl<'a> Files<'a> {
     pub fn text(self, file: usize) -> &'a str {
         file.checked_sub(1).map_or(self.document, |index| &self.options.files[index].text)
+    }
+
+    pub fn encoding(self, file: usize) -> Encoding {
+        file.checked_sub(1).map_or(self.options.encoding, |index| self.options.files[index].encoding)
     }
 
     /// None for the document.

@@ -15,9 +15,12 @@ mod paste;
 mod read;
 mod report;
 mod syntax;
+mod tags;
 mod template;
 mod text;
 mod workload;
+#[cfg(test)]
+mod write_back;
 pub(crate) mod yaml;
 
 pub use encoding::{Encoding, decode};

@@ -7,10 +7,10 @@ use super::layers::{Layers, Link, held_text};
 use super::map::Derived;
 use super::paste::{self, Repair, Search};
 use super::syntax::{Syntax, described, syntax_of};
-use super::template::mask;
+use super::template::{Branches, Masked, mask};
 use super::yaml::Tree;
 use super::{MAX_INPUT_BYTES, workload};
-use crate::engine::Role;
+use crate::engine::{MASK_START, Role};
 use crate::error::Error;
 use crate::options::Options;
 use crate::report::{Finding, Form, Severity};
@@ -21,6 +21,8 @@ const MAX_DOCUMENT_DEPTH: usize = 2;
 #[derive(Default)]
 pub struct Reading<'a> {
     pub layers: Layers<'a>,
+    /// The layer of each file, and its part if it is bare.
+    pub files: Vec<(usize, Option<usize>)>,
     pub parts: Vec<Part>,
     pub flaws: Vec<Flaw>,
     pub remarks: Vec<Remark>,
@@ -92,11 +94,14 @@ impl<'a> Reading<'a> {
 
     fn file(&mut self, file: usize, name: &str, text: &'a str, role: Role) -> Result<(), Error> {
         let first_flaw = self.flaws.len();
-        let layer = self.layers.add_file(file, text);
-        let layer = self.repair(layer, paste::AROUND, None);
-        match syntax_of(self.layers.text(layer)) {
+        let outermost = self.layers.add_file(file, text);
+        let layer = self.repair(outermost, paste::AROUND, None);
+        let syntax = syntax_of(self.layers.text(layer));
+        let part = (syntax == Syntax::Corefile).then_some(self.parts.len());
+        self.files.push((outermost, part));
+        match syntax {
             Syntax::Corefile => {
-                self.flaws[first_flaw..].iter_mut().for_each(|flaw| flaw.part = Some(self.parts.len()));
+                self.flaws[first_flaw..].iter_mut().for_each(|flaw| flaw.part = part);
                 self.form = Some(Form::Corefile);
                 self.part(layer, role, name, None);
             }
@@ -161,23 +166,34 @@ impl<'a> Reading<'a> {
     fn part(&mut self, layer: usize, role: Role, name: &str, folder: Option<Folder>) {
         let mut layer = self.repair(layer, paste::INSIDE, Some(self.parts.len()));
         let (mut conditional, mut template) = (false, None);
-        if let Some(mut masked) = mask(self.layers.text(layer)) {
-            let first = masked.derived.text.find(crate::engine::MASK_START).unwrap_or_default();
-            (conditional, template) = (masked.conditional, Some(first..first + 3));
-            // Branches that each open a brace are sound once rendered, so this is no syntax error.
-            if conditional
-                && matches!(role, Role::Corefile | Role::Servers)
-                && let Some(error) = corefile_syntax::parse(&masked.derived.text).error
-            {
-                let message = "The braces do not balance with all branches of this template read together, so it \
-                                   was neither checked nor changed. Render the template and give the result.";
-                let span = masked.derived.map.span(error.span);
-                self.remark(layer, span, Finding::unplaced("template-unreadable", Severity::Warning, message));
-                (masked.derived, template, self.incomplete) = (Derived::default(), None, true);
-            }
+        if let Some(masked) = self.mask(layer, role != Role::Other) {
+            let first = masked.derived.text.find(MASK_START).unwrap_or_default();
+            (conditional, template) = (masked.conditional, Some(first..first + MASK_START.len_utf8()));
             layer = self.layers.add(layer, Link::Masked(masked.masks), masked.derived);
         }
         self.parts.push(Part { layer, role, name: name.into(), folder, conditional, template });
+    }
+
+    /// Branches that each open a brace are sound once rendered, so what does not parse is no syntax error.
+    fn mask(&mut self, layer: usize, is_read: bool) -> Option<Masked> {
+        let text = self.layers.text(layer);
+
+        let all = mask(text, Branches::All)?;
+
+        if !is_read || !all.conditional || balances(&all.derived.text) {
+            return Some(all);
+        }
+        let span = all.masks[0].span.clone();
+        let (masked, result) = match mask(text, Branches::First).filter(|first| balances(&first.derived.text)) {
+            Some(first) => (first, "its `else` branches were"),
+            None => (Masked { derived: Derived::default(), ..all }, "it was"),
+        };
+        let message = format!(
+            "The braces of this template do not balance with all its branches read together, so {result} neither \
+             checked nor changed. Render the template and give the result."
+        );
+        self.remark(layer, span, Finding::unplaced("template-unreadable", Severity::Warning, message));
+        Some(masked)
     }
 
     /// The layer that is left after all repairs.
@@ -191,6 +207,12 @@ impl<'a> Reading<'a> {
         }
         layer
     }
+}
+
+fn balances(text: &str) -> bool {
+    let words = corefile_syntax::words(text, 0);
+    let count = |brace: &str| words.iter().filter(|word| word.is(brace)).count();
+    count("{") == count("}")
 }
 
 fn broken(cause: &str, templated: bool) -> Finding {

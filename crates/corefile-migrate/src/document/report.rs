@@ -19,7 +19,7 @@ use crate::version::ReadVersion;
 
 pub fn assemble(call: &Call, reading: Reading, mut outcome: Outcome, imported: &[bool]) -> Result<Report, Error> {
     let doubt = content::doubt(&reading, &outcome);
-    let Reading { layers, parts, flaws, remarks, form, conf, incomplete, .. } = reading;
+    let Reading { layers, files, parts, flaws, remarks, form, conf, incomplete, .. } = reading;
     let is_read = |part: usize| imported[part] || parts[part].role != Role::Other;
     let mut draft = Draft {
         call,
@@ -44,6 +44,8 @@ pub fn assemble(call: &Call, reading: Reading, mut outcome: Outcome, imported: &
     // A text that cannot be read comes back as it is.
     let may_edit = !draft.output_fails;
 
+    let answered = beside::answered(&draft.layers);
+    outcome.notes.retain(|note| !answered.contains(&note.finding.code));
     draft.templates(&parts, &outcome.notes, &is_read);
     draft.notes(&parts, outcome.notes);
     for (part, edits) in parts.iter().zip(outcome.edits) {
@@ -52,8 +54,10 @@ pub fn assemble(call: &Call, reading: Reading, mut outcome: Outcome, imported: &
     for flaw in flaws.into_iter().filter(|flaw| may_edit && flaw.part.is_none_or(is_read)) {
         draft.flaw(flaw);
     }
-    if may_edit && call.files.options.encoding.is_utf16() {
-        draft.utf16(form == Some(Form::Corefile));
+    for (layer, part) in files.into_iter().filter(|(_, part)| may_edit && part.is_none_or(is_read)) {
+        if call.files.encoding(draft.layers.file(layer)).is_utf16() {
+            draft.utf16(layer, part.is_some());
+        }
     }
     for (_, part) in parts.iter().enumerate().filter(|&(index, part)| part.folder.is_none() && !is_read(index)) {
         let finding =
@@ -94,9 +98,7 @@ pub fn assemble(call: &Call, reading: Reading, mut outcome: Outcome, imported: &
     };
     if call.task == Task::Migrate {
         let changed = if may_edit { layers.finish(&conf)? } else { Vec::new() };
-        for (file, edits, output) in
-            changed.into_iter().rev().filter(|(file, _, output)| output != call.files.text(*file))
-        {
+        for (file, edits, output) in changed.into_iter().rev() {
             match call.files.name(file) {
                 Some(name) => report.files.push(ChangedFile { name: name.into(), output }),
                 None => (report.edits, report.output) = (edits, Some(output)),
@@ -193,32 +195,25 @@ impl Draft<'_> {
     }
 
     /// The bytes are written by [`super::Encoding::encode`], which keeps UTF-16 only after a byte order mark.
-    fn utf16(&mut self, read_by_coredns: bool) {
-        let applied = self.is_applied(0, &(0..0), "utf-16", true);
-        let (severity, message) = match read_by_coredns {
-            true if !applied => (
-                Severity::Error,
-                "The file is UTF-16, as `>` writes it in Windows PowerShell, and CoreDNS cannot read that. It has to be UTF-8.",
-            ),
-            true => (
-                Severity::Warning,
-                "The file is UTF-16, as `>` writes it in Windows PowerShell, and CoreDNS cannot read that. The output is UTF-8.",
-            ),
-            false => (
-                Severity::Info,
-                "The document is UTF-16, as `>` writes it in Windows PowerShell. More programs can read it as UTF-8.",
-            ),
+    fn utf16(&mut self, layer: usize, is_bare: bool) {
+        let applied = self.is_applied(layer, &(0..0), "utf-16", true);
+        let (severity, effect) = match is_bare {
+            true if applied => (Severity::Warning, "CoreDNS cannot read that, so the output is UTF-8."),
+            true => (Severity::Error, "CoreDNS cannot read that: it has to be UTF-8."),
+            false => (Severity::Info, "More programs can read it as UTF-8."),
         };
-        self.input_fails |= read_by_coredns;
+        let message = format!("The file is UTF-16, as `>` writes it in Windows PowerShell. {effect}");
+        self.input_fails |= is_bare;
         let fix = (self.call.task == Task::Migrate).then_some(Fix { grade: Grade::Safe, applied, spans: Vec::new() });
-        self.add(0, 0..0, Finding { fix, ..Finding::unplaced("utf-16", severity, message) });
-        if !applied && !self.layers.text(0).starts_with('\u{feff}') {
-            self.layers.edit(0, vec![Edit::insert(0, "\u{feff}")]);
-        }
+        self.add(layer, 0..0, Finding { fix, ..Finding::unplaced("utf-16", severity, message) });
+        // An empty edit still lists a further file as changed.
+        let keeps = !applied && !self.layers.text(layer).starts_with('\u{feff}');
+        self.layers.edit(layer, vec![Edit::insert(0, if keeps { "\u{feff}" } else { "" })]);
     }
 
     /// Changes outside the Corefile are made only when accepted.
     fn advice(&mut self, advice: Advice) {
+        self.unsure |= advice.finding.code == beside::NOT_MOUNTED;
         let applied = self.is_applied(advice.layer, &advice.span, advice.finding.code, false);
         self.offer(advice, Grade::Optional, applied);
     }

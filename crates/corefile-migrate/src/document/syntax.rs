@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::template::Tags;
+use super::tags::Tags;
 use super::text::{bom, is_blank, lines, next_line, starts_with_any};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub fn syntax_of(text: &str) -> Syntax {
             starts_with_any(inside, &["\"", "'", "]"])
                 || opens_mapping(inside)
                 || inside.trim_ascii() == "}"
-                || rest.starts_with('[') && inside.starts_with('{')
+                || rest.starts_with('[') && (inside.starts_with('{') || line.ends_with(']') && !line.contains(':'))
         }
         // A Corefile as one string, as `jq` prints it.
         Some(b'"') if line.ends_with('"') && line.contains("\\n") => true,

@@ -1,46 +1,17 @@
-//! Recognises template tags and placeholders, hides them from the engine behind masks, and restores them.
+//! Hides template tags and placeholders from the engine behind masks, and restores them.
 
 use std::fmt::Write;
 use std::ops::Range;
 
 use super::map::Derived;
-use super::text::{bom, contains_any, indentation, is_blank, next_line, starts_with_any};
+use super::tags::{Control, Tags, may_be_templated};
+use super::text::{bom, contains_any, ends_line, indentation, next_line, starts_with_any};
 use crate::engine::{MASK_END, MASK_START};
-
-/// How tags open and close: Go and Jinja, then Terraform, the shell, k3s, and ERB.
-const DELIMITERS: &[(&str, &str)] =
-    &[("{{", "}}"), ("{%", "%}"), ("{#", "#}"), ("${", "}"), ("$(", ")"), ("%{", "}"), ("<%", "%>")];
-
-/// The first words of tags that print nothing.
-const CONTROL_WORDS: &[&str] = &[
-    "if", "else", "elif", "elsif", "unless", "end", "range", "with", "define", "break", "continue", "for", "set",
-    "raw", "endif", "endfor", "endset", "endraw", "macro", "endmacro",
-];
-
-/// What the `template` plugin offers to the braces in its records.
-const RECORD_FIELDS: &[&str] = &[
-    ".Name",
-    ".Zone",
-    ".Class",
-    ".Type",
-    ".Regex",
-    ".Match",
-    ".Group",
-    ".Message",
-    ".Question",
-    ".Remote",
-    ".Meta",
-    ".Var",
-];
 
 /// A word in capitals is a placeholder if it is one of these, or has an underscore and one of the parts below.
 const PLACEHOLDERS: &[&str] = &["UPSTREAMNAMESERVER", "STUBDOMAINS", "FEDERATIONS"];
 const PLACEHOLDER_PARTS: &[&str] =
     &["DOMAIN", "CIDR", "SERVER", "UPSTREAM", "DNS", "_IP", "ADDR", "_PORT", "ZONE", "HOST"];
-
-/// A longer tag is not looked for, and after this many openers without a closer none is.
-const LONGEST_TAG: usize = 4096;
-const MAX_MISSES: usize = 200;
 
 /// A Corefile with its templates hidden.
 pub struct Masked {
@@ -51,28 +22,21 @@ pub struct Masked {
     pub conditional: bool,
 }
 
+/// Which branches of a condition stay visible.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Branches {
+    All,
+    First,
+}
+
 pub struct Mask {
     pub span: Range<usize>,
     /// What was put before it to make it a comment.
     prefix: &'static str,
 }
 
-/// A fast scan that is false for most plain Corefiles, and true for every template.
-pub fn may_be_templated(text: &str) -> bool {
-    let telling = |a: u8, b: u8| {
-        (a == b'$')
-            | (a == b'%')
-            | (a == b'<')
-            | (a == 0xee)
-            | (a == b'{') & ((b == b'{') | (b == b'#'))
-            | ((a == b'_') | a.is_ascii_uppercase()) & b.is_ascii_uppercase()
-    };
-    // No early exit, so that the compiler can use vector instructions.
-    text.bytes().zip(text.bytes().skip(1)).fold(false, |found, (a, b)| found | telling(a, b))
-}
-
 /// Hides the templates in a Corefile. None if it has none.
-pub fn mask(text: &str) -> Option<Masked> {
+pub fn mask(text: &str, branches: Branches) -> Option<Masked> {
     if !may_be_templated(text) {
         return None;
     }
@@ -84,8 +48,12 @@ pub fn mask(text: &str) -> Option<Masked> {
     while let Some(&byte) = bytes.get(at) {
         let mut hidden = None;
         // Outside any block, a word of its own would open a server block that swallows the next.
-        if let Some(line) = starts_line.then(|| tags.line(at)).flatten().filter(|line| line.control || depth == 0) {
-            hidden = Some((at + indentation(&text[at..])..line.end, "#"));
+        if let Some(line) =
+            starts_line.then(|| tags.line(at)).flatten().filter(|line| line.control.is_some() || depth == 0)
+        {
+            let skipped = branches == Branches::First && line.control == Some(Control::Branches);
+            let end = skipped.then(|| tags.end_of_condition(line.end)).flatten().unwrap_or(line.end);
+            hidden = Some((at + indentation(&text[at..])..end, "#"));
             masked.conditional = true;
         } else if let Some(tag) = tags.at(at) {
             let printed_by_plugin = tag.may_be_record || masked.masks.is_empty() && !tag.is_foreign;
@@ -94,7 +62,7 @@ pub fn mask(text: &str) -> Option<Masked> {
                 continue;
             }
             hidden = Some((at..tag.end, ""));
-            masked.conditional |= tag.control;
+            masked.conditional |= tag.control.is_some();
         } else if let Some(length) = placeholder(text, at, starts_word) {
             hidden = Some((at..at + length, ""));
         }
@@ -160,10 +128,6 @@ fn starts_record(text: &str) -> bool {
     rest.is_some_and(|rest| starts_with_any(&rest[indentation(rest)..], &["\"", "{{"]))
 }
 
-fn ends_line(text: &str, offset: usize) -> bool {
-    matches!(text.as_bytes().get(offset + indentation(&text[offset..])), None | Some(b'\r' | b'\n'))
-}
-
 /// The length of a placeholder without delimiters: `$NAME`, `__NAME__`, `<name>` or `CLUSTER_DOMAIN`.
 fn placeholder(text: &str, at: usize, starts_word: bool) -> Option<usize> {
     let rest = text.get(at..)?;
@@ -195,87 +159,4 @@ fn placeholder(text: &str, at: usize, starts_word: bool) -> Option<usize> {
         }
         _ => None,
     }
-}
-
-/// Finds the tags of a text.
-pub struct Tags<'a> {
-    text: &'a str,
-    misses: usize,
-}
-
-#[derive(Clone, Copy)]
-pub struct Tag {
-    pub end: usize,
-    /// It prints nothing: a condition, a loop, an assignment or a comment.
-    pub control: bool,
-    /// It uses what the `template` plugin offers.
-    pub may_be_record: bool,
-    /// It cannot be the `template` plugin's.
-    is_foreign: bool,
-}
-
-impl<'a> Tags<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, misses: 0 }
-    }
-
-    /// The tags of the line that starts at `offset` as one, if the line holds nothing else.
-    pub fn line(&mut self, mut offset: usize) -> Option<Tag> {
-        let mut line: Option<Tag> = None;
-        while let Some(tag) = self.at(offset + indentation(self.text.get(offset..)?)) {
-            line = Some(Tag { control: tag.control && line.is_none_or(|line| line.control), ..tag });
-            offset = tag.end;
-        }
-        line.filter(|line| ends_line(self.text, line.end))
-    }
-
-    /// The tag that starts at `offset`.
-    pub fn at(&mut self, offset: usize) -> Option<Tag> {
-        let bytes = self.text.as_bytes().get(offset..).filter(|_| self.misses < MAX_MISSES)?;
-        let start = bytes.get(..2).filter(|start| b"{$%<".contains(&start[0]))?;
-        let &(open, close) = DELIMITERS.iter().find(|(open, _)| open.as_bytes() == start)?;
-        let comment =
-            open == "{#" || bytes[2..].trim_ascii_start().starts_with(b"/*") || bytes[2..].starts_with(b"- /*");
-        let Some(length) = tag_length(&bytes[..bytes.len().min(LONGEST_TAG)], close.as_bytes(), comment) else {
-            self.misses += 1;
-            return None;
-        };
-        let inside = &self.text[offset + 2..offset + length - close.len()];
-        let code = inside.trim_start_matches(['-', '+', '~', ' ', '\t', '\r', '\n']);
-        let word = &code[..code.bytes().take_while(u8::is_ascii_alphanumeric).count()];
-        let keyword = CONTROL_WORDS.contains(&word) && !code[word.len()..].starts_with(['_', '.']);
-        let control = match open {
-            // CoreDNS's `{%NAME%}`, a regular expression's `${1}`, and a brace before a comment are no tags.
-            "{%" if !keyword && !inside.contains(' ') => return None,
-            "${" | "$(" | "%{" if is_blank(code) || code.starts_with(|c: char| c.is_ascii_digit()) => return None,
-            "{%" => word != "include",
-            "<%" => !inside.starts_with('='),
-            "${" | "$(" => false,
-            _ => comment || keyword || code.starts_with('$') && contains_any(code, &[":=", " = "]),
-        };
-        let is_foreign = open != "{{" || contains_any(inside, &["{{", "}}", ".Values", ".Release", ".Chart"]);
-        let may_be_record = !is_foreign && contains_any(inside, RECORD_FIELDS);
-        let end = offset + length + usize::from(open == "%{" && bytes.get(length) == Some(&b'%'));
-        Some(Tag { end, control, may_be_record, is_foreign })
-    }
-}
-
-/// A closer inside a string of the tag does not count. Only tags with a closer of two characters span lines.
-fn tag_length(tag: &[u8], close: &[u8], comment: bool) -> Option<usize> {
-    let (mut quote, mut first) = (None, None);
-    for (index, &byte) in tag.iter().enumerate().skip(2) {
-        if tag[index..].starts_with(close) {
-            if quote.is_none() {
-                return Some(index + close.len());
-            }
-            first = first.or(Some(index + close.len()));
-        }
-        match byte {
-            b'\n' if first.is_some() || close.len() == 1 => break,
-            b'"' | b'\'' | b'`' if !comment && quote.is_none() => quote = Some(byte),
-            _ if quote == Some(byte) => quote = None,
-            _ => {}
-        }
-    }
-    first
 }

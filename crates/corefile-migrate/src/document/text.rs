@@ -32,6 +32,11 @@ pub fn is_blank(text: &str) -> bool {
     text.trim_ascii().is_empty()
 }
 
+/// Whether only spaces follow `offset` on its line.
+pub fn ends_line(text: &str, offset: usize) -> bool {
+    matches!(text.as_bytes().get(offset + indentation(&text[offset..])), None | Some(b'\r' | b'\n'))
+}
+
 /// The line end of the first line.
 pub fn newline(text: &str) -> &'static str {
     if text[..next_line(text, 0)].ends_with("\r\n") { "\r\n" } else { "\n" }

@@ -10,7 +10,7 @@ use corefile_syntax::Edit;
 use super::model::{Plugin, Server, servers};
 use super::render;
 use crate::document::map::{Derived, Map, difference};
-use crate::document::yaml::entries::{Entry, Value, rewrite};
+use crate::document::yaml::entries::{Entry, Fields, Value, rewrite};
 use crate::document::yaml::{Node, scalar};
 
 /// None if the values cannot say what the edited Corefile says.
@@ -27,9 +27,10 @@ pub fn write(values: Node, edits: &[Edit]) -> Option<Vec<Edit>> {
         match tracer.trace(server.start) {
             Origin::Item(index) => {
                 let old = old.get(old.partition_point(|old| old.start < spans[index].start))?;
-                change_keys(nodes[index], old, server, &mut out)?;
+                let mut fields = change_keys(nodes[index], old, server, &mut out);
                 let tracer = Tracer { map: &edited.map, spans: &rendered.servers[index].1, next: 0 };
-                change_plugins(nodes[index], old, server, tracer, &mut out)?;
+                fields.extend(change_plugins(nodes[index], old, server, tracer, &mut out)?);
+                set(nodes[index], fields, &mut out)?;
                 plan.push(Entry::Keep(index));
             }
             Origin::Covered => {}
@@ -75,7 +76,8 @@ impl Tracer<'_> {
     }
 }
 
-fn change_keys(node: Node, old: &Server, new: &Server, out: &mut Vec<Edit>) -> Option<()> {
+/// Edits the list of zones, and gives the fields that must be set whole.
+fn change_keys(node: Node, old: &Server, new: &Server, out: &mut Vec<Edit>) -> Fields {
     let mut fields = Vec::new();
     if old.zones != new.zones {
         let mut remaining = old.zones.iter().enumerate();
@@ -93,10 +95,11 @@ fn change_keys(node: Node, old: &Server, new: &Server, out: &mut Vec<Edit>) -> O
     if old.port != new.port {
         fields.push(("port", Value::Number(new.port.into())));
     }
-    set(node, fields, out)
+    fields
 }
 
-fn change_plugins(node: Node, old: &Server, new: &Server, mut tracer: Tracer, out: &mut Vec<Edit>) -> Option<()> {
+/// The same for the list of plugins.
+fn change_plugins(node: Node, old: &Server, new: &Server, mut tracer: Tracer, out: &mut Vec<Edit>) -> Option<Fields> {
     let list = node.get("plugins");
     let nodes: Vec<Node> = list.items().collect();
     let (mut plan, mut changes) = (Vec::new(), Vec::new());
@@ -114,10 +117,10 @@ fn change_plugins(node: Node, old: &Server, new: &Server, mut tracer: Tracer, ou
     if nodes.is_empty() == plan.is_empty() {
         out.append(&mut changes);
         rewrite(list, &plan, out);
-        return Some(());
+        return Some(Vec::new());
     }
     // A list in block style cannot be empty.
-    set(node, vec![("plugins", Value::List(new.plugins.iter().map(plugin_value).collect()))], out)
+    Some(vec![("plugins", Value::List(new.plugins.iter().map(plugin_value).collect()))])
 }
 
 fn change_plugin(node: Node, old: &Plugin, new: &Plugin, out: &mut Vec<Edit>) -> Option<()> {
@@ -130,7 +133,7 @@ fn change_plugin(node: Node, old: &Plugin, new: &Plugin, out: &mut Vec<Edit>) ->
 }
 
 /// Gives each key its value. Empty text removes the key.
-fn set(mapping: Node, mut fields: Vec<(&'static str, Value)>, out: &mut Vec<Edit>) -> Option<()> {
+fn set(mapping: Node, mut fields: Fields, out: &mut Vec<Edit>) -> Option<()> {
     if fields.is_empty() {
         return Some(());
     }

@@ -152,6 +152,7 @@ impl Tree {
             cursor = dash.map_or(cursor, |dash| text.len().min(dash + 1));
             match kind {
                 Kind::Null if !matches!(text.get(span.clone()), Some("~" | "null")) => span = cursor..cursor,
+                Kind::Sequence { flow: false } => span.start = indicator(text, cursor, b"-").min(span.start),
                 Kind::Block { .. } => span.start = indicator(text, cursor, b"|>").min(span.start),
                 _ => {}
             }

@@ -7,7 +7,7 @@ use corefile_syntax::{Edit, apply};
 
 use super::{Kind, Node};
 use crate::document::map::{Derived, difference};
-use crate::document::template::Tags;
+use crate::document::tags::Tags;
 use crate::document::text::{indentation, is_blank, line_start, lines, newline, next_line};
 
 /// The value of a scalar. A block ends with its last line's end, whatever its chomping.
@@ -51,7 +51,11 @@ pub fn write(node: Node, value: &Derived, edits: &[Edit]) -> Option<Vec<Edit>> {
         let first =
             lines(&source[content.clone()]).map(|(_, line)| line).find(|line| indentation(line) >= indent as usize);
         let margin = first.map_or_else(|| " ".repeat(indent as usize), |line| line[..indent as usize].into());
-        let rewrite = |edit: Edit| {
+        let rewrite = |mut edit: Edit| {
+            // The last line's end also parts the block from what follows.
+            if value.text[..edit.span.end].ends_with('\n') && !edit.text.is_empty() && !edit.text.ends_with('\n') {
+                edit.text.push('\n');
+            }
             let span = value.map.end(edit.span.start)..value.map.end(edit.span.end);
             let mut edit = difference(&source[span.clone()], &block(&edit.text, &margin, newline(source), folded));
             edit.span = span.start + edit.span.start..span.start + edit.span.end;
@@ -169,7 +173,7 @@ fn block_end(source: &str, span: Range<usize>, indent: usize) -> usize {
         let next = next_line(source, tags.map_or(at, |line| line.end));
         let line = &source[at..next];
         let inside = match tags {
-            Some(tags) => !tags.control || indentation(line) >= indent,
+            Some(tags) => tags.control.is_none() || indentation(line) >= indent,
             None => !is_blank(line) && at + indentation(line) < span.end,
         };
         (at, end) = (next, if inside { next } else { end });

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use crate::document::template::{Tags, may_be_templated};
+use crate::document::tags::{Tags, may_be_templated};
 use crate::document::text::{bom, indentation, is_blank, lines};
 
 /// The text to parse, and whether template tags were hidden in it.
@@ -35,7 +35,7 @@ pub fn shadow(text: &str) -> (Cow<'_, str>, bool) {
         } else if let Some(tag) = tags.at(at) {
             let written = &text[at..tag.end];
             let ends_line = text[tag.end..].trim_start_matches(' ').starts_with(['\r', '\n']);
-            let vanishes = ends_line && (tag.control || written.contains("nindent"));
+            let vanishes = ends_line && (tag.control.is_some() || written.contains("nindent"));
             fill(at, tag.end, if vanishes { b' ' } else { b'x' });
             // The `template` plugin's own braces do not make the document a template.
             (at, templated) = (tag.end, templated || !tag.may_be_record);

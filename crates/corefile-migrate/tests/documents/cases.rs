@@ -1,0 +1,156 @@
+//! Runs every case in `cases/*.toml`.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use corefile_migrate::{File, Options, Report, Severity, Verdict, check, decode, migrate};
+use serde::Deserialize;
+
+/// Unless it says otherwise, a case moves from 1.3.1 to 1.8.0 without new defaults, changes nothing, and starts.
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+struct Case {
+    input: String,
+    /// Empty to take it from the document.
+    from: Option<String>,
+    to: Option<String>,
+    defaults: bool,
+    name: Option<String>,
+    files: BTreeMap<String, String>,
+    exact_paths: bool,
+    accept: Vec<String>,
+    skip: Vec<String>,
+    /// The output, as texts of the input and what each becomes.
+    changes: Vec<(String, String)>,
+    changed_files: BTreeMap<String, String>,
+    verdict: Option<String>,
+    form: Option<String>,
+    /// The verdict of a check of the input on the source release.
+    check: Option<String>,
+    /// Parts of findings, each written as `severity id message`.
+    finds: Vec<String>,
+    lacks: Vec<String>,
+    /// A part of the error, where the call is refused.
+    error: Option<String>,
+}
+
+#[test]
+fn every_case_holds() {
+    let mut failures = Vec::new();
+    let mut count = 0;
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/documents/cases")).unwrap() {
+        let text = fs::read_to_string(file.unwrap().path()).unwrap();
+        for (name, case) in toml::from_str::<BTreeMap<String, Case>>(&text).unwrap() {
+            count += 1;
+            failures.extend(run(&case).err().map(|why| format!("{name}: {why}")));
+        }
+    }
+    assert!(count > 0 && failures.is_empty(), "{} of {count} fail:\n\n{}", failures.len(), failures.join("\n\n"));
+}
+
+fn run(case: &Case) -> Result<(), String> {
+    let mut options = Options::new(case.from.as_deref().unwrap_or("1.3.1"), case.to.as_deref().unwrap_or("1.8.0"));
+    (options.accept, options.skip, options.name) = (case.accept.clone(), case.skip.clone(), case.name.clone());
+    (options.defaults, options.exact_paths) = (Some(case.defaults), case.exact_paths);
+    options.files = case.files.iter().map(|(name, text)| File::new(name, text)).collect();
+    let report = match (migrate(&case.input, &options), &case.error) {
+        (Err(error), Some(part)) if error.to_string().contains(part) => return Ok(()),
+        (Err(error), _) => return Err(format!("refused: {error}")),
+        (Ok(_), Some(_)) => return Err("not refused".into()),
+        (Ok(report), None) => report,
+    };
+    let listed = listing(&report);
+    let expect = |holds: bool, what: &str| if holds { Ok(()) } else { Err(format!("{what}\n{listed}")) };
+    let mut expected = case.input.clone();
+    for (old, new) in &case.changes {
+        expect(expected.contains(old), &format!("the input lacks {old:?}"))?;
+        expected = expected.replace(old, new);
+    }
+    let output = report.output.as_deref().unwrap();
+    expect(output == expected, &format!("the output is\n{output}"))?;
+    expect(corefile_syntax::apply(&case.input, &report.edits).as_deref() == Ok(output), "the edits differ")?;
+    let files: BTreeMap<_, _> = report.files.iter().map(|file| (file.name.clone(), file.output.clone())).collect();
+    expect(files == case.changed_files, &format!("the changed files are {files:?}"))?;
+    expect(json(report.verdict) == case.verdict.as_deref().unwrap_or("starts"), &json(report.verdict))?;
+    expect(case.form.as_ref().is_none_or(|form| *form == json(report.form)), &json(report.form))?;
+    expect(listed.lines().any(|line| line.starts_with("error")) == (report.verdict == Verdict::Fails), "errors")?;
+    case.finds.iter().try_for_each(|part| expect(listed.contains(part), &format!("no finding has {part:?}")))?;
+    case.lacks.iter().try_for_each(|part| expect(!listed.contains(part), &format!("a finding has {part:?}")))?;
+    if let Some(verdict) = &case.check {
+        options.to = options.from.clone().unwrap();
+        expect(json(check(&case.input, &options).unwrap().verdict) == *verdict, "the check's verdict differs")?;
+    }
+    Ok(())
+}
+
+fn listing(report: &Report) -> String {
+    let lines = report.findings.iter().map(|it| format!("{} {} {}", json(it.severity), it.id, it.message));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn json(value: impl serde::Serialize) -> String {
+    serde_json::to_value(value).unwrap().as_str().unwrap().into()
+}
+
+const OLD: &str = "# Zürich\r\n.:53 {\r\n    proxy . 192.0.2.1\r\n}\r\n";
+
+fn migrate_bytes(bytes: &[u8], skip: &[&str]) -> (Verdict, Report, Vec<u8>) {
+    let (text, encoding) = decode(bytes.to_vec()).unwrap();
+    let (mut options, mut on_source) = (Options::new("1.3.1", "1.8.0"), Options::on("1.3.1"));
+    (options.encoding, on_source.encoding) = (encoding, encoding);
+    options.skip = skip.iter().map(|id| id.to_string()).collect();
+    let report = migrate(&text, &options).unwrap();
+    let written = encoding.encode(report.output.as_ref().unwrap()).into_owned();
+    (check(&text, &on_source).unwrap().verdict, report, written)
+}
+
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+#[test]
+fn utf16_fails_a_check_and_becomes_utf8() {
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        for mark in ["\u{feff}", ""] {
+            let (checked, report, written) = migrate_bytes(&utf16(&format!("{mark}{OLD}"), unit), &[]);
+            assert_eq!((checked, report.verdict), (Verdict::Fails, Verdict::Starts));
+            assert!(listing(&report).contains("warning utf-16:1:1"));
+            assert_eq!(written, OLD.replace("proxy", "forward").as_bytes());
+        }
+    }
+}
+
+#[test]
+fn utf16_stays_when_its_fix_is_skipped() {
+    let (_, report, written) = migrate_bytes(&utf16(OLD, u16::to_le_bytes), &["utf-16:1:1"]);
+    assert_eq!(report.verdict, Verdict::Fails);
+    assert_eq!(written, utf16(&format!("\u{feff}{}", OLD.replace("proxy", "forward")), u16::to_le_bytes));
+}
+
+#[test]
+fn utf16_does_not_fail_a_manifest() {
+    let (checked, ..) = migrate_bytes(&utf16("\u{feff}Corefile: |\n  . {\n    log\n  }\n", u16::to_le_bytes), &[]);
+    assert_eq!(checked, Verdict::Starts);
+}
+
+#[test]
+fn utf16_fails_an_imported_file() {
+    let mut options = Options::on("1.8.0");
+    options.files = vec![File::new("more.conf", "log\n")];
+    options.files[0].encoding = decode(utf16("log\n", u16::to_le_bytes)).unwrap().1;
+    let report = check(". {\n  import more.conf\n}\n", &options).unwrap();
+    assert_eq!((report.verdict, report.findings[0].severity), (Verdict::Fails, Severity::Error));
+    assert_eq!(report.findings[0].id, "utf-16:more.conf:1:1");
+}
+
+#[test]
+fn a_one_byte_encoding_keeps_its_bytes() {
+    let latin1 = |text: &str| text.chars().map(|c| c as u8).collect::<Vec<_>>();
+    let (checked, _, written) = migrate_bytes(&latin1(OLD), &[]);
+    assert_eq!((checked, written), (Verdict::Starts, latin1(&OLD.replace("proxy", "forward"))));
+}
+
+#[test]
+fn binary_data_is_refused() {
+    assert!(decode(b"\x7fELF\x02\x01\x01\0\0\0".to_vec()).unwrap_err().to_string().contains("not text"));
+}

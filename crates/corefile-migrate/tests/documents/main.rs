@@ -1,0 +1,6 @@
+//! Documents that hold Corefiles: the cases under `cases/`, generated documents, the limits and the corpus.
+
+mod cases;
+mod corpus;
+mod limits;
+mod wrapped;
