@@ -9,12 +9,14 @@ mod releases;
 mod rules;
 mod spans;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
 
 fn main() -> Result<(), String> {
-    println!("cargo::rerun-if-changed=catalog");
-    let catalog = Path::new("catalog");
+    // Another folder can be named, to try a change to the catalog without touching this one.
+    let catalog = &PathBuf::from(env::var_os("COREFILE_CATALOG").unwrap_or("catalog".into()));
+    println!("cargo::rerun-if-env-changed=COREFILE_CATALOG");
+    println!("cargo::rerun-if-changed={}", catalog.display());
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     let write = |name: &str, code: String| fs::write(out.join(name), code).map_err(|error| format!("{name}: {error}"));
 

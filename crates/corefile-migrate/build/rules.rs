@@ -45,6 +45,7 @@ pub enum Repeats {
     Unrepaired,
     FirstWon,
     Pooled,
+    PooledUpstreams,
 }
 
 #[derive(Deserialize, Debug, PartialEq)]

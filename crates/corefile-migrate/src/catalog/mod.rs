@@ -97,6 +97,8 @@ pub enum Repeats {
     FirstWon,
     /// The last arguments counted, with the options of all.
     Pooled,
+    /// The last zone counted, with the upstreams and the options of all.
+    PooledUpstreams,
 }
 
 /// A combination that is refused although each of its lines is well formed.

@@ -27,7 +27,7 @@ pub fn add<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
                     }
                     let proposal = Proposal { wanted: wanted(rule), ..rules::proposal(repairs, rule, plugin, stanza) };
                     match rule.add_plugin.and_then(catalog::plugin) {
-                        Some(new) if added & new.bit == 0 => {
+                        Some(new) if (added | server.plugins) & new.bit == 0 => {
                             added |= new.bit;
                             add_plugin(repairs, new.name, rule.after, stanza, server, proposal);
                         }

@@ -83,6 +83,7 @@ impl<'r, 'a> Repairs<'r, 'a> {
                 Phase::Defaults | Phase::Notes => Phase::Notes,
             };
             if edited {
+                keys::close_last_block(&mut self, program);
                 break;
             }
         }

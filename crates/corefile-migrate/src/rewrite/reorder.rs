@@ -7,7 +7,7 @@ use super::routes::{Route, in_source_order};
 use super::rules::SHARED;
 use super::{Proposal, Repairs};
 use crate::catalog::spans;
-use crate::engine::Server;
+use crate::engine::{Server, Stanza};
 use crate::report::Grade;
 
 /// Puts forward lines that were proxy lines into the order that gives the same answers.
@@ -51,6 +51,20 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
         ));
     }
     repairs.offer_moves(at, proposal, edits)
+}
+
+/// Under template conditions it can't be told which lines appear together.
+pub fn leave_templated<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
+    let is_narrow = |stanza: &&Stanza| stanza.args().first().is_some_and(|zone| !zone.is("."));
+    let narrow = server.named("forward").filter(|stanza| repairs.replaced(stanza).is_some()).find(is_narrow);
+    if let Some(stanza) = narrow.filter(|_| server.named("forward").nth(1).is_some()) {
+        let proposal = Proposal::of_span(&spans::UPSTREAMS_REORDERED, Grade::Safe).about("proxy", None);
+        repairs.decline(
+            stanza.name(),
+            proposal,
+            "Make sure that the template renders them so, and only one before 1.9.4.",
+        );
+    }
 }
 
 /// Whether some line is written before one that it overlaps and that should be tried first.

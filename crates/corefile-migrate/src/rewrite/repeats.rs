@@ -1,5 +1,7 @@
 //! Keeps the meaning of what is written several times, where releases read repeats differently.
 
+use corefile_syntax::Word;
+
 use super::rules::SHARED;
 use super::{Proposal, Repairs};
 use crate::catalog::{Plugin, Repeats, spans};
@@ -12,7 +14,7 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
     let Some(from) = repairs.from.filter(|_| server.repeated != 0 && !server.conditional) else { return false };
     let mut done = 0;
     for plugin in server.stanzas.iter().filter_map(|stanza| stanza.plugin) {
-        let strict = plugin.once.contains(repairs.to) && !plugin.once.contains(from);
+        let strict = plugin.once.contains(repairs.to) && Some(from) < plugin.once.first();
         if server.repeated & plugin.bit & !done == 0 || !strict || plugin.repeats == Repeats::Unrepaired {
             continue;
         }
@@ -31,20 +33,20 @@ fn merge(repairs: &mut Repairs, plugin: &'static Plugin, uses: &[&Stanza]) -> bo
         Repeats::Pooled => {
             "Before, the last arguments counted together with the options of all, which one merged use keeps."
         }
+        Repeats::PooledUpstreams => "Before, the upstreams of all served the last zone, which one merged use keeps.",
         _ => "Before, only the first had any effect, so the others can go.",
     };
     let message = format!("`{}` may be used only once in a server block on {}. {meaning}", plugin.name, repairs.to);
     let proposal = Proposal::new("plugin-repeated", Grade::Safe, message, (plugin.once, &plugin.evidence))
         .about(plugin.name, None);
-    let touched = if plugin.repeats == Repeats::Pooled { uses } else { later };
+    let touched = if plugin.repeats != Repeats::FirstWon { uses } else { later };
     let mut edits = Vec::new();
     if touched.iter().any(|stanza| stanza.import.is_some() || !stanza.expanded.is_empty()) {
         repairs.decline(at, proposal, SHARED);
     } else {
-        if plugin.repeats == Repeats::Pooled {
-            let with_args = uses.iter().rev().find(|stanza| !stanza.args().is_empty()).unwrap_or(first);
-            edits =
-                layout.replace(first.head, &with_args.head.iter().map(|word| layout.written(word)).collect::<Vec<_>>());
+        if plugin.repeats != Repeats::FirstWon {
+            edits = layout
+                .replace(first.head, &pooled_head(plugin, uses).map(|word| layout.written(word)).collect::<Vec<_>>());
             let lines: Vec<String> =
                 later.iter().flat_map(|stanza| &stanza.options).map(|line| layout.joined(line)).collect();
             if !lines.is_empty() {
@@ -59,6 +61,12 @@ fn merge(repairs: &mut Repairs, plugin: &'static Plugin, uses: &[&Stanza]) -> bo
     }
     repairs.cover(at, later.iter().map(|stanza| stanza.name()));
     repairs.edited_this_round(at)
+}
+
+fn pooled_head<'s, 'a>(plugin: &Plugin, uses: &'s [&Stanza<'a>]) -> impl Iterator<Item = &'a Word<'a>> + 's {
+    let last = uses.iter().rev().find(|stanza| !stanza.args().is_empty()).unwrap_or(&uses[0]);
+    let (kept, pooled) = if plugin.repeats == Repeats::PooledUpstreams { (2, uses) } else { (usize::MAX, &[][..]) };
+    last.head.iter().take(kept).chain(pooled.iter().flat_map(|stanza| stanza.head.iter().skip(2)))
 }
 
 /// Several `except` lines add up in newer releases, while in older ones the last alone counted.

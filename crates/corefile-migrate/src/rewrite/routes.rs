@@ -10,7 +10,11 @@ use crate::report::{Grade, Severity};
 
 pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
     let mut served = None;
-    for server in program.servers.iter().filter(|server| !server.conditional) {
+    for server in &program.servers {
+        if server.conditional {
+            reorder::leave_templated(repairs, server);
+            continue;
+        }
         if server.has("grpc") && reorder::let_grpc_through(repairs, server) {
             continue;
         }
@@ -18,13 +22,10 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
             if server.repeated & plugin.bit == 0 || !plugin.releases.contains(repairs.to) {
                 continue;
             }
-            let edited = match plugin.once.contains(repairs.to) {
-                true => {
-                    split::repair(repairs, plugin, server, served.get_or_insert_with(|| split::Served::new(program)))
-                }
-                false => reorder::repair(repairs, server),
-            };
-            if edited {
+            let split = plugin.once.contains(repairs.to)
+                && split::repair(repairs, plugin, server, served.get_or_insert_with(|| split::Served::new(program)));
+            // Lines that stay together, even for want of a split, must at least stand in the right order.
+            if split || plugin.name == "forward" && reorder::repair(repairs, server) {
                 break;
             }
         }

@@ -83,6 +83,10 @@ pub fn matching<'a>(
     if !rule.on.contains(repairs.to) || !from_fits || rule.renamed && repairs.replaced(stanza).is_none() {
         return Vec::new();
     }
+    // What this migration had to write is not then offered for replacement.
+    if rule.purpose == Purpose::Deprecation && repairs.replaced(stanza).is_some() {
+        return Vec::new();
+    }
     let lines = rule.condition.lines(plugin, stanza, server);
     let certain = |line: &Line| !is_masked(&line[0].value);
     lines.filter(|(_, releases)| releases.contains(repairs.to)).map(|(line, _)| line).filter(certain).collect()

@@ -50,7 +50,7 @@ pub fn repair<'a>(
     };
     match in_source_order(repairs, plugin.name, server)
         .ok_or(UNKNOWN_ZONE)
-        .and_then(|routes| plan(repairs, server, &routes, served))
+        .and_then(|routes| plan(repairs, plugin, server, &routes, served))
     {
         Ok(Plan { edits, grade, says }) => {
             if repairs.offer_moves(at, proposal(grade).adding(&says), edits) {
@@ -74,6 +74,7 @@ struct Plan<'a> {
 
 fn plan<'a>(
     repairs: &Repairs,
+    plugin: &Plugin,
     server: &Server<'a>,
     routes: &[Route<'_, 'a>],
     served: &Served,
@@ -140,8 +141,17 @@ fn plan<'a>(
             dead.push(&*route.stanza.args()[0].value);
         }
     }
+    // If the source refused these lines too, nothing shows that a line without queries is unwanted.
+    let ran_before = repairs.from.is_some_and(|from| {
+        routes.iter().any(|route| repairs.replaced(route.stanza).is_some()) || !plugin.once.contains(from)
+    });
+    let grade = match (writer.doubts.is_empty(), dead.is_empty()) {
+        (true, true) => Grade::Safe,
+        (true, false) if ran_before => Grade::Review,
+        _ => Grade::Manual,
+    };
     let moved: Vec<&str> = blocks.iter().map(|block| &*block.0.0).collect();
-    Ok(Plan { edits, grade: writer.grade(&dead), says: writer.summary(&moved, &dead) })
+    Ok(Plan { edits, grade, says: writer.summary(&moved, &dead) })
 }
 
 const ONE_LINE_EACH: &str = "Put each plugin of the block on a line of its own first.";
@@ -211,14 +221,6 @@ impl<'a> Writer<'_, 'a> {
             }
         }
         copies
-    }
-
-    fn grade(&self, dead: &[&str]) -> Grade {
-        match (self.doubts.is_empty(), dead.is_empty()) {
-            (false, _) => Grade::Manual,
-            (true, false) => Grade::Review,
-            (true, true) => Grade::Safe,
-        }
     }
 
     fn summary(&self, moved: &[&str], dead: &[&str]) -> String {

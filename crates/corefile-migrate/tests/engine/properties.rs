@@ -1,0 +1,147 @@
+//! What must hold for any Corefile, tried on seeded shuffles of the cases' own lines.
+
+use corefile_migrate::{Options, Release, Releases, Report, Severity, Verdict, check, migrate};
+use corefile_syntax::{Item, TokenKind, apply, parse, tokens};
+use fastrand::Rng;
+
+use crate::cases;
+
+#[test]
+fn migrations_keep_their_promises() {
+    let seeds = std::env::var("COREFILE_SEEDS").map_or(1500, |count| count.parse().unwrap());
+    let (stanzas, mut edited, mut started) = (stanzas(), 0, 0);
+    let mut faults = Vec::new();
+    for seed in 0..seeds {
+        let rng = &mut Rng::with_seed(seed);
+        let (input, mut options) = (corefile(rng, &stanzas), options(rng));
+        let run = |options: &Options| {
+            migrate(&input, options).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{input}"))
+        };
+        let mut report = run(&options);
+        let context = |report: &Report| {
+            format!(
+                "seed {seed}, {:?} to {}:\n{input}\n=>\n{}",
+                report.from,
+                report.to,
+                report.output.as_ref().unwrap()
+            )
+        };
+        if rng.bool() {
+            // Accept whatever is offered, and whatever that brings to light.
+            while let Some(offer) = report.findings.iter().find(|f| f.fix.as_ref().is_some_and(|fix| !fix.applied)) {
+                assert!(!options.accept.contains(&offer.id), "{} is not applied; {}", offer.id, context(&report));
+                options.accept.push(offer.id.clone());
+                report = run(&options);
+            }
+        }
+        if let Err(fault) = promises(&input, &options, &report) {
+            faults.push(format!("{fault}; {}", context(&report)));
+        }
+        edited += u64::from(!report.edits.is_empty());
+        started += u64::from(report.verdict == Verdict::Starts);
+    }
+    faults.sort_by_key(String::len);
+    assert!(
+        faults.is_empty(),
+        "{} faults, the shortest:\n{}",
+        faults.len(),
+        faults[..faults.len().min(8)].join("\n\n")
+    );
+    assert!(
+        edited > seeds / 4 && started > seeds / 10,
+        "the generator is too tame: {edited} edited, {started} started"
+    );
+}
+
+fn promises(input: &str, options: &Options, report: &Report) -> Result<(), String> {
+    let ensure = |holds: bool, promise: &str| holds.then_some(()).ok_or_else(|| format!("broken: {promise}"));
+    let output = report.output.as_deref().unwrap();
+    ensure(apply(input, &report.edits).as_deref() == Ok(output), "bytes outside the edits are unchanged")?;
+
+    let applied = report.findings.iter().filter_map(|finding| finding.fix.as_ref()).filter(|fix| fix.applied);
+    let spans: Vec<_> = applied.flat_map(|fix| &fix.spans).collect();
+    let explained = |edit: &corefile_migrate::Edit| {
+        spans.iter().any(|span| span.start <= edit.span.end && edit.span.start <= span.end)
+    };
+    ensure(report.edits.iter().all(explained), "every edit has a finding")?;
+
+    let kept = comments(output);
+    ensure(comments(input).iter().all(|comment| kept.contains(comment)), "every comment survives")?;
+    ensure(!input.contains("\r\n") || !output.replace("\r\n", "").contains('\n'), "line ends survive")?;
+    ensure(parse(input).error.is_some() || parse(output).error.is_none(), "the output parses")?;
+
+    let mut again = options.clone();
+    again.accept.clear();
+    let second = migrate(output, &again).unwrap().output.unwrap();
+    ensure(second == output, &format!("a second migration changes nothing, but gave\n{second}\n"))?;
+
+    let checked = check(output, &Options::on(&options.to)).unwrap();
+    ensure(checked.verdict == report.verdict, "the verdict is that of a check of the output")?;
+    ensure(checked.input_releases == report.output_releases, "all releases at once agree with a check")?;
+    for report in [report, &checked] {
+        let errors = report.findings.iter().any(|finding| finding.severity == Severity::Error);
+        ensure(errors == (report.verdict == Verdict::Fails), "there is an error exactly when it fails")?;
+        let unique = |(at, finding): (usize, &corefile_migrate::Finding)| {
+            report.findings[..at].iter().all(|other| other.id != finding.id)
+        };
+        ensure(report.findings.iter().enumerate().all(unique), "ids are unique")?;
+    }
+    Ok(())
+}
+
+fn comments(text: &str) -> Vec<&str> {
+    tokens(text).filter(|token| token.kind == TokenKind::Comment).map(|token| &text[token.span]).collect()
+}
+
+/// Every directive in the cases, with those that make rewrites meet each other weighted up.
+fn stanzas() -> Vec<String> {
+    let mut stanzas = Vec::new();
+    for case in cases::all().iter().filter(|case| !case.input.contains('\r')) {
+        let tree = parse(&case.input);
+        for item in &tree.items {
+            let Item::Server(server) = item else { continue };
+            let text = |range: &std::ops::Range<usize>| {
+                &case.input[tree.words[range.start].span().start..tree.words[range.end - 1].span().end]
+            };
+            let wanted = server.directives.iter().map(text).filter(|text| !["bind 127.0.0.1", "whoami"].contains(text));
+            stanzas.extend(wanted.flat_map(|text| vec![text.to_owned(); if case.from.is_some() { 3 } else { 1 }]));
+        }
+    }
+    stanzas
+}
+
+fn corefile(rng: &mut Rng, stanzas: &[String]) -> String {
+    let body = |rng: &mut Rng| {
+        (0..rng.usize(1..5)).map(|_| format!("    {}\n", rng.choice(stanzas).unwrap())).collect::<String>()
+    };
+    let snippet = rng.u8(..4) == 0;
+    let mut text = if snippet { format!("(shared) {{\n{}}}\n", body(rng)) } else { String::new() };
+    for port in 53..53 + rng.u16(1..3) {
+        let zone = rng.choice([".", ".", "example.org", "a.example", "Example.org", "127.0.0.0/23"]).unwrap();
+        let import = if snippet && rng.bool() { "    import shared\n" } else { "" };
+        text += &format!("{zone}:{port} {{\n{}{import}}}\n", body(rng));
+    }
+    let mut lines: Vec<String> = text.lines().map(Into::into).collect();
+    for number in 0..rng.usize(..4) {
+        let at = rng.usize(..lines.len());
+        match rng.u8(..8) {
+            0 => lines[at] = lines[at].rsplit_once(' ').map_or("", |cut| cut.0).into(),
+            1 if at + 1 < lines.len() && !lines[at].contains('#') => {
+                lines[at] = format!("{} {}", lines[at].clone(), lines.remove(at + 1).trim())
+            }
+            2..5 => lines.insert(at, format!("  # é note {number}")),
+            _ => lines[at] += &format!(" # note {number}"),
+        }
+    }
+    let newline = if rng.u8(..4) == 0 { "\r\n" } else { "\n" };
+    let text = lines.join(newline) + if rng.bool() { newline } else { "" };
+    if rng.bool() { text.replace("    ", "\t") } else { text }
+}
+
+fn options(rng: &mut Rng) -> Options {
+    let releases: Vec<Release> = Releases::ALL.iter().collect();
+    let mut options = Options::new(rng.choice(&releases).unwrap().version(), rng.choice(&releases).unwrap().version());
+    options.deprecations = rng.bool();
+    options.defaults = rng.choice([None, Some(true), Some(false)]).unwrap();
+    options
+}
