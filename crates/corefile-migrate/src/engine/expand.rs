@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::program::{Line, Program, Server, Stanza, is_variable, lines};
 use super::{Job, Role};
-use crate::catalog::{self, spans};
+use crate::catalog::{self, Plugin, spans};
 use crate::check::{Effect, Problem};
 use crate::error::Error;
+use crate::release::Releases;
 
 /// Imports may multiply the directives tenfold, or up to this many if that is more.
 const MAX_DIRECTIVES: usize = 100_000;
@@ -129,7 +130,7 @@ impl<'a> Expander<'a> {
             .zip(words)
             .take_while(|(word, before)| word.continues(before) && !word.is("{"))
             .count();
-        let (plugin, head, incomplete) = (catalog::plugin(&words[0].value), &words[..length], server.conditional);
+        let (plugin, head, incomplete) = (catalog::plugin(&words[0].value), &words[..length], false);
         let mut stanza = Stanza { plugin, words, head, import, incomplete, expanded: Vec::new(), options: Vec::new() };
         if nested_import(words, 1).is_some() {
             self.splice(words, 1, &mut stanza)?;
@@ -152,10 +153,22 @@ impl<'a> Expander<'a> {
             if line.len() != 2 {
                 return self.syntax_error(line, SyntaxError { kind: ErrorKind::ImportArguments, span: line[0].span() });
             }
-            self.program.problems.push(Problem::in_span(&line[0], Effect::Refused, &spans::NO_IMPORT_IN_PLUGIN));
+            self.import_in_plugin(&line[0], stanza);
             let found = self.import(line, |this, body| this.splice(body, 0, stanza))?;
             stanza.incomplete |= !found;
             (words, from) = (&rest[2..], 0);
+        }
+    }
+
+    /// Old releases hand the line to the plugin, which refuses it unless it passes over unknown lines.
+    fn import_in_plugin(&mut self, import: &'a Word<'a>, stanza: &Stanza) {
+        let open = |plugin: &&Plugin| {
+            plugin.entries_end_at.is_none_or(|end| stanza.options.last().is_none_or(|line| !line[0].is(end)))
+        };
+        let tolerant = stanza.plugin.filter(open).map_or(Releases::NONE, |plugin| plugin.unknown_ignored);
+        for (effect, releases) in [(Effect::Misread, tolerant), (Effect::Refused, !tolerant)] {
+            let problem = Problem::in_span(import, effect, &spans::NO_IMPORT_IN_PLUGIN);
+            self.program.problems.push(Problem { releases: problem.releases & releases, ..problem });
         }
     }
 

@@ -24,7 +24,11 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
 
         if written.ends_with('{') && server.open.is_none() {
             let edit = Edit::insert(word.span().end - 1, " ");
-            repairs.offer(word, Proposal::of_span(&spans::BRACE_GLUED, Grade::Manual), vec![edit]);
+            repairs.offer(
+                word,
+                Proposal::of_span(&spans::BRACE_GLUED, if refused { Grade::Review } else { Grade::Manual }),
+                vec![edit],
+            );
         } else if let Some((ip, bits)) = parse_cidr(key.zone) {
             let expanding = spans::EXPANDED_NETWORKS.releases;
             let zones = reverse_zones(ip, bits, true);
