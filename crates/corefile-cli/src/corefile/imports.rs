@@ -32,7 +32,9 @@ impl Imports {
                     return Err(format!("Its imports are larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20));
                 }
                 wanted.extend(globs(&file.text).map(|pattern| (path.clone(), pattern)));
-                new.push(File::new(&name, &file.text));
+                let mut given = File::new(&name, &file.text);
+                given.encoding = file.encoding;
+                new.push(given);
                 self.files.insert(name, file);
             }
         }
@@ -52,19 +54,18 @@ fn globs(text: &str) -> impl Iterator<Item = String> {
 
 /// Regular files only: reading a device or a named pipe might never end.
 fn matches(importer: &Path, pattern: &str) -> Vec<PathBuf> {
-    let folder = importer.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = importer.parent().unwrap_or(Path::new(""));
     // Go's globs have no recursive `**`, and negate a class with `^`.
     let mut pattern = pattern.replace("[^", "[!");
     while pattern.contains("**") {
         pattern = pattern.replace("**", "*");
     }
     let pattern = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
-    let paths = glob::glob(&pattern.to_string_lossy()).into_iter().flatten().flatten();
-    // A file called `-` is not standard input.
-    paths.filter(|path| path.is_file()).map(|path| Path::new(".").join(path)).collect()
+    let paths = glob::glob(&tidy(&pattern)).into_iter().flatten().flatten();
+    paths.filter(|path| path.is_file()).map(|path| if input::is_stdin(&path) { "./-".into() } else { path }).collect()
 }
 
-/// One spelling for a path, so that a cycle of imports comes to an end.
+/// One spelling for a path, as Go cleans it, so that a cycle of imports comes to an end.
 fn tidy(path: &Path) -> String {
     let mut tidy = PathBuf::new();
     for part in path.components() {

@@ -49,7 +49,7 @@ fn summary(plan: &Plan, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "Corefile: {}", plan.corefile.advice())?;
     for check in &plan.preflight {
         let result = if check.passes { "passes" } else { "fails" };
-        writeln!(out, "Preflight {} {result}: {}", check.name, printable(&check.message))?;
+        writeln!(out, "Preflight {} {result}: {}", check.name, printable(&check.message.replace('\n', " ")))?;
     }
     plan.settings.iter().try_for_each(|setting| writeln!(out, "Set {} to {}", setting.name, printable(&setting.value)))
 }

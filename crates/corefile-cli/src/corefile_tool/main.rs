@@ -27,9 +27,12 @@ fn main() -> ExitCode {
 fn run(mut args: Vec<String>, streams: &mut Streams) -> io::Result<ExitCode> {
     let mut root = args::command();
     let name = subcommand_at(&args).map(|index| args.remove(index));
-    let (name, help) = match name.as_deref() {
-        Some("help") => (args.drain(..).next().filter(|topic| root.find_subcommand(topic).is_some()), true),
-        _ => (name.clone(), name.is_none()),
+    let name = match name.as_deref() {
+        Some("help") => {
+            let topic = std::mem::replace(&mut args, vec!["--help".into()]).into_iter().next();
+            topic.filter(|topic| root.find_subcommand(topic).is_some())
+        }
+        _ => name,
     };
     let command = match &name {
         None => &mut root,
@@ -41,7 +44,7 @@ fn run(mut args: Vec<String>, streams: &mut Streams) -> io::Result<ExitCode> {
             }
         },
     };
-    let answer = Call::read(command, &args).and_then(|call| match help || call.help {
+    let answer = Call::read(command, &args).and_then(|call| match name.is_none() || call.help {
         true => Ok(command.render_help().to_string().into()),
         false => subcommands::answer(command.get_name(), &call),
     });

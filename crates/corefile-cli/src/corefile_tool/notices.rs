@@ -28,14 +28,9 @@ struct Notice<'a> {
 
 impl<'a> Notice<'a> {
     fn of(finding: &'a Finding, earliest: Release) -> Option<Self> {
-        let ended = ["deprecated", "ignored", "removed"].into_iter().find(|state| finding.code.ends_with(state));
-        Some(Self {
-            plugin: finding.plugin.as_deref()?,
-            option: finding.option.as_deref(),
-            state: ended.or(finding.code.starts_with("add-").then_some(NEW_DEFAULT))?,
-            release: finding.release?.max(earliest),
-            line: finding.line,
-        })
+        let (plugin, option) = (finding.plugin.as_deref()?, finding.option.as_deref());
+        let state = state(finding.code, option.unwrap_or(plugin))?;
+        Some(Self { plugin, option, state, release: finding.release?.max(earliest), line: finding.line })
     }
 
     fn sentence(&self) -> String {
@@ -49,4 +44,16 @@ impl<'a> Notice<'a> {
             None => format!("Plugin \"{plugin}\" is {state} in {release}."),
         }
     }
+}
+
+/// What a finding's code says of the plugin or option `name` itself. One about a part of it, such as
+/// `proxy-metrics-removed`, has no sentence in the Go tool's forms.
+fn state(code: &'static str, name: &str) -> Option<&'static str> {
+    if code.starts_with("add-") {
+        return Some(NEW_DEFAULT);
+    }
+    let (subject, state) = code.rsplit_once('-')?;
+    let name = name.replace('_', "-");
+    let is_whole = matches!(subject, "plugin" | "option") || subject.ends_with(&name) || subject == name + "s";
+    (is_whole && matches!(state, "deprecated" | "ignored" | "removed")).then_some(state)
 }

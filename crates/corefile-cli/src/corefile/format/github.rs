@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use corefile_migrate::{Finding, Severity};
 
 use crate::files::Entry;
+use crate::output::printable;
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
     for Entry { name, result } in entries {
@@ -25,7 +26,7 @@ pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
 }
 
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    printable(text).replace('%', "%25")
 }
 
 fn property(text: &str) -> String {
