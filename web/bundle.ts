@@ -1,0 +1,56 @@
+// Trunk's last step: bundles the scripts and styles around the wasm module, in the folder that becomes dist/.
+
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type BuildOptions, buildSync } from "esbuild";
+
+const site = process.env.TRUNK_STAGING_DIR;
+if (!site) throw new Error("Trunk runs this script: use `make build`.");
+
+const staged = (name: string) => join(site, name);
+const source = (name: string) => join(import.meta.dirname, name);
+const digest = (content: string | Uint8Array) => createHash("sha256").update(content).digest("hex").slice(0, 12);
+const assets: string[] = [];
+
+function bundle(entry: string, options: BuildOptions = {}): string {
+  const common = { entryPoints: [source(entry)], bundle: true, minify: true, write: false } as const;
+  return buildSync({ ...common, ...options, write: false }).outputFiles[0]?.text ?? "";
+}
+
+/** An asset's name changes with its content, so that no cache can pair a script with another build's wasm. */
+function asset(name: string, content: string | Uint8Array): string {
+  const path = `assets/${name.replace(".", `-${digest(content)}.`)}`;
+  writeFileSync(staged(path), content);
+  assets.push(path);
+  return path;
+}
+
+mkdirSync(staged("assets"));
+// The app adopts its styles as text, so they are bundled first.
+for (const name of ["app.css", "editor.css"]) writeFileSync(staged(name), bundle(`styles/${name}`));
+const alias = { playground: staged("playground.js"), "app.css": staged("app.css"), "editor.css": staged("editor.css") };
+const app = asset("app.js", bundle("ts/app.ts", { format: "esm", alias, loader: { ".css": "text" } }));
+const wasm = asset("app.wasm", readFileSync(staged("playground_bg.wasm")));
+for (const used of [...Object.values(alias), staged("playground_bg.wasm")]) rmSync(used);
+
+const define = { APP_PATH: JSON.stringify(app), WASM_PATH: JSON.stringify(wasm) };
+writeFileSync(staged("embed.js"), bundle("ts/embed.ts", { define }));
+
+const paths = new Map([
+  ["page.js", asset("page.js", bundle("ts/page.ts", { define }))],
+  ["frame.js", asset("frame.js", bundle("ts/frame.ts"))],
+  ["page.css", asset("page.css", bundle("styles/page.css"))],
+  ["icon.svg", asset("icon.svg", readFileSync(source("icon.svg")))],
+]);
+const pages = ["index.html", "embed.html"].map((name) => {
+  const written = readFileSync(staged(name), "utf8");
+  const page = written.replace(/"assets\/([\w.]+)"/g, (_, plain: string) => `"${paths.get(plain)}"`);
+  writeFileSync(staged(name), page);
+  return page;
+});
+
+const files = ["./", "embed.html", "embed.js", ...assets];
+const version = digest([...files, ...pages].join());
+const offline = { SITE_FILES: JSON.stringify(files), SITE_VERSION: JSON.stringify(version) };
+writeFileSync(staged("sw.js"), bundle("ts/sw.ts", { define: offline }));

@@ -1,0 +1,132 @@
+//! The engine's report on the user's work, laid out for display.
+
+use corefile_migrate::{Edit, Finding, Grade, Report, Severity, migrate};
+
+use crate::text::diff::Diff;
+use crate::work::Work;
+
+pub enum Outcome {
+    /// There is no text yet.
+    Empty,
+    /// The engine would not take the call: an unknown release, or input past a limit.
+    Refused(String),
+    Done(Box<Analysis>),
+}
+
+pub struct Analysis {
+    pub report: Report,
+    /// The document, then each further file that changed.
+    pub documents: Vec<Document>,
+}
+
+pub struct Document {
+    /// The further file's name; none for the text in the editor.
+    pub file: Option<String>,
+    pub diff: Diff,
+    /// Pairs of a change and a finding that made it, as indexes, in the order of the changes.
+    pub reasons: Vec<(usize, usize)>,
+}
+
+/// The headings under which findings are listed, most pressing first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Group {
+    Attention,
+    Changes,
+    Optional,
+    Notes,
+}
+
+impl Outcome {
+    pub fn of(work: &mut Work) -> Self {
+        if work.text.trim().is_empty() {
+            return Self::Empty;
+        }
+        let mut result = migrate(&work.text, &work.options());
+        if result.as_ref().is_ok_and(|report| work.follow(report)) {
+            result = migrate(&work.text, &work.options());
+        }
+        match result {
+            Ok(report) => Self::Done(Box::new(Analysis::new(work, report))),
+            Err(error) => Self::Refused(error.to_string()),
+        }
+    }
+
+    pub fn analysis(&self) -> Option<&Analysis> {
+        match self {
+            Self::Done(analysis) => Some(analysis),
+            _ => None,
+        }
+    }
+}
+
+impl Analysis {
+    fn new(work: &Work, report: Report) -> Self {
+        let output = report.output.as_deref().unwrap_or(&work.text);
+        let mut documents = vec![Document::new(None, Diff::new(work.text.clone(), output.into(), &report.edits), &report)];
+        for changed in &report.files {
+            let Some(given) = work.files.iter().find(|file| file.name == changed.name) else { continue };
+            let whole = [Edit::new(0..given.text.len(), &*changed.output)];
+            let diff = Diff::new(given.text.as_str().into(), changed.output.as_str().into(), &whole);
+            documents.push(Document::new(Some(changed.name.clone()), diff, &report));
+        }
+        Self { report, documents }
+    }
+
+    pub fn finding(&self, id: &str) -> Option<&Finding> {
+        self.report.findings.iter().find(|finding| finding.id == id)
+    }
+
+    /// The findings of one group. A finding stays where it is when its fix is switched.
+    pub fn group(&self, group: Group) -> Vec<&Finding> {
+        let mut findings: Vec<_> = self.report.findings.iter().filter(|finding| Group::of(finding) == group).collect();
+        findings.sort_by_key(|finding| {
+            let pressing = finding.fix.is_some() || finding.severity == Severity::Error;
+            (!pressing, finding.file.as_deref(), finding.line, finding.column, finding.code)
+        });
+        findings
+    }
+}
+
+impl Document {
+    /// The name under which it is saved.
+    pub fn name<'a>(&'a self, work: &'a Work) -> &'a str {
+        self.file.as_deref().unwrap_or_else(|| crate::export::file_name(work))
+    }
+
+    fn new(file: Option<String>, diff: Diff, report: &Report) -> Self {
+        let mut reasons = Vec::new();
+        for (index, finding) in report.findings.iter().enumerate().filter(|(_, finding)| finding.file == file) {
+            let spans = finding.fix.iter().filter(|fix| fix.applied).flat_map(|fix| &fix.spans);
+            reasons.extend(spans.filter_map(|span| diff.change_at(span.start)).map(|change| (change, index)));
+        }
+        reasons.sort_unstable();
+        reasons.dedup();
+        Self { file, diff, reasons }
+    }
+}
+
+impl Group {
+    pub const ALL: [Self; 4] = [Self::Attention, Self::Changes, Self::Optional, Self::Notes];
+
+    pub fn of(finding: &Finding) -> Self {
+        match finding.fix.as_ref().map(|fix| fix.grade) {
+            Some(Grade::Safe | Grade::Review) => Self::Changes,
+            Some(Grade::Optional) => Self::Optional,
+            None if finding.severity == Severity::Info => Self::Notes,
+            Some(Grade::Manual) | None => Self::Attention,
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Attention => "Needs your attention",
+            Self::Changes => "Changes",
+            Self::Optional => "Optional",
+            Self::Notes => "Notes",
+        }
+    }
+}
+
+pub fn is_applied(finding: &Finding) -> bool {
+    finding.fix.as_ref().is_some_and(|fix| fix.applied)
+}

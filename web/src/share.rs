@@ -1,0 +1,123 @@
+//! The fragment of a share link. docs/page.md describes the format, which must stay readable for good.
+
+use std::fmt::{self, Write};
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use corefile_migrate::{File, MAX_INPUT_BYTES, read_version};
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+
+use crate::work::{Choice, Work};
+
+/// The engine's limit, and room for the settings.
+const MAX_RECORD_BYTES: usize = MAX_INPUT_BYTES + (1 << 20);
+/// Each choice is looked up among the findings, so a link must not bring millions.
+const MAX_FIELDS: usize = 2000;
+
+/// The fragment, without its `#`.
+pub fn encode(work: &Work) -> String {
+    let mut fragment = String::from("v=1");
+    let mut record = String::new();
+    let mut field = |name: &str, value: &str| _ = writeln!(record, "{name} {}\n{value}", value.len());
+    for (name, value) in [("from", &work.from), ("to", &work.to)] {
+        let release = read_version(value).ok().map(|read| read.release.version());
+        if let Some(release) = release {
+            _ = write!(fragment, "&{name}={release}");
+        }
+        if release != Some(value) && !value.is_empty() {
+            field(name, value);
+        }
+    }
+    field("text", &work.text);
+    for file in &work.files {
+        field("file-name", &file.name);
+        field("file-text", &file.text);
+    }
+    let settings = [
+        ("name", work.name.as_deref().unwrap_or_default()),
+        ("deprecations", if work.deprecations { "on" } else { "" }),
+        ("defaults", work.defaults.map_or("", |on| if on { "on" } else { "off" })),
+        ("image", &work.image),
+        ("platform", &work.platform),
+        ("from-kubernetes", &work.from_kubernetes),
+        ("to-kubernetes", &work.to_kubernetes),
+    ];
+    let choices = work.choices.iter().map(|choice| (if choice.apply { "accept" } else { "skip" }, &*choice.id));
+    for (name, value) in settings.into_iter().chain(choices).filter(|(_, value)| !value.is_empty()) {
+        field(name, value);
+    }
+    fragment + "&data=" + &URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(record.as_bytes(), 6))
+}
+
+/// Reads a fragment, with or without its `#`.
+pub fn decode(fragment: &str) -> Result<Work, LinkError> {
+    let parameter = |name: &str| {
+        fragment.trim_start_matches('#').split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+    };
+    match parameter("v").and_then(|version| version.parse::<u32>().ok()) {
+        Some(1) => {}
+        Some(2..) => return Err(LinkError::Newer),
+        _ => return Err(LinkError::Damaged),
+    }
+    let packed = parameter("data").and_then(|data| URL_SAFE_NO_PAD.decode(data).ok()).ok_or(LinkError::Damaged)?;
+    let record = decompress_to_vec_zlib_with_limit(&packed, MAX_RECORD_BYTES).map_err(|error| match error.status {
+        TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+        _ => LinkError::Damaged,
+    })?;
+    let mut rest = std::str::from_utf8(&record).map_err(|_| LinkError::Damaged)?;
+
+    let release = |name| parameter(name).unwrap_or_default().to_owned();
+    let mut work = Work { from: release("from"), to: release("to"), ..Work::default() };
+    for _ in 0..=MAX_FIELDS {
+        if rest.is_empty() {
+            return Ok(work);
+        }
+        let (name, value) = next_field(&mut rest).ok_or(LinkError::Damaged)?;
+        match name {
+            "text" => work.text = value.into(),
+            "name" => work.name = Some(value.into()),
+            "file-name" => work.files.push(File::new(value, "")),
+            "file-text" => work.files.last_mut().ok_or(LinkError::Damaged)?.text = value.into(),
+            "from" => work.from = value.into(),
+            "to" => work.to = value.into(),
+            "deprecations" => work.deprecations = value == "on",
+            "defaults" => work.defaults = Some(value == "on"),
+            "accept" | "skip" => work.choices.push(Choice::new(value, name == "accept")),
+            "image" => work.image = value.into(),
+            "platform" => work.platform = value.into(),
+            "from-kubernetes" => work.from_kubernetes = value.into(),
+            "to-kubernetes" => work.to_kubernetes = value.into(),
+            // Later pages may add fields without a new version.
+            _ => {}
+        }
+    }
+    Err(LinkError::TooLarge)
+}
+
+fn next_field<'a>(rest: &mut &'a str) -> Option<(&'a str, &'a str)> {
+    let (header, body) = rest.split_once('\n')?;
+    let (name, length) = header.split_once(' ')?;
+    let (value, after) = body.split_at_checked(length.parse().ok()?)?;
+    *rest = after.strip_prefix('\n')?;
+    Some((name, value))
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LinkError {
+    Damaged,
+    TooLarge,
+    Newer,
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Damaged => "This link is damaged, perhaps cut short on its way. Ask for it again, or for the file.",
+            Self::TooLarge => "This link was not opened: it holds more than the limit of 10 MiB or 2,000 settings.",
+            Self::Newer => "This link was made by a newer version of the page. Reload while online, and open it again.",
+        })
+    }
+}
+
+impl std::error::Error for LinkError {}

@@ -1,0 +1,272 @@
+//! The one state of a playground, and the reducer that changes it.
+
+use std::rc::Rc;
+
+use corefile_migrate::cluster::{Plan, PlanOptions};
+use corefile_migrate::{Encoding, Error, File, Finding, Grade, Release, Report, cluster, decode, image, migrate, read_version};
+
+use crate::analysis::{Analysis, Outcome, is_applied};
+use crate::examples::{EXAMPLES, Example};
+use crate::share;
+use crate::work::{Choice, Work, is_reference};
+
+/// An insertion of this many bytes is a paste, not typing.
+const PASTE_BYTES: usize = 80;
+
+#[derive(Clone)]
+pub struct State {
+    pub work: Rc<Work>,
+    pub outcome: Rc<Outcome>,
+    /// The editor holds newer text than `work`: large documents are read only when typing pauses.
+    pub stale: bool,
+    /// The finding that is marked in the list, the editor and the diff.
+    pub focus: Option<Rc<Focus>>,
+    /// Why a link or a file could not be opened.
+    pub notice: Option<String>,
+    /// While the source release is only an example's, a pasted document's own image takes its place.
+    borrowed_from: Option<String>,
+}
+
+pub struct Focus {
+    pub id: String,
+    pub show_in: Pane,
+}
+
+/// Where to take the user.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pane {
+    /// Leave the keyboard and the page's scroll position alone.
+    Stay,
+    Editor,
+    Findings,
+    Diff,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    From,
+    To,
+}
+
+#[derive(Clone)]
+pub enum Action {
+    Typing,
+    Edit(Rc<str>),
+    Load(&'static Example),
+    Clear,
+    /// Names and bytes of files that were opened or dropped.
+    Open(Vec<(String, Vec<u8>)>),
+    RemoveFile(String),
+    /// A share link's fragment.
+    Follow(String),
+    Pick(Side, String),
+    PickKubernetes(Side, String),
+    /// The image that runs today.
+    Image(String),
+    Platform(String),
+    Swap,
+    Deprecations(bool),
+    Defaults(bool),
+    Choose(String, bool),
+    Focus(String, Pane),
+    Notice(Option<String>),
+}
+
+impl State {
+    pub fn new(mut work: Work) -> Self {
+        let outcome = Rc::new(Outcome::of(&mut work));
+        Self { work: work.into(), outcome, stale: false, focus: None, notice: None, borrowed_from: None }
+    }
+
+    pub fn analysis(&self) -> Option<&Analysis> {
+        self.outcome.analysis()
+    }
+
+    pub fn report(&self) -> Option<&Report> {
+        self.analysis().map(|analysis| &analysis.report)
+    }
+
+    /// The release that a picker stands for, if it can be told.
+    pub fn release(&self, side: Side) -> Option<Release> {
+        match (side, self.work.from.trim(), self.work.to.trim()) {
+            (Side::From, "", _) => self.report()?.from,
+            (Side::To, _, "") => Some(Release::LATEST),
+            (Side::From, typed, _) | (Side::To, _, typed) => read_version(typed).ok().map(|read| read.release),
+        }
+    }
+
+    /// The image for the target: in the user's own registry and style if they gave theirs, else the official one.
+    pub fn target_image(&self) -> Option<String> {
+        let to = self.release(Side::To)?;
+        match self.work.image.trim() {
+            "" => image::official(to).images.into_iter().next().map(|image| image.reference),
+            own => image::inspect(own, Some(to.version())).ok()?.target,
+        }
+    }
+
+    pub fn plan(&self) -> Result<Plan, Error> {
+        let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        let mut options = PlanOptions::default();
+        options.platform = self.work.platform.clone();
+        options.from_kubernetes = given(&self.work.from_kubernetes);
+        options.to_kubernetes = given(&self.work.to_kubernetes);
+        options.image = given(&self.work.image);
+        options.migration = self.work.options();
+        cluster::plan(&self.work.text, &options)
+    }
+
+    /// Left alone, the engine adds new defaults where kubeadm would, so the report tells how the switch stands.
+    pub fn adds_defaults(&self) -> bool {
+        let is_added = |finding: &Finding| finding.code == "new-default" && is_applied(finding);
+        self.work.defaults.unwrap_or_else(|| self.report().is_some_and(|report| report.findings.iter().any(is_added)))
+    }
+
+    pub fn is_focused(&self, id: &str) -> bool {
+        self.focus.as_ref().is_some_and(|focus| focus.id == id)
+    }
+
+    #[must_use]
+    pub fn apply(mut self, action: Action) -> Self {
+        match action {
+            Action::Typing => self.stale = true,
+            Action::Focus(id, show_in) => self.focus = Some(Rc::new(Focus { id, show_in })),
+            Action::Notice(notice) => self.notice = notice,
+            action => {
+                let mut work = Work::clone(&self.work);
+                self.notice = self.change(&mut work, action).err();
+                if self.notice.is_none() {
+                    self.outcome = Rc::new(Outcome::of(&mut work));
+                    self.work = work.into();
+                    self.focus = None;
+                }
+            }
+        }
+        self
+    }
+
+    fn change(&mut self, work: &mut Work, action: Action) -> Result<(), String> {
+        match action {
+            Action::Edit(text) => {
+                self.stale = false;
+                let inserted = work.edit(text);
+                if inserted >= PASTE_BYTES {
+                    self.prefer_own_image(work);
+                }
+                if inserted * 2 >= work.text.len() {
+                    work.encoding = Encoding::default();
+                }
+            }
+            Action::Load(example) => {
+                *work = example.work();
+                self.borrowed_from = Some(work.from.clone());
+            }
+            Action::Clear => replace(work, None, "", Encoding::default()),
+            Action::Open(files) => self.open(work, files)?,
+            Action::RemoveFile(name) => work.files.retain(|file| file.name != name),
+            Action::Follow(fragment) => {
+                *work = share::decode(&fragment).map_err(|error| error.to_string())?;
+                self.borrowed_from = None;
+            }
+            Action::Pick(side, typed) => self.pick(work, side, typed),
+            Action::PickKubernetes(side, version) => {
+                if let Ok(kubernetes) = cluster::read_kubernetes(&version) {
+                    self.pick(work, side, kubernetes.coredns.version().into());
+                }
+                *if side == Side::From { &mut work.from_kubernetes } else { &mut work.to_kubernetes } = version;
+            }
+            Action::Image(image) => {
+                let read = read_version(&image).ok().filter(|_| is_reference(&image));
+                if read.is_some_and(|read| Some(read.release) != self.release(Side::From)) {
+                    self.pick(work, Side::From, image.clone());
+                }
+                work.image = image;
+            }
+            Action::Platform(platform) => work.platform = platform,
+            Action::Swap => {
+                work.image.clear();
+                let from = self.release(Side::From).filter(|_| work.from.is_empty());
+                let from = from.map_or(work.from.clone(), |release| release.version().into());
+                let to = if work.to.is_empty() { Release::LATEST.version().into() } else { work.to.clone() };
+                (work.from, work.to) = (to, from);
+                std::mem::swap(&mut work.from_kubernetes, &mut work.to_kubernetes);
+                work.choices.clear();
+                self.borrowed_from = None;
+            }
+            Action::Deprecations(on) => {
+                work.deprecations = on;
+                self.forget_optional_choices(work);
+            }
+            Action::Defaults(on) => {
+                work.defaults = Some(on);
+                self.forget_optional_choices(work);
+            }
+            Action::Choose(id, apply) => {
+                work.choices.retain(|choice| choice.id != id);
+                work.choices.push(Choice::new(id, apply));
+            }
+            Action::Typing | Action::Focus(..) | Action::Notice(_) => {}
+        }
+        Ok(())
+    }
+
+    fn pick(&mut self, work: &mut Work, side: Side, typed: String) {
+        match side {
+            Side::From => {
+                if is_reference(&typed) {
+                    work.image = typed.trim().into();
+                }
+                (work.from, work.from_kubernetes, self.borrowed_from) = (typed, String::new(), None);
+            }
+            Side::To => (work.to, work.to_kubernetes) = (typed, String::new()),
+        }
+    }
+
+    /// Files that answer the document's imports join it. Otherwise one of them becomes the document.
+    fn open(&self, work: &mut Work, files: Vec<(String, Vec<u8>)>) -> Result<(), String> {
+        let mut opened = Vec::new();
+        for (name, bytes) in files {
+            let (text, encoding) = decode(bytes).map_err(|error| format!("{name} was not opened. {error}"))?;
+            opened.push((File::new(name, text), encoding));
+        }
+        let mut joined = work.clone();
+        joined.files.retain(|file| opened.iter().all(|(new, _)| new.name != file.name));
+        let replaces_one = joined.files.len() < work.files.len();
+        joined.files.extend(opened.iter().map(|(file, _)| file.clone()));
+        let answers_one = |before: &Report| {
+            let after = migrate(&joined.text, &joined.options());
+            after.is_ok_and(|after| before.missing_imports.iter().any(|one| !after.missing_imports.contains(one)))
+        };
+        let named_corefile = opened.iter().position(|(file, _)| file.name.starts_with("Corefile"));
+        if named_corefile.is_none() && (replaces_one || self.report().is_some_and(answers_one)) {
+            *work = joined;
+        } else if !opened.is_empty() {
+            let (main, encoding) = opened.remove(named_corefile.unwrap_or(0));
+            replace(work, Some(main.name), &main.text, encoding);
+            work.files = opened.into_iter().map(|(file, _)| file).collect();
+            self.prefer_own_image(work);
+        }
+        Ok(())
+    }
+
+    fn prefer_own_image(&self, work: &mut Work) {
+        let Some(borrowed) = &self.borrowed_from else { return };
+        work.from.clear();
+        if EXAMPLES.iter().any(|example| example.platform == work.platform) {
+            work.platform.clear();
+        }
+        if migrate(&work.text, &work.options()).is_err() {
+            work.from.clone_from(borrowed);
+        }
+    }
+
+    fn forget_optional_choices(&self, work: &mut Work) {
+        let grade = |id: &str| Some(self.analysis()?.finding(id)?.fix.as_ref()?.grade);
+        work.choices.retain(|choice| grade(&choice.id) != Some(Grade::Optional));
+    }
+}
+
+fn replace(work: &mut Work, name: Option<String>, text: &str, encoding: Encoding) {
+    (work.name, work.text, work.encoding) = (name, text.into(), encoding);
+    work.files.clear();
+    work.choices.clear();
+}

@@ -1,0 +1,92 @@
+//! The diff, with the reason under each change.
+
+use std::ops::Range;
+
+use yew::prelude::*;
+
+use super::widgets::{flag, message, paged, use_scroll_to_focus, use_until_focus};
+use super::{App, code};
+use crate::state::{Action, Pane};
+use crate::summary::count;
+use crate::text::diff::Diff;
+use crate::text::rows::{Layout, Row, rows};
+
+const PAGE: usize = 150;
+
+#[derive(PartialEq, Properties)]
+pub struct DiffProps {
+    pub app: App,
+    pub document: usize,
+    pub layout: Layout,
+}
+
+#[component]
+pub fn DiffTable(DiffProps { app, document, layout }: &DiffProps) -> Html {
+    let shown = app.state.analysis().and_then(|analysis| Some((&analysis.report.findings, analysis.documents.get(*document)?)));
+    let rows = shown.map(|(_, document)| rows(&document.diff, &document.reasons, *layout)).unwrap_or_default();
+    let is_focused = |finding: usize| shown.is_some_and(|(findings, _)| app.state.is_focused(&findings[finding].id));
+    let focused = rows.iter().position(|row| matches!(*row, Row::Reason { finding, .. } if is_focused(finding)));
+    let (page, turn) = use_until_focus(app, focused.map(|index| index / PAGE));
+    let within = use_scroll_to_focus(app, Pane::Diff);
+    let Some((findings, document)) = shown else { return Html::default() };
+
+    let diff = &document.diff;
+    let (visible, pager) = paged(rows.len(), PAGE, page, turn);
+    let mut words = (usize::MAX, Default::default());
+    let row = |row: &Row| match *row {
+        Row::Same { old, new } => lines(diff, *layout, Some(old), Some(new), None),
+        Row::Changed { change, old, new } => {
+            if words.0 != change {
+                words = (change, diff.changed_words(&diff.changes[change]));
+            }
+            lines(diff, *layout, old, new, Some(&words.1))
+        }
+        Row::Folded { lines } => html! { <div class="folded">{count(lines, "unchanged line")}</div> },
+        Row::Reason { finding: index, .. } => {
+            let finding = &findings[index];
+            html! {
+                <button type="button" class="reason" aria-current={flag(is_focused(index))}
+                    onclick={app.sends(Action::Focus(finding.id.clone(), Pane::Findings))}>
+                    {message(&finding.message)}
+                </button>
+            }
+        }
+    };
+    html! {
+        <>
+            if diff.changes.is_empty() {
+                <p class="foot">{"No line changes."}</p>
+            }
+            <div class="diff" role="group" aria-label="Diff" tabindex="0" ref={within}>{for rows[visible].iter().map(row)}</div>
+            {pager}
+        </>
+    }
+}
+
+/// One row. `words` is given for lines that changed.
+fn lines(diff: &Diff, layout: Layout, old: Option<usize>, new: Option<usize>, words: Option<&[Vec<Range<usize>>; 2]>) -> Html {
+    let number = |index: Option<usize>| index.map(|index| (index + 1).to_string());
+    let half = |side: usize, index: Option<usize>| {
+        let Some(index) = index else { return html! { <div class="half absent" /> } };
+        let (class, sign) = match words {
+            None => ("half", " "),
+            Some(_) => [("half removed", "−"), ("half added", "+")][side],
+        };
+        let marks = words.map_or(&[][..], |words| &words[side]);
+        html! {
+            <div {class}>
+                if layout == Layout::Unified {
+                    <span class="number" data-number={number(old)} />
+                }
+                <span class="number" data-number={number(if layout == Layout::Unified { new } else { Some(index) })} />
+                <span class="sign">{sign}</span>
+                <span class="code">{code::line([&diff.old, &diff.new][side], index, marks)}</span>
+            </div>
+        }
+    };
+    match layout {
+        Layout::SideBySide => html! { <div class="halves">{half(0, old)}{half(1, new)}</div> },
+        Layout::Unified if new.is_some() => half(1, new),
+        Layout::Unified => half(0, old),
+    }
+}

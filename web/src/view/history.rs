@@ -1,0 +1,57 @@
+//! What changed between the two releases, by plugin. It needs no Corefile.
+
+use corefile_migrate::{Change, changes};
+use yew::prelude::*;
+
+use super::Props;
+use super::widgets::{message, source_link, typed};
+use crate::state::Side;
+use crate::summary::count;
+
+#[component]
+pub(super) fn History(Props { app }: &Props) -> Html {
+    let filter = use_state(String::new);
+    let releases = app.state.release(Side::From).zip(app.state.release(Side::To));
+    let listed = use_memo((releases, filter.trim().to_ascii_lowercase()), |(releases, filter)| {
+        let Some((from, to)) = *releases else { return html! { <p>{"Pick both releases above."}</p> } };
+        let mut changes = changes(from, to);
+        changes.retain(|change| change.plugin.contains(filter.as_str()));
+        changes.sort_by_key(|change| (change.plugin, change.release));
+        html! {
+            <>
+                <p role="status">{format!("{} between {from} and {to}.", count(changes.len(), "change"))}</p>
+                {for changes.chunk_by(|a, b| a.plugin == b.plugin).map(|changes| plugin(changes, !filter.is_empty()))}
+            </>
+        }
+    });
+    let oninput = {
+        let filter = filter.clone();
+        move |event: InputEvent| filter.set(typed(&event))
+    };
+    html! {
+        <div class="history">
+            <label class="field">
+                <span>{"Filter by plugin"}</span>
+                <input type="search" placeholder="forward" value={(*filter).clone()} {oninput} />
+            </label>
+            {(*listed).clone()}
+        </div>
+    }
+}
+
+fn plugin(changes: &[Change], open: bool) -> Html {
+    let name = changes[0].plugin;
+    html! {
+        <details {open}>
+            <summary><code>{if name.is_empty() { "server" } else { name }}</code>{" "}<small>{changes.len()}</small></summary>
+            <ul class="remarks">
+                for change in changes {
+                    <li>
+                        <span class="badge neutral">{change.release.version()}</span>
+                        <p>{message(&change.message)}{" "}{source_link(change.link)}</p>
+                    </li>
+                }
+            </ul>
+        </details>
+    }
+}

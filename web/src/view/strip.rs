@@ -1,0 +1,77 @@
+//! A picture of all releases, showing where the input starts and where the output does.
+
+use corefile_migrate::{Compatibility, Release, Releases, Verdict};
+use yew::prelude::*;
+
+use super::App;
+use super::verdict::tone;
+use crate::state::{Action, Side};
+
+pub fn view(app: &App) -> Html {
+    let Some(report) = app.state.report() else { return Html::default() };
+    let all: Vec<Release> = Releases::ALL.iter().collect();
+    let (target, last) = (all.partition_point(|&release| release < report.to), all.len() - 1);
+    let readonly = app.host().readonly();
+    let pick = app.dispatch.filter_reform(move |to: Release| (!readonly).then(|| Action::Pick(Side::To, to.version().into())));
+    let onkeydown = pick.filter_reform(move |event: KeyboardEvent| {
+        let index = match event.key().as_str() {
+            "ArrowLeft" | "ArrowDown" => target.saturating_sub(1),
+            "ArrowRight" | "ArrowUp" => last.min(target + 1),
+            "Home" => 0,
+            "End" => last,
+            _ => return None,
+        };
+        event.prevent_default();
+        Releases::ALL.iter().nth(index)
+    });
+    let column = |&release: &Release| {
+        let (given, migrated) = (report.input_releases.verdict(release), report.output_releases.verdict(release));
+        let class = classes!((release == report.to).then_some("to"), (Some(release) == report.from).then_some("from"));
+        let title = format!("{release}: your file {}, the migrated file {}", verb(given), verb(migrated));
+        html! {
+            <div {class} {title} data-minor={release.version().strip_suffix(".0")} onclick={pick.reform(move |_| release)}>
+                <span class={tone(given)} /><span class={tone(migrated)} />
+            </div>
+        }
+    };
+    html! {
+        <section class="card strip">
+            <div class="bar">
+                <h2>{"Where it starts"}</h2>
+                <p class="legend">
+                    <span class="starts" />{"Starts"}<span class="unknown" />{"Cannot tell"}<span class="fails" />{"Fails"}
+                </p>
+            </div>
+            <div class="chart">
+                <div class="names" aria-hidden="true"><span>{"Yours"}</span><span>{"Migrated"}</span></div>
+                <div class="columns" role="slider" tabindex="0" aria-label="Target release" aria-valuemin="0"
+                    aria-valuemax={last.to_string()} aria-valuenow={target.to_string()}
+                    aria-valuetext={report.to.version()} {onkeydown}>
+                    {for all.iter().map(column)}
+                </div>
+            </div>
+            <p class="foot">
+                {sentence("Your file", report.input_releases)}{sentence("The migrated file", report.output_releases)}
+                if !readonly {
+                    {"Click a release to make it the target."}
+                }
+            </p>
+        </section>
+    }
+}
+
+fn verb(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Starts => "starts",
+        Verdict::Unknown => "may start",
+        Verdict::Fails => "fails",
+    }
+}
+
+fn sentence(subject: &str, Compatibility { starts, unknown, .. }: Compatibility) -> String {
+    match (starts.is_empty(), unknown.is_empty()) {
+        (_, true) => format!("{subject} starts on {starts}. "),
+        (true, false) => format!("{subject} may start on {unknown}. "),
+        (false, false) => format!("{subject} starts on {starts}, and may start on {unknown}. "),
+    }
+}

@@ -1,0 +1,58 @@
+// Starts the wasm module, and gives playgrounds the browser services that they ask for.
+
+import init, { mount, type Playground, type Settings } from "playground";
+import appStyles from "app.css";
+import { createEditor } from "./editor.ts";
+
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(appStyles);
+
+export async function start(wasm: Promise<Response>): Promise<typeof open> {
+  await init({ module_or_path: wasm });
+  return open;
+}
+
+function open(container: HTMLElement, settings: Settings): Playground {
+  // An adopted sheet needs no exception in a content security policy.
+  const root = container.getRootNode() as Document | ShadowRoot;
+  if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+  return mount(container, { ...settings, createEditor, copy, download, scrollTo });
+}
+
+async function copy(text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // Plain HTTP and frames without permission have only the older way.
+    const fill = (event: ClipboardEvent) => {
+      event.clipboardData?.setData("text/plain", text);
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    document.addEventListener("copy", fill, true);
+    const copied = document.execCommand("copy");
+    document.removeEventListener("copy", fill, true);
+    if (!copied) throw new Error("The browser refused to copy.");
+  }
+}
+
+function download(name: string, bytes: Uint8Array): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([bytes.slice()], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Without `takeFocus`, only the element's own pane scrolls and the page stays still. */
+function scrollTo(element: HTMLElement, takeFocus: boolean): void {
+  if (takeFocus) {
+    element.scrollIntoView({ block: "nearest" });
+    element.focus({ preventScroll: true });
+    return;
+  }
+  const pane = element.parentElement;
+  if (!pane) return;
+  const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
+  pane.scrollTop += Math.min(inner.top - outer.top, 0) + Math.max(inner.bottom - outer.bottom, 0);
+}

@@ -1,0 +1,45 @@
+// Keeps the site working offline. Pages are asked of the network first, so a new catalog is seen at the next visit.
+
+declare const self: ServiceWorkerGlobalScope;
+
+/** The page is wanted most when DNS is down, and then a request hangs rather than fails. */
+const PATIENCE_MS = 3000;
+
+const { scope } = self.registration;
+const cachePrefix = `corefile-migrate ${scope} `;
+const cacheName = cachePrefix + SITE_VERSION;
+
+self.addEventListener("install", (event) => {
+  const requests = SITE_FILES.map((path) => new Request(path, { cache: isHashed(path) ? "default" : "no-cache" }));
+  event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll(requests).then(() => self.skipWaiting())));
+});
+
+self.addEventListener("activate", (event) => {
+  event.waitUntil(dropOlderCaches().then(() => self.clients.claim()));
+});
+
+self.addEventListener("fetch", (event) => {
+  const [address = ""] = event.request.url.split(/[?#]/);
+  const path = address.slice(scope.length).replace(/^(index\.html)?$/, "./");
+  if (address.startsWith(scope) && SITE_FILES.includes(path)) event.respondWith(answer(event.request, path));
+});
+
+async function answer(request: Request, path: string): Promise<Response> {
+  const kept = await caches.match(path, { cacheName });
+  if (!kept) return fetch(request);
+  if (isHashed(path)) return kept;
+  const fresh = fetch(request, { cache: "no-cache" }).then((response) => (response.status < 400 ? response : kept));
+  const late = new Promise<Response>((resolve) => setTimeout(resolve, PATIENCE_MS, kept));
+  return Promise.race([fresh.catch(() => kept), late]);
+}
+
+async function dropOlderCaches(): Promise<void> {
+  const older = (await caches.keys()).filter((name) => name.startsWith(cachePrefix) && name !== cacheName);
+  await Promise.all(older.map((name) => caches.delete(name)));
+}
+
+function isHashed(path: string): boolean {
+  return path.startsWith("assets/");
+}
+
+export {};
