@@ -14,8 +14,7 @@ const digest = (content: string | Uint8Array) => createHash("sha256").update(con
 const assets: string[] = [];
 
 function bundle(entry: string, options: BuildOptions = {}): string {
-  const common = { entryPoints: [source(entry)], bundle: true, minify: true, write: false } as const;
-  return buildSync({ ...common, ...options, write: false }).outputFiles[0]?.text ?? "";
+  return buildSync({ ...options, entryPoints: [source(entry)], bundle: true, minify: true, write: false }).outputFiles?.[0]?.text ?? "";
 }
 
 /** An asset's name changes with its content, so that no cache can pair a script with another build's wasm. */
@@ -44,7 +43,8 @@ const paths = new Map([
   ["icon.svg", asset("icon.svg", readFileSync(source("icon.svg")))],
 ]);
 const pages = ["index.html", "embed.html"].map((name) => {
-  const written = readFileSync(staged(name), "utf8");
+  // Trunk leaves its own link in the page when it injects no loader.
+  const written = readFileSync(staged(name), "utf8").replace(/\s*(<link data-trunk|<!--).*>/g, "");
   const page = written.replace(/"assets\/([\w.]+)"/g, (_, plain: string) => `"${paths.get(plain)}"`);
   writeFileSync(staged(name), page);
   return page;

@@ -11,7 +11,7 @@ pub struct Example {
     to: Option<&'static str>,
     /// Empty to let the engine tell.
     pub(crate) platform: &'static str,
-    text: &'static str,
+    pub text: &'static str,
 }
 
 pub static EXAMPLES: [Example; 5] = [

@@ -1,7 +1,7 @@
 // Starts the wasm module, and gives playgrounds the browser services that they ask for.
 
-import init, { mount, type Playground, type Settings } from "playground";
 import appStyles from "app.css";
+import init, { mount, type Playground, type Settings } from "playground";
 import { createEditor } from "./editor.ts";
 
 const sheet = new CSSStyleSheet();

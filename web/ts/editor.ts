@@ -1,12 +1,12 @@
 // CodeMirror behind the few calls that the app makes. The app's lexer colours it, so there is one grammar.
 
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
-import { forEachDiagnostic, lintGutter, nextDiagnostic, previousDiagnostic, setDiagnostics } from "@codemirror/lint";
 import type { Diagnostic } from "@codemirror/lint";
+import { forEachDiagnostic, lintGutter, nextDiagnostic, previousDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState, Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
-import type { Editor, Notify } from "playground";
 import editorStyles from "editor.css";
+import type { Editor, Notify } from "playground";
 import { language, sentence } from "./language.ts";
 import { exactLineEnds } from "./line-ends.ts";
 
@@ -77,7 +77,10 @@ export function createEditor(parent: Element, label: string, readonly: boolean, 
     setText(text) {
       // Loading an example can be undone, but not the first text of all.
       const undo = [Transaction.addToHistory.of(hasText && !readonly), isolateHistory.of("full")];
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text }, annotations: [fromApp.of(true), ...undo] });
+      view.dispatch({
+        changes: { from: 0, to: view.state.doc.length, insert: text },
+        annotations: [fromApp.of(true), ...undo],
+      });
       hasText = true;
     },
     setMarks(marks) {
@@ -93,7 +96,11 @@ export function createEditor(parent: Element, label: string, readonly: boolean, 
     reveal(from, to, takeFocus) {
       if (to > view.state.doc.length) return;
       if (takeFocus) view.focus();
-      view.dispatch({ selection: { anchor: to, head: from }, scrollIntoView: takeFocus, annotations: fromApp.of(true) });
+      view.dispatch({
+        selection: { anchor: to, head: from },
+        scrollIntoView: takeFocus,
+        annotations: fromApp.of(true),
+      });
     },
     destroy() {
       clearTimeout(pause);

@@ -19,7 +19,9 @@ const hideReturns = ViewPlugin.define(
 const wholeLineEnds = EditorView.atomicRanges.of(({ state: { doc, selection } }) => {
   const { number } = doc.lineAt(selection.main.head);
   const near = [number - 1, number].filter((line) => line >= 1).map((line) => doc.line(line).to);
-  return RangeSet.of(near.filter((end) => splitsLineEnd(doc, end)).map((end) => Decoration.mark({}).range(end - 1, end + 1)));
+  return RangeSet.of(
+    near.filter((end) => splitsLineEnd(doc, end)).map((end) => Decoration.mark({}).range(end - 1, end + 1)),
+  );
 });
 
 const cursorBeforeReturn = EditorState.transactionFilter.of((transaction) => {

@@ -59,10 +59,11 @@ fn looks_random(word: &str) -> bool {
     let is_base64 = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-".contains(&byte));
     let is_hex = word.len() >= 32 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_mixed = has(u8::is_ascii_uppercase) && (has(u8::is_ascii_digit) || word.ends_with('='));
-    is_hex || word.len() >= 20 && is_base64 && is_mixed && !word.starts_with('/')
+    is_hex || word.len() >= 20 && is_base64 && is_mixed
 }
 
-/// Not punctuation, a placeholder, or already blank.
+/// Not punctuation, a placeholder, a path, a key's name, or already blank.
 fn is_literal(word: &str) -> bool {
-    word != BLANK && !word.starts_with(['{', '$']) && word.contains(char::is_alphanumeric)
+    let is_path = word.starts_with('/') && !word.ends_with('=') && !word.contains(char::is_uppercase);
+    word != BLANK && !word.starts_with(['{', '$']) && !is_path && !word.ends_with('.') && word.contains(char::is_alphanumeric)
 }

@@ -14,7 +14,7 @@ use crate::state::Action;
 
 pub fn view(app: &App) -> Html {
     let work = &app.state.work;
-    let on_example = app.dispatch.filter_reform(|event: Event| {
+    let on_example = app.handles(|event: Event| {
         let select: HtmlSelectElement = event.target_unchecked_into();
         let example = EXAMPLES.iter().find(|example| example.title == select.value());
         select.set_selected_index(0);

@@ -12,8 +12,8 @@ pub fn view(app: &App) -> Html {
     let all: Vec<Release> = Releases::ALL.iter().collect();
     let (target, last) = (all.partition_point(|&release| release < report.to), all.len() - 1);
     let readonly = app.host().readonly();
-    let pick = app.dispatch.filter_reform(move |to: Release| (!readonly).then(|| Action::Pick(Side::To, to.version().into())));
-    let onkeydown = pick.filter_reform(move |event: KeyboardEvent| {
+    let pick = move |to: Release| (!readonly).then(|| Action::Pick(Side::To, to.version().into()));
+    let onkeydown = app.handles(move |event: KeyboardEvent| {
         let index = match event.key().as_str() {
             "ArrowLeft" | "ArrowDown" => target.saturating_sub(1),
             "ArrowRight" | "ArrowUp" => last.min(target + 1),
@@ -22,14 +22,16 @@ pub fn view(app: &App) -> Html {
             _ => return None,
         };
         event.prevent_default();
-        Releases::ALL.iter().nth(index)
+        pick(Releases::ALL.iter().nth(index)?)
     });
     let column = |&release: &Release| {
         let (given, migrated) = (report.input_releases.verdict(release), report.output_releases.verdict(release));
         let class = classes!((release == report.to).then_some("to"), (Some(release) == report.from).then_some("from"));
         let title = format!("{release}: your file {}, the migrated file {}", verb(given), verb(migrated));
+        // A series of one release has no room for its label.
+        let minor = release.version().strip_suffix(".0").filter(|minor| Release::named(&format!("{minor}.1")).is_some());
         html! {
-            <div {class} {title} data-minor={release.version().strip_suffix(".0")} onclick={pick.reform(move |_| release)}>
+            <div {class} {title} data-minor={minor} onclick={app.handles(move |_| pick(release))}>
                 <span class={tone(given)} /><span class={tone(migrated)} />
             </div>
         }

@@ -1,0 +1,10 @@
+site_name: A host site
+theme:
+  name: readthedocs
+  # It would load a script from another host.
+  highlightjs: false
+plugins: []
+markdown_extensions:
+  - md_in_html
+extra_javascript:
+  - !ENV EMBED_SCRIPT

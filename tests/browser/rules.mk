@@ -1,0 +1,19 @@
+.PHONY: test-browser bench-page screenshot
+
+MKDOCS_VERSION := 1.6.1
+MKDOCS_HOME := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/corefile-migrate/mkdocs-$(MKDOCS_VERSION)
+
+test: test-browser
+
+$(MKDOCS_HOME)/bin/mkdocs:
+	python3 -m venv $(MKDOCS_HOME)
+	$(MKDOCS_HOME)/bin/pip install --quiet --disable-pip-version-check mkdocs==$(MKDOCS_VERSION)
+
+test-browser: site browser $(MKDOCS_HOME)/bin/mkdocs
+	MKDOCS=$(MKDOCS_HOME)/bin/mkdocs node --import tsx --test --test-reporter=spec tests/browser/*.test.ts
+
+bench-page: site browser
+	node --import tsx tests/browser/latency.ts
+
+screenshot: site browser
+	node --import tsx tests/browser/screenshot.ts
