@@ -14,7 +14,10 @@ const digest = (content: string | Uint8Array) => createHash("sha256").update(con
 const assets: string[] = [];
 
 function bundle(entry: string, options: BuildOptions = {}): string {
-  return buildSync({ ...options, entryPoints: [source(entry)], bundle: true, minify: true, write: false }).outputFiles?.[0]?.text ?? "";
+  return (
+    buildSync({ ...options, entryPoints: [source(entry)], bundle: true, minify: true, write: false }).outputFiles?.[0]
+      ?.text ?? ""
+  );
 }
 
 /** An asset's name changes with its content, so that no cache can pair a script with another build's wasm. */

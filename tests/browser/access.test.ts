@@ -12,20 +12,29 @@ async function violations(page) {
   return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
 }
 
-for (const [colorScheme, width] of [["light", 1400], ["dark", 1400], ["light", 360], ["dark", 360]]) {
-  test(`${colorScheme} at ${width} px: no violation, and nothing sticks out`, async ({ app, page }) => {
-    const ground = await page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
-    assert.equal(Number(ground.match(/\d+/)[0]) > 128, colorScheme === "light");
-    assert.deepEqual(await violations(page), []);
+for (const [colorScheme, width] of [
+  ["light", 1400],
+  ["dark", 1400],
+  ["light", 360],
+  ["dark", 360],
+]) {
+  test(
+    `${colorScheme} at ${width} px: no violation, and nothing sticks out`,
+    async ({ app, page }) => {
+      const ground = await page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+      assert.equal(Number(ground.match(/\d+/)[0]) > 128, colorScheme === "light");
+      assert.deepEqual(await violations(page), []);
 
-    await app.paste(fixture("manifest.yaml").replace("errors", "erorrs\n        secret bWFkZSB1cA=="));
-    for (const name of [/^Image/, /^Cluster/, /^What changed/, "Side by side", "Share", /^Pick by/]) {
-      await app.button(name).click();
-    }
-    await app.picker("To").click();
-    assert.deepEqual(await violations(page), []);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth > innerWidth), false);
-  }, { colorScheme, viewport: { width, height: 800 } });
+      await app.paste(fixture("manifest.yaml").replace("errors", "erorrs\n        secret bWFkZSB1cA=="));
+      for (const name of [/^Image/, /^Cluster/, /^What changed/, "Side by side", "Share", /^Pick by/]) {
+        await app.button(name).click();
+      }
+      await app.picker("To").click();
+      assert.deepEqual(await violations(page), []);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth > innerWidth), false);
+    },
+    { colorScheme, viewport: { width, height: 800 } },
+  );
 }
 
 test("the keyboard alone does the main path, and the result is announced", async ({ app, page }) => {

@@ -9,15 +9,19 @@ const test = suite();
 const BUDGET_BYTES = 450_000;
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
-test("the first visit fits its budget, with the offline copy", async ({ app, page }) => {
-  const site = await serve(dist, { gzip: true });
-  await app.visit(site.url);
-  await installed(page);
-  const bytes = site.sent.reduce((sum, file) => sum + file.bytes, 0);
-  console.log(`first visit: ${bytes} bytes gzipped, of ${BUDGET_BYTES}`);
-  assert.ok(site.sent.some((file) => file.path.endsWith(".wasm")));
-  assert.ok(bytes <= BUDGET_BYTES, JSON.stringify(site.sent));
-}, { visit: false });
+test(
+  "the first visit fits its budget, with the offline copy",
+  async ({ app, page }) => {
+    const site = await serve(dist, { gzip: true });
+    await app.visit(site.url);
+    await installed(page);
+    const bytes = site.sent.reduce((sum, file) => sum + file.bytes, 0);
+    console.log(`first visit: ${bytes} bytes gzipped, of ${BUDGET_BYTES}`);
+    assert.ok(site.sent.some((file) => file.path.endsWith(".wasm")));
+    assert.ok(bytes <= BUDGET_BYTES, JSON.stringify(site.sent));
+  },
+  { visit: false },
+);
 
 test("the page has a strict policy and no inline script", async ({ page }) => {
   const policy = await page.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute("content");
@@ -26,32 +30,40 @@ test("the page has a strict policy and no inline script", async ({ page }) => {
   assert.equal(await page.locator("script:not([src]), style").count(), 0);
 });
 
-test("it says that it is loading, and then that the wasm could not be had", async ({ page, site }) => {
-  const request = new Promise((resolve) => page.route("**/*.wasm", resolve));
-  await page.goto(site.url);
-  await page.getByRole("status").filter({ hasText: "Loading" }).waitFor();
-  await (await request).fulfill({ status: 404 });
-  await page.getByRole("alert").filter({ hasText: "could not be loaded" }).waitFor();
-}, { visit: false });
+test(
+  "it says that it is loading, and then that the wasm could not be had",
+  async ({ page, site }) => {
+    const request = new Promise((resolve) => page.route("**/*.wasm", resolve));
+    await page.goto(site.url);
+    await page.getByRole("status").filter({ hasText: "Loading" }).waitFor();
+    await (await request).fulfill({ status: 404 });
+    await page.getByRole("alert").filter({ hasText: "could not be loaded" }).waitFor();
+  },
+  { visit: false },
+);
 
-test("it works with the server gone, and takes a new build at the next visit", async ({ app, page }) => {
-  const site = await serve(dist);
-  await app.visit(site.url);
-  await installed(page);
-  const [oldCache] = await page.evaluate(() => caches.keys());
+test(
+  "it works with the server gone, and takes a new build at the next visit",
+  async ({ app, page }) => {
+    const site = await serve(dist);
+    await app.visit(site.url);
+    await installed(page);
+    const [oldCache] = await page.evaluate(() => caches.keys());
 
-  const built = (name) => readFileSync(join(dist, name), "utf8");
-  site.files["index.html"] = built("index.html").replace("<title>", "<title>Newer ");
-  site.files["sw.js"] = built("sw.js").replace(oldCache.split(" ").at(-1), "newer");
-  await page.reload();
-  assert.match(await page.title(), /^Newer/);
-  await page.evaluate(async (old) => {
-    await (await navigator.serviceWorker.ready).update();
-    while (await caches.has(old)) await new Promise((resolve) => setTimeout(resolve, 50));
-  }, oldCache);
+    const built = (name) => readFileSync(join(dist, name), "utf8");
+    site.files["index.html"] = built("index.html").replace("<title>", "<title>Newer ");
+    site.files["sw.js"] = built("sw.js").replace(oldCache.split(" ").at(-1), "newer");
+    await page.reload();
+    assert.match(await page.title(), /^Newer/);
+    await page.evaluate(async (old) => {
+      await (await navigator.serviceWorker.ready).update();
+      while (await caches.has(old)) await new Promise((resolve) => setTimeout(resolve, 50));
+    }, oldCache);
 
-  site.close();
-  await app.visit(`${site.url}?to=1.9.3`);
-  await app.says("Starts on CoreDNS 1.9.3");
-  assert.match(await page.title(), /^Newer/);
-}, { visit: false });
+    site.close();
+    await app.visit(`${site.url}?to=1.9.3`);
+    await app.says("Starts on CoreDNS 1.9.3");
+    assert.match(await page.title(), /^Newer/);
+  },
+  { visit: false },
+);

@@ -18,7 +18,10 @@ function policy(site) {
 }
 
 async function visitHost(page, site, body, { css = "", script = `<script src="${site.url}embed.js"></script>` } = {}) {
-  const files = { "index.html": `<!doctype html><link rel="stylesheet" href="host.css">${script}${body}`, "host.css": css };
+  const files = {
+    "index.html": `<!doctype html><link rel="stylesheet" href="host.css">${script}${body}`,
+    "host.css": css,
+  };
   const host = await serve(built, { files, headers: { "content-security-policy": policy(site) } });
   site.sent.length = 0;
   await page.goto(host.url);
@@ -28,10 +31,15 @@ async function visitHost(page, site, body, { css = "", script = `<script src="${
 test("a MkDocs site has two embeds that work apart and share one wasm", async ({ page, site }) => {
   const env = { ...process.env, EMBED_SCRIPT: `${site.url}embed.js` };
   const config = join(import.meta.dirname, "mkdocs/mkdocs.yml");
-  execFileSync(process.env.MKDOCS ?? "mkdocs", ["build", "--quiet", "--config-file", config, "--site-dir", built], { env });
+  execFileSync(process.env.MKDOCS ?? "mkdocs", ["build", "--quiet", "--config-file", config, "--site-dir", built], {
+    env,
+  });
   // The theme's own scripts are left out, so that the policy need allow nothing but the embed.
   const host = await serve(built, { headers: { "content-security-policy": policy(site) } });
-  host.files["index.html"] = (await (await fetch(host.url)).text()).replace(/<script(?![^>]*embed\.js).*?<\/script>/gs, "");
+  host.files["index.html"] = (await (await fetch(host.url)).text()).replace(
+    /<script(?![^>]*embed\.js).*?<\/script>/gs,
+    "",
+  );
   site.sent.length = 0;
   await page.goto(host.url);
 
@@ -43,7 +51,10 @@ test("a MkDocs site has two embeds that work apart and share one wasm", async ({
 
   await page.locator("#second").scrollIntoViewIfNeeded();
   await second.says("Starts on CoreDNS 1.6.2");
-  assert.match(await second.copied(second.button("Copy the migrated file")), /^example\.org \{\n +forward \. 192\.0\.2\.2/);
+  assert.match(
+    await second.copied(second.button("Copy the migrated file")),
+    /^example\.org \{\n +forward \. 192\.0\.2\.2/,
+  );
   assert.doesNotMatch(await second.output(), /max_concurrent/);
   assert.equal((await second.editor.count()) + (await second.picker("To").count()), 0);
   assert.equal(site.sent.filter((file) => file.path.endsWith(".wasm")).length, 1);
@@ -53,7 +64,10 @@ test("it loads on first sight, and leaves the host's styles, address and storage
   const css = "body { font: italic 30px serif } h2, button { color: red !important } hr { margin-bottom: 300vh }";
   const host = await visitHost(page, site, `<h2 class="card">Host</h2><hr>${tag('from="1.2.6"')}`, { css });
   await page.waitForLoadState("networkidle");
-  assert.deepEqual(site.sent.map((file) => file.path), ["embed.js"]);
+  assert.deepEqual(
+    site.sent.map((file) => file.path),
+    ["embed.js"],
+  );
   assert.ok(await page.getByText("proxy . 192.0.2.1").isVisible());
 
   const app = playground(page, page);
@@ -100,7 +114,10 @@ test("read-only stays unchanged, and the link opens the full page", async ({ pag
   const app = playground(page, page);
   await app.editor.pressSequentially("typed\n");
   assert.ok(await app.picker("To").isDisabled());
-  const [full] = await Promise.all([page.context().waitForEvent("page"), page.getByRole("link", { name: /full/ }).click()]);
+  const [full] = await Promise.all([
+    page.context().waitForEvent("page"),
+    page.getByRole("link", { name: /full/ }).click(),
+  ]);
   await playground(full, full).says("Starts on CoreDNS 1.9.3");
   assert.equal(await playground(full, full).text(), PROXY);
 });

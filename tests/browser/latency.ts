@@ -6,7 +6,10 @@ const PRESSES = 60;
 const block = (n) => `zone${n}.example {\n    errors\n    cache 30\n    proxy . 192.0.2.${n % 250}\n}\n`;
 
 const [browser, site] = await Promise.all([launch(), serve(dist)]);
-for (const [lines, budget] of [[200, 16], [5000, 100]]) {
+for (const [lines, budget] of [
+  [200, 16],
+  [5000, 100],
+]) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
   const app = playground(page, page);
   await app.visit(site.url);

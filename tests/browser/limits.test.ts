@@ -11,10 +11,18 @@ const aliases = repeat(30, (level) => `  a${level + 1}: &a${level + 1} [*a${leve
 
 const cases = [
   ["more than 10 MiB", `# ${"x".repeat(77)}\n`.repeat(132_000), /limit of 10 MiB/],
-  ["just under 10 MiB", repeat(130_000, (n) => `zone${n}.example {\n    proxy . 192.0.2.1 # ${"x".repeat(28)}\n}\n`), /Starts on/],
+  [
+    "just under 10 MiB",
+    repeat(130_000, (n) => `zone${n}.example {\n    proxy . 192.0.2.1 # ${"x".repeat(28)}\n}\n`),
+    /Starts on/,
+  ],
   ["deep nesting", `. {\n${"a {\n".repeat(100_000)}`, /64/],
   ["imports that double at each level", `(s0) {\nerrors\n}\n${doubling}. {\nimport s40\n}\n`, /100,000/],
-  ["YAML aliases that double", `kind: ConfigMap\nx:\n  a0: &a0 x\n${aliases}data:\n  Corefile: |\n    . {\n      errors\n    }\n`, /Starts on|alias/],
+  [
+    "YAML aliases that double",
+    `kind: ConfigMap\nx:\n  a0: &a0 x\n${aliases}data:\n  Corefile: |\n    . {\n      errors\n    }\n`,
+    /Starts on|alias/,
+  ],
   ["one huge line", `. {\n    proxy . 192.0.2.1 # ${"word ".repeat(1_000_000)}\n}\n`, /Starts on/],
   ["one huge word", `. {\n    ${"w".repeat(2_000_000)}\n}\n`, /Will not start|Cannot tell/],
   ["50,000 errors", repeat(50_000, (n) => `zone${n}.example {\n    erorrs\n}\n`), /50000 problems/],
@@ -45,7 +53,9 @@ test("a link that inflates to 500 MiB", async ({ app, page, site }) => {
 
 test("a file of more than 10 MiB", async ({ app, page }) => {
   await app.paste("# mine\n");
-  await page.getByLabel("Open files").setInputFiles({ name: "big", mimeType: "text/plain", buffer: Buffer.alloc(11 << 20, "#") });
+  await page
+    .getByLabel("Open files")
+    .setInputFiles({ name: "big", mimeType: "text/plain", buffer: Buffer.alloc(11 << 20, "#") });
   await page.getByRole("alert").filter({ hasText: "limit of 10 MiB" }).waitFor();
   assert.equal(await app.text(), "# mine\n");
   await stillWorks(app);

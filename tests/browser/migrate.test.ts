@@ -55,7 +55,20 @@ test("CRLF and emoji keep their bytes and their places", async ({ app, page }) =
   await app.paste("# 🏢🏢 büro\r\n.:53 {\r\n    errors # 👩‍👩‍👧\r\n    proxy . 192.0.2.1\r\n}\r\n");
   assert.match(await page.locator(".cm-lintRange").first().textContent(), /^proxy/);
   await app.editor.press("ControlOrMeta+Home");
-  for (const key of ["ArrowDown", "ArrowDown", "End", "!", "Enter", "Enter", "Home", "Backspace", "End", "l", "o", "g"]) {
+  for (const key of [
+    "ArrowDown",
+    "ArrowDown",
+    "End",
+    "!",
+    "Enter",
+    "Enter",
+    "Home",
+    "Backspace",
+    "End",
+    "l",
+    "o",
+    "g",
+  ]) {
     await app.editor.press(key);
   }
   const edited = "# 🏢🏢 büro\r\n.:53 {\r\n    errors # 👩‍👩‍👧!\r\n        log\r\n    proxy . 192.0.2.1\r\n}\r\n";
@@ -81,7 +94,10 @@ test("a finding, its place in the editor and its change lead to each other", asy
   assert.ok(await hasFocus(finding));
 
   await page.locator(".cm-lintRange").filter({ hasText: "proxy" }).first().click();
-  await page.locator(".finding[aria-current=true]").filter({ hasText: /proxy|forward/ }).waitFor();
+  await page
+    .locator(".finding[aria-current=true]")
+    .filter({ hasText: /proxy|forward/ })
+    .waitFor();
 });
 
 test("the diff has signs and marked words in both layouts", async ({ app }) => {
@@ -97,7 +113,10 @@ test("the diff has signs and marked words in both layouts", async ({ app }) => {
 
 test("fixes, new defaults and deprecations have switches", async ({ app, page }) => {
   await app.paste(kubeadm);
-  await app.finding(/^Applied.*ready/).getByRole("switch").click();
+  await app
+    .finding(/^Applied.*ready/)
+    .getByRole("switch")
+    .click();
   assert.doesNotMatch(await app.output(), /ready/);
   assert.match(await app.output(), /lameduck/);
   await page.getByRole("switch", { name: "Add new defaults", checked: true }).click();
@@ -110,7 +129,9 @@ test("fixes, new defaults and deprecations have switches", async ({ app, page })
 });
 
 test("a fix that loses something waits on top until it is accepted", async ({ app, page }) => {
-  await app.paste(".:53 {\n    proxy . 192.0.2.1\n    kubernetes\n    federation {\n        prod prod.example\n    }\n}\n");
+  await app.paste(
+    ".:53 {\n    proxy . 192.0.2.1\n    kubernetes\n    federation {\n        prod prod.example\n    }\n}\n",
+  );
   await app.says("Will not start");
   const first = page.locator(".finding").first();
   assert.match(await first.textContent(), /^Error.*federation/);

@@ -55,7 +55,11 @@ test("what changed between two releases needs no Corefile", async ({ app, page }
 });
 
 test("a ConfigMap, an image and two Kubernetes versions give a preflight and a runbook", async ({ app, page }) => {
-  await app.paste(fixture("manifest.yaml").split("---")[0].replace(/ *upstream\n/, ""));
+  await app.paste(
+    fixture("manifest.yaml")
+      .split("---")[0]
+      .replace(/ *upstream\n/, ""),
+  );
   await app.button(/^Cluster upgrade/).click();
   await page.getByLabel("The image you run today").fill("mirror.example.com/coredns/coredns:v1.10.1");
   await app.button("Pick by Kubernetes version").click();
@@ -74,5 +78,8 @@ test("the image panel names the fault in a reference", async ({ app, page }) => 
   await app.button(/^Image/).click();
   await page.getByText("coredns/coredns:1.14.7").first().waitFor();
   await page.getByLabel("The image you run today").fill("registry.k8s.io/coredns/coredns:1.11.1");
-  await page.locator(".remarks li").filter({ hasText: /^Error.*v1\.11\.1/ }).waitFor();
+  await page
+    .locator(".remarks li")
+    .filter({ hasText: /^Error.*v1\.11\.1/ })
+    .waitFor();
 });

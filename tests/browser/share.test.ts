@@ -16,7 +16,10 @@ test("the patch applies, and the Markdown report holds verdict, image and diff",
   await app.button("Export").click();
   const cwd = mkdtempSync(join(tmpdir(), "corefile-patch-"));
   writeFileSync(join(cwd, "Corefile"), text);
-  execFileSync("git", ["apply", "--whitespace=nowarn"], { cwd, input: (await app.download("Download the patch")).bytes });
+  execFileSync("git", ["apply", "--whitespace=nowarn"], {
+    cwd,
+    input: (await app.download("Download the patch")).bytes,
+  });
   assert.equal(readFileSync(join(cwd, "Corefile"), "utf8"), await app.output());
   rmSync(cwd, { recursive: true });
 
@@ -36,7 +39,10 @@ test("a refused copy is not reported as done", async ({ app, page }) => {
 test("a link is made on request, and brings back text, releases and choices", async ({ app, page, site }) => {
   await app.paste(kubeadm);
   await app.pick("1.3.1", "1.11.3");
-  await app.finding(/^Applied.*ready/).getByRole("switch").click();
+  await app
+    .finding(/^Applied.*ready/)
+    .getByRole("switch")
+    .click();
   const output = await app.output();
   assert.equal(page.url(), site.url);
   await app.button("Share").click();

@@ -34,7 +34,9 @@ export async function serve(folder, { headers = {}, files = {}, gzip = false } =
     const body = gzip ? gzipSync(content) : content;
     sent.push({ path, bytes: body.length });
     const encoding = gzip ? { "content-encoding": "gzip", "cache-control": "max-age=600" } : {};
-    response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "text/plain", ...encoding, ...headers }).end(body);
+    response
+      .writeHead(200, { "content-type": TYPES[extname(path)] ?? "text/plain", ...encoding, ...headers })
+      .end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   server.unref();
@@ -44,7 +46,9 @@ export async function serve(folder, { headers = {}, files = {}, gzip = false } =
 
 export function launch() {
   const folders = process.env.PATH.split(delimiter);
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((at) => join(at, name)));
+  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((at) => join(at, name)),
+  );
   return chromium.launch({ executablePath: paths.find(existsSync), args: ["--disable-gpu", "--disable-quic"] });
 }
 

@@ -62,7 +62,8 @@ impl Outcome {
 impl Analysis {
     fn new(work: &Work, report: Report) -> Self {
         let output = report.output.as_deref().unwrap_or(&work.text);
-        let mut documents = vec![Document::new(None, Diff::new(work.text.clone(), output.into(), &report.edits), &report)];
+        let mut documents =
+            vec![Document::new(None, Diff::new(work.text.clone(), output.into(), &report.edits), &report)];
         for changed in &report.files {
             let Some(given) = work.files.iter().find(|file| file.name == changed.name) else { continue };
             let whole = [Edit::new(0..given.text.len(), &*changed.output)];

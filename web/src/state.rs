@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use corefile_migrate::cluster::{Plan, PlanOptions};
-use corefile_migrate::{Encoding, Error, File, Finding, Grade, Release, Report, cluster, decode, image, migrate, read_version};
+use corefile_migrate::{
+    Encoding, Error, File, Finding, Grade, Release, Report, cluster, decode, image, migrate, read_version,
+};
 
 use crate::analysis::{Analysis, Outcome, is_applied};
 use crate::examples::{EXAMPLES, Example};

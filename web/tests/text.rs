@@ -109,7 +109,8 @@ fn secrets_are_blanked_and_nothing_else() {
     for (text, blanked) in secret {
         assert_eq!(secrets::blank(text), blanked);
     }
-    let harmless = ["secret {$KEY}", "secrets /etc/coredns/keys", "forward secret.example 192.0.2.1", "secretName: tls"];
+    let harmless =
+        ["secret {$KEY}", "secrets /etc/coredns/keys", "forward secret.example 192.0.2.1", "secretName: tls"];
     for text in harmless.into_iter().chain(corefile_web::examples::EXAMPLES.iter().map(|example| example.text)) {
         assert_eq!(secrets::blank(text), text);
     }

@@ -42,7 +42,8 @@ impl Diff {
             let before: Vec<_> = region.old.clone().map(|index| old.line(index)).collect();
             let after: Vec<_> = region.new.clone().map(|index| new.line(index)).collect();
             for change in compare(&before, &after) {
-                let change = Change { old: shift(change.old, region.old.start), new: shift(change.new, region.new.start) };
+                let change =
+                    Change { old: shift(change.old, region.old.start), new: shift(change.new, region.new.start) };
                 match changes.last_mut().filter(|last| last.old.end == change.old.start) {
                     Some(last) => (last.old.end, last.new.end) = (change.old.end, change.new.end),
                     None => changes.push(change),
@@ -87,7 +88,12 @@ impl Diff {
                 let length = end + trail - (start - lead);
                 format!("{},{length}", start - lead + usize::from(length > 0))
             };
-            _ = writeln!(patch, "@@ -{} +{} @@", range(first.old.start, last.old.end), range(first.new.start, last.new.end));
+            _ = writeln!(
+                patch,
+                "@@ -{} +{} @@",
+                range(first.old.start, last.old.end),
+                range(first.new.start, last.new.end)
+            );
             let mut next = first.old.start - lead;
             for change in hunk {
                 self.old.write(&mut patch, ' ', next..change.old.start);
@@ -153,7 +159,8 @@ fn touched(old: &Lines, new: &Lines, edits: &[Edit]) -> Vec<Change> {
     let lines = |text: &Lines, start, end| text.index_at(start)..(text.index_at(end) + 1).min(text.count());
     for edit in edits {
         let start = edit.span.start + added - removed;
-        let (mut before, mut after) = (lines(old, edit.span.start, edit.span.end), lines(new, start, start + edit.text.len()));
+        let (mut before, mut after) =
+            (lines(old, edit.span.start, edit.span.end), lines(new, start, start + edit.text.len()));
         // At the very end one text may have no line to stand on: step back to a line that both share.
         let shared = regions.last().map_or((0, 0), |last| (last.old.end, last.new.end));
         let gap = before.start.saturating_sub(shared.0).min(after.start.saturating_sub(shared.1));

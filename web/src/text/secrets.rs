@@ -65,5 +65,9 @@ fn looks_random(word: &str) -> bool {
 /// Not punctuation, a placeholder, a path, a key's name, or already blank.
 fn is_literal(word: &str) -> bool {
     let is_path = word.starts_with('/') && !word.ends_with('=') && !word.contains(char::is_uppercase);
-    word != BLANK && !word.starts_with(['{', '$']) && !is_path && !word.ends_with('.') && word.contains(char::is_alphanumeric)
+    word != BLANK
+        && !word.starts_with(['{', '$'])
+        && !is_path
+        && !word.ends_with('.')
+        && word.contains(char::is_alphanumeric)
 }

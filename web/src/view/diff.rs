@@ -22,7 +22,8 @@ pub struct DiffProps {
 
 #[component]
 pub fn DiffTable(DiffProps { app, document, layout }: &DiffProps) -> Html {
-    let shown = app.state.analysis().and_then(|analysis| Some((&analysis.report.findings, analysis.documents.get(*document)?)));
+    let shown =
+        app.state.analysis().and_then(|analysis| Some((&analysis.report.findings, analysis.documents.get(*document)?)));
     let rows = shown.map(|(_, document)| rows(&document.diff, &document.reasons, *layout)).unwrap_or_default();
     let is_focused = |finding: usize| shown.is_some_and(|(findings, _)| app.state.is_focused(&findings[finding].id));
     let focused = rows.iter().position(|row| matches!(*row, Row::Reason { finding, .. } if is_focused(finding)));
@@ -64,7 +65,13 @@ pub fn DiffTable(DiffProps { app, document, layout }: &DiffProps) -> Html {
 }
 
 /// One row. `words` is given for lines that changed.
-fn lines(diff: &Diff, layout: Layout, old: Option<usize>, new: Option<usize>, words: Option<&[Vec<Range<usize>>; 2]>) -> Html {
+fn lines(
+    diff: &Diff,
+    layout: Layout,
+    old: Option<usize>,
+    new: Option<usize>,
+    words: Option<&[Vec<Range<usize>>; 2]>,
+) -> Html {
     let number = |index: Option<usize>| index.map(|index| (index + 1).to_string());
     let half = |side: usize, index: Option<usize>| {
         let Some(index) = index else { return html! { <div class="half absent" /> } };

@@ -39,7 +39,8 @@ pub struct Setup {
 
 impl Setup {
     pub fn new(panels: Option<&str>, host: Host) -> Self {
-        let asked: Vec<_> = panels.unwrap_or_default().split([' ', ',', '\n']).filter(|name| !name.is_empty()).collect();
+        let asked: Vec<_> =
+            panels.unwrap_or_default().split([' ', ',', '\n']).filter(|name| !name.is_empty()).collect();
         let unknown = asked.iter().find(|name| !PANELS.contains(name));
         let complaint = unknown.map(|name| format!("`{name}` is not a panel. The panels are: {}.", PANELS.join(", ")));
         let panels = match (asked.is_empty() || unknown.is_some(), host.embedded()) {

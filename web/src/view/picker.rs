@@ -70,7 +70,9 @@ pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
             let text = typed(&event);
             let is_release = read_version(&text).is_ok();
             // A whole version takes effect at once. Anything else is a search until the field is left.
-            search.set((!is_release || matching(&text).len() > 1).then(|| Search { query: Some(text.clone()), active: None }));
+            search.set(
+                (!is_release || matching(&text).len() > 1).then(|| Search { query: Some(text.clone()), active: None }),
+            );
             if is_release {
                 dispatch.emit(Action::Pick(side, text));
             }
@@ -87,7 +89,8 @@ pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
                 "ArrowDown" => go(Some(active.map_or(0, |index| last.min(index + 1)))),
                 "ArrowUp" => go(Some(active.map_or(last, |index| index.saturating_sub(1)))),
                 "Enter" => {
-                    let is_partial = query.as_deref().is_some_and(|query| !query.is_empty() && read_version(query).is_err());
+                    let is_partial =
+                        query.as_deref().is_some_and(|query| !query.is_empty() && read_version(query).is_err());
                     let listed = active.or(is_partial.then_some(0)).and_then(|index| versions.get(index));
                     close.emit(listed.map(|&version| version.to_owned()).or(query.clone()));
                 }

@@ -2,11 +2,11 @@
 
 use yew::prelude::*;
 
+use super::Props;
 use super::actions::Actions;
 use super::diff::DiffTable;
 use super::editor::Editor;
 use super::widgets::{flag, use_until_focus};
-use super::Props;
 use crate::state::Pane;
 use crate::text::rows::Layout;
 

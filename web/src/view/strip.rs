@@ -29,7 +29,8 @@ pub fn view(app: &App) -> Html {
         let class = classes!((release == report.to).then_some("to"), (Some(release) == report.from).then_some("from"));
         let title = format!("{release}: your file {}, the migrated file {}", verb(given), verb(migrated));
         // A series of one release has no room for its label.
-        let minor = release.version().strip_suffix(".0").filter(|minor| Release::named(&format!("{minor}.1")).is_some());
+        let minor =
+            release.version().strip_suffix(".0").filter(|minor| Release::named(&format!("{minor}.1")).is_some());
         html! {
             <div {class} {title} data-minor={minor} onclick={app.handles(move |_| pick(release))}>
                 <span class={tone(given)} /><span class={tone(migrated)} />

@@ -19,7 +19,13 @@ const MAX_MESSAGE_BYTES: usize = 2000;
 /// A sentence of the engine's, with what stands between backticks set as code.
 pub fn message(text: &str) -> Html {
     let shown = clip(text, MAX_MESSAGE_BYTES);
-    let part = |(is_code, part): (bool, &str)| if is_code { html! { <code>{part}</code> } } else { part.into() };
+    let part = |(is_code, part): (bool, &str)| {
+        if is_code {
+            html! { <code>{part}</code> }
+        } else {
+            part.into()
+        }
+    };
     code_spans(shown).map(part).chain((shown.len() < text.len()).then(|| "…".into())).collect()
 }
 
@@ -194,7 +200,8 @@ pub fn use_scroll_to_focus(app: &App, pane: crate::state::Pane) -> NodeRef {
     use_effect_with(app.focus_key(), {
         let (app, within) = (app.clone(), within.clone());
         move |focus| {
-            let current = within.cast::<web_sys::Element>().and_then(|e| e.query_selector("[aria-current=true]").ok()?);
+            let current =
+                within.cast::<web_sys::Element>().and_then(|e| e.query_selector("[aria-current=true]").ok()?);
             if let (Some(focus), Some(current)) = (focus, current) {
                 app.host().scroll_to(&current, focus.0.show_in == pane);
             }
