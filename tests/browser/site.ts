@@ -57,8 +57,8 @@ export function launch() {
  * content security policy, or a request to anything but the tests' own servers.
  */
 export function suite() {
-  let browser;
-  let site;
+  let browser = null;
+  let site = null;
   before(async () => {
     [browser, site] = await Promise.all([launch(), serve(dist, { headers: { "access-control-allow-origin": "*" } })]);
   });
