@@ -5,8 +5,10 @@ use corefile_migrate::{Edit, Finding, Grade, Report, Severity, migrate};
 use crate::text::diff::Diff;
 use crate::work::Work;
 
+#[derive(Default)]
 pub enum Outcome {
     /// There is no text yet.
+    #[default]
     Empty,
     /// The engine would not take the call: an unknown release, or input past a limit.
     Refused(String),

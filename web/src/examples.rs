@@ -6,11 +6,11 @@ use crate::work::Work;
 
 pub struct Example {
     pub title: &'static str,
-    from: &'static str,
+    pub(crate) from: &'static str,
     /// None for the latest release.
     to: Option<&'static str>,
     /// Empty to let the engine tell.
-    pub(crate) platform: &'static str,
+    platform: &'static str,
     pub text: &'static str,
 }
 

@@ -76,7 +76,7 @@ fn start(setup: &Setup) -> State {
     let host = &setup.host;
     let mut state = match (host.saved().and_then(|saved| share::decode(&saved).ok()), host.text()) {
         (Some(work), _) => State::new(work),
-        (None, None) if !host.embedded() => State::new(Work::default()).apply(Action::Load(&EXAMPLES[0])),
+        (None, None) if !host.embedded() => State::default().apply(Action::Load(&EXAMPLES[0])),
         (None, text) => State::new(Work { text: text.unwrap_or_default().into(), ..Work::default() }),
     };
     if let Some(link) = host.link() {

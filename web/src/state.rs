@@ -4,18 +4,15 @@ use std::rc::Rc;
 
 use corefile_migrate::cluster::{Plan, PlanOptions};
 use corefile_migrate::{
-    Encoding, Error, File, Finding, Grade, Release, Report, cluster, decode, image, migrate, read_version,
+    Encoding, Error, File, Finding, Grade, Release, Report, cluster, decode, image, image_in, migrate, read_version,
 };
 
 use crate::analysis::{Analysis, Outcome, is_applied};
-use crate::examples::{EXAMPLES, Example};
+use crate::examples::Example;
 use crate::share;
 use crate::work::{Choice, Work, is_reference};
 
-/// An insertion of this many bytes is a paste, not typing.
-const PASTE_BYTES: usize = 80;
-
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct State {
     pub work: Rc<Work>,
     pub outcome: Rc<Outcome>,
@@ -26,7 +23,8 @@ pub struct State {
     /// Why a link or a file could not be opened.
     pub notice: Option<String>,
     /// While the source release is only an example's, a pasted document's own image takes its place.
-    borrowed_from: Option<String>,
+    borrowed_from: Option<&'static str>,
+    document_image: Option<String>,
 }
 
 pub struct Focus {
@@ -75,9 +73,10 @@ pub enum Action {
 }
 
 impl State {
-    pub fn new(mut work: Work) -> Self {
-        let outcome = Rc::new(Outcome::of(&mut work));
-        Self { work: work.into(), outcome, stale: false, focus: None, notice: None, borrowed_from: None }
+    pub fn new(work: Work) -> Self {
+        let mut state = Self::default();
+        state.recompute(work, true);
+        state
     }
 
     pub fn analysis(&self) -> Option<&Analysis> {
@@ -100,10 +99,16 @@ impl State {
     /// The image for the target: in the user's own registry and style if they gave theirs, else the official one.
     pub fn target_image(&self) -> Option<String> {
         let to = self.release(Side::To)?;
-        match self.work.image.trim() {
-            "" => image::official(to).images.into_iter().next().map(|image| image.reference),
-            own => image::inspect(own, Some(to.version())).ok()?.target,
+        match self.own_image() {
+            _ if is_reference(&self.work.to) => Some(self.work.to.trim().into()),
+            None => image::official(to).images.into_iter().next().map(|image| image.reference),
+            Some(own) => image::inspect(own, Some(to.version())).ok()?.target,
         }
+    }
+
+    /// The image that runs today, as the user or else the document gives it.
+    pub fn own_image(&self) -> Option<&str> {
+        Some(self.work.image.trim()).filter(|image| !image.is_empty()).or(self.document_image.as_deref())
     }
 
     pub fn plan(&self) -> Result<Plan, Error> {
@@ -137,9 +142,8 @@ impl State {
                 let mut work = Work::clone(&self.work);
                 self.notice = self.change(&mut work, action).err();
                 if self.notice.is_none() {
-                    self.outcome = Rc::new(Outcome::of(&mut work));
-                    self.work = work.into();
-                    self.focus = None;
+                    let is_new_text = !Rc::ptr_eq(&work.text, &self.work.text);
+                    self.recompute(work, is_new_text);
                 }
             }
         }
@@ -150,19 +154,13 @@ impl State {
         match action {
             Action::Edit(text) => {
                 self.stale = false;
-                let inserted = work.edit(text);
-                if inserted >= PASTE_BYTES {
-                    self.prefer_own_image(work);
-                }
-                if inserted * 2 >= work.text.len() {
-                    work.encoding = Encoding::default();
-                }
+                work.edit(text);
             }
             Action::Load(example) => {
                 *work = example.work();
-                self.borrowed_from = Some(work.from.clone());
+                self.borrowed_from = Some(example.from);
             }
-            Action::Clear => replace(work, None, "", Encoding::default()),
+            Action::Clear => work.replace(None, "", Encoding::default()),
             Action::Open(files) => self.open(work, files)?,
             Action::RemoveFile(name) => work.files.retain(|file| file.name != name),
             Action::Follow(fragment) => {
@@ -243,32 +241,27 @@ impl State {
             *work = joined;
         } else if !opened.is_empty() {
             let (main, encoding) = opened.remove(named_corefile.unwrap_or(0));
-            replace(work, Some(main.name), &main.text, encoding);
+            work.replace(Some(main.name), &main.text, encoding);
             work.files = opened.into_iter().map(|(file, _)| file).collect();
-            self.prefer_own_image(work);
         }
         Ok(())
     }
 
-    fn prefer_own_image(&self, work: &mut Work) {
-        let Some(borrowed) = &self.borrowed_from else { return };
-        work.from.clear();
-        if EXAMPLES.iter().any(|example| example.platform == work.platform) {
-            work.platform.clear();
+    fn recompute(&mut self, mut work: Work, is_new_text: bool) {
+        if is_new_text {
+            self.document_image = work.text.contains("image").then(|| image_in(&work.text)).flatten();
         }
-        if migrate(&work.text, &work.options()).is_err() {
-            work.from.clone_from(borrowed);
+        if let Some(borrowed) = self.borrowed_from {
+            let tells_release = self.document_image.as_ref().is_some_and(|image| read_version(image).is_ok());
+            work.from = if tells_release { "" } else { borrowed }.into();
         }
+        self.outcome = Rc::new(Outcome::of(&mut work));
+        self.work = work.into();
+        self.focus = None;
     }
 
     fn forget_optional_choices(&self, work: &mut Work) {
         let grade = |id: &str| Some(self.analysis()?.finding(id)?.fix.as_ref()?.grade);
         work.choices.retain(|choice| grade(&choice.id) != Some(Grade::Optional));
     }
-}
-
-fn replace(work: &mut Work, name: Option<String>, text: &str, encoding: Encoding) {
-    (work.name, work.text, work.encoding) = (name, text.into(), encoding);
-    work.files.clear();
-    work.choices.clear();
 }

@@ -44,13 +44,14 @@ impl Work {
         options.accept = ids(true);
         options.skip = ids(false);
         options.name = self.name.clone();
+        options.image = Some(self.image.trim().to_owned()).filter(|image| !image.is_empty());
         options.files = self.files.clone();
         options.encoding = self.encoding;
         options
     }
 
-    /// Takes the edited text, and moves the choices along with what they are about. Returns the bytes inserted.
-    pub(crate) fn edit(&mut self, text: Rc<str>) -> usize {
+    /// Takes the edited text, and moves the choices along with what they are about.
+    pub(crate) fn edit(&mut self, text: Rc<str>) {
         let (old, new) = (self.text.as_bytes(), text.as_bytes());
         let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
         let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
@@ -62,9 +63,16 @@ impl Work {
             Some((_, offset)) => *offset < head,
             None => true,
         });
-        let inserted = new.len() - head - tail;
+        // Mostly new text is another document, to which what was known of the last does not apply.
+        if (head + tail) * 2 < new.len().min(old.len()) {
+            (self.name, self.encoding, self.platform) = Default::default();
+        }
         self.text = text;
-        inserted
+    }
+
+    pub(crate) fn replace(&mut self, name: Option<String>, text: &str, encoding: Encoding) {
+        (self.name, self.text, self.encoding) = (name, text.into(), encoding);
+        (self.files, self.choices, self.platform) = Default::default();
     }
 
     /// Gives each choice the id that its finding has in `report`. Returns whether any id changed.

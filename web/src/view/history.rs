@@ -16,7 +16,6 @@ pub(super) fn History(Props { app }: &Props) -> Html {
         let Some((from, to)) = *releases else { return html! { <p>{"Pick both releases above."}</p> } };
         let mut changes = changes(from, to);
         changes.retain(|change| change.plugin.contains(filter.as_str()));
-        changes.sort_by_key(|change| (change.plugin, change.release));
         html! {
             <>
                 <p role="status">{format!("{} between {from} and {to}.", count(changes.len(), "change"))}</p>
@@ -48,7 +47,12 @@ fn plugin(changes: &[Change], open: bool) -> Html {
                 for change in changes {
                     <li>
                         <span class="badge neutral">{change.release.version()}</span>
-                        <p>{message(&change.message)}{" "}{source_link(change.link)}</p>
+                        <p>
+                            if let Some(option) = change.option.filter(|option| !change.message.contains(option)) {
+                                <code>{option}</code>{": "}
+                            }
+                            {message(&change.message)}{" "}{source_link(change.link)}
+                        </p>
                     </li>
                 }
             </ul>

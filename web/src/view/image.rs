@@ -14,8 +14,8 @@ pub(super) fn Image(Props { app }: &Props) -> Html {
     html! {
         <div class="stack">
             {field(app)}
-            if !app.state.work.image.trim().is_empty() {
-                {own(app, to)}
+            if let Some(reference) = app.state.own_image() {
+                {own(reference, app, to)}
             }
             <h3>{"Official images of "}{to.version()}</h3>
             {for official.images.iter().map(|image| references(app, Some(&image.reference), image.pinned.as_deref()))}
@@ -29,15 +29,16 @@ pub fn field(app: &App) -> Html {
         <label class="field long">
             <span>{"The image you run today"}</span>
             <input type="text" autocomplete="off" autocapitalize="off" spellcheck="false"
-                placeholder="registry.k8s.io/coredns/coredns:v1.11.1" value={app.state.work.image.clone()}
+                placeholder={app.state.own_image().unwrap_or("A reference, with its tag or digest").to_owned()}
+                value={app.state.work.image.clone()}
                 disabled={app.host().readonly()}
                 oninput={app.dispatch.reform(|event: InputEvent| Action::Image(typed(&event)))} />
         </label>
     }
 }
 
-fn own(app: &App, to: Release) -> Html {
-    match image::inspect(app.state.work.image.trim(), Some(to.version())) {
+fn own(reference: &str, app: &App, to: Release) -> Html {
+    match image::inspect(reference, Some(to.version())) {
         Err(error) => html! { <p class="caution">{message(&error.to_string())}</p> },
         Ok(report) => html! {
             <>
