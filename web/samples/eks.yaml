@@ -13,6 +13,7 @@ data:
         health
         kubernetes cluster.local in-addr.arpa ip6.arpa {
           pods insecure
+          upstream
           fallthrough in-addr.arpa ip6.arpa
         }
         prometheus :9153

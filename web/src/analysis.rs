@@ -1,6 +1,6 @@
 //! The engine's report on the user's work, laid out for display.
 
-use corefile_migrate::{Edit, Finding, Grade, Report, Severity, migrate};
+use corefile_migrate::{Edit, Finding, Form, Grade, Report, Severity, migrate};
 
 use crate::text::diff::Diff;
 use crate::work::Work;
@@ -22,6 +22,8 @@ pub struct Analysis {
 }
 
 pub struct Document {
+    /// The name under which it is saved.
+    pub name: String,
     /// The further file's name; none for the text in the editor.
     pub file: Option<String>,
     pub diff: Diff,
@@ -65,12 +67,12 @@ impl Analysis {
     fn new(work: &Work, report: Report) -> Self {
         let output = report.output.as_deref().unwrap_or(&work.text);
         let mut documents =
-            vec![Document::new(None, Diff::new(work.text.clone(), output.into(), &report.edits), &report)];
+            vec![Document::new(work, None, Diff::new(work.text.clone(), output.into(), &report.edits), &report)];
         for changed in &report.files {
             let Some(given) = work.files.iter().find(|file| file.name == changed.name) else { continue };
             let whole = [Edit::new(0..given.text.len(), &*changed.output)];
             let diff = Diff::new(given.text.as_str().into(), changed.output.as_str().into(), &whole);
-            documents.push(Document::new(Some(changed.name.clone()), diff, &report));
+            documents.push(Document::new(work, Some(changed.name.clone()), diff, &report));
         }
         Self { report, documents }
     }
@@ -91,20 +93,21 @@ impl Analysis {
 }
 
 impl Document {
-    /// The name under which it is saved.
-    pub fn name<'a>(&'a self, work: &'a Work) -> &'a str {
-        self.file.as_deref().unwrap_or_else(|| crate::export::file_name(work))
-    }
-
-    fn new(file: Option<String>, diff: Diff, report: &Report) -> Self {
+    fn new(work: &Work, file: Option<String>, diff: Diff, report: &Report) -> Self {
         let mut reasons = Vec::new();
         for (index, finding) in report.findings.iter().enumerate().filter(|(_, finding)| finding.file == file) {
             let spans = finding.fix.iter().filter(|fix| fix.applied).flat_map(|fix| &fix.spans);
-            reasons.extend(spans.filter_map(|span| diff.change_at(span.start)).map(|change| (change, index)));
+            reasons.extend(spans.filter_map(|span| diff.change_at(span)).map(|change| (change, index)));
         }
         reasons.sort_unstable();
         reasons.dedup();
-        Self { file, diff, reasons }
+        let name = file.as_deref().or(work.name.as_deref()).unwrap_or(match report.form {
+            Form::Corefile | Form::Other => "Corefile",
+            Form::KubectlDescribe => "coredns.txt",
+            _ if work.text.trim_start().starts_with('{') => "coredns.json",
+            _ => "coredns.yaml",
+        });
+        Self { name: name.into(), file, diff, reasons }
     }
 }
 

@@ -24,7 +24,7 @@ pub static EXAMPLES: [Example; 5] = [
     },
     Example {
         title: "EKS ConfigMap",
-        from: "v1.8.7-eksbuild.4",
+        from: "v1.6.6-eksbuild.1",
         to: Some("1.11.4"),
         platform: "eks",
         text: include_str!("../samples/eks.yaml"),

@@ -4,26 +4,13 @@ use std::fmt::Write;
 
 use crate::analysis::{Analysis, Group};
 use crate::summary;
-use crate::work::Work;
-
-/// The name under which the document is saved.
-pub fn file_name(work: &Work) -> &str {
-    let text = work.text.trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n']);
-    let has_yaml_key = |line: &str| ["apiVersion:", "servers:", "data:"].iter().any(|key| line.starts_with(key));
-    match &work.name {
-        Some(name) => name,
-        None if text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) => "coredns.json",
-        None if text.lines().any(has_yaml_key) => "coredns.yaml",
-        None => "Corefile",
-    }
-}
 
 /// For `patch -p1` or `git apply`.
-pub fn patch(work: &Work, analysis: &Analysis) -> String {
-    analysis.documents.iter().map(|document| document.diff.patch(document.name(work))).collect()
+pub fn patch(analysis: &Analysis) -> String {
+    analysis.documents.iter().map(|document| document.diff.patch(&document.name)).collect()
 }
 
-pub fn markdown(work: &Work, analysis: &Analysis, image: Option<&str>) -> String {
+pub fn markdown(analysis: &Analysis, image: Option<&str>) -> String {
     let report = &analysis.report;
     let mut page = format!("# CoreDNS {} to {}\n\n", report.from.unwrap_or(report.to), report.to);
     _ = writeln!(page, "**{}.** {}", summary::headline(report), summary::advice(report));
@@ -40,7 +27,7 @@ pub fn markdown(work: &Work, analysis: &Analysis, image: Option<&str>) -> String
             _ = writeln!(page, "- **{}**{place}: {}{link}", summary::label(finding), inline(&finding.message));
         }
     }
-    let patch = patch(work, analysis);
+    let patch = patch(analysis);
     if !patch.is_empty() {
         let longest = patch.split(|c| c != '`').map(str::len).max().unwrap_or(0);
         let fence = "`".repeat(longest.max(2) + 1);

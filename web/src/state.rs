@@ -124,7 +124,7 @@ impl State {
 
     /// Left alone, the engine adds new defaults where kubeadm would, so the report tells how the switch stands.
     pub fn adds_defaults(&self) -> bool {
-        let is_added = |finding: &Finding| finding.code == "new-default" && is_applied(finding);
+        let is_added = |finding: &Finding| finding.code.starts_with("add-") && is_applied(finding);
         self.work.defaults.unwrap_or_else(|| self.report().is_some_and(|report| report.findings.iter().any(is_added)))
     }
 

@@ -36,7 +36,10 @@ pub struct Choice {
 
 impl Work {
     pub fn options(&self) -> Options {
-        let ids = |apply| self.choices.iter().filter(|choice| choice.apply == apply).map(|c| c.id.clone()).collect();
+        let ids = |apply| {
+            let chosen = self.choices.iter().filter(|choice| choice.apply == apply && !choice.id.is_empty());
+            chosen.map(|choice| choice.id.clone()).collect()
+        };
         let mut options = Options::on(self.to.trim());
         options.from = Some(self.from.trim().to_owned()).filter(|from| !from.is_empty());
         options.deprecations = self.deprecations;
@@ -79,15 +82,14 @@ impl Work {
     pub(crate) fn follow(&mut self, report: &Report) -> bool {
         let mut changed = false;
         for choice in &mut self.choices {
-            let same_id = report.findings.iter().find(|finding| finding.id == choice.id).and_then(anchor);
-            if choice.anchor.is_none() || choice.anchor == same_id {
-                choice.anchor = same_id;
-                continue;
-            }
-            // With its finding gone for now, the old id must not select another that has moved into its place.
-            let moved = report.findings.iter().find(|finding| anchor(finding) == choice.anchor);
-            let id = moved.map_or("", |finding| &finding.id);
-            changed |= id != choice.id && (moved.is_some() || same_id.is_some());
+            let same_id = report.findings.iter().find(|finding| finding.id == choice.id);
+            choice.anchor = choice.anchor.or(same_id.and_then(anchor));
+            let moved = || report.findings.iter().find(|finding| anchor(finding) == choice.anchor);
+            let found =
+                same_id.filter(|finding| anchor(finding) == choice.anchor).or_else(|| choice.anchor.and(moved()));
+            // While its finding is gone, a choice sleeps: its old id could select another.
+            let id = found.filter(|finding| finding.fix.is_some()).map_or("", |finding| &finding.id);
+            changed |= id != choice.id;
             choice.id = id.into();
         }
         changed

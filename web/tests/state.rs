@@ -71,7 +71,7 @@ fn an_opened_file_answers_an_import_or_else_replaces_the_document() {
     let importing = state("import extra.server\n", "1.2.6", "1.14.7");
     let joined = importing.clone().apply(open(&[("extra.server", PROXY.as_bytes())]));
     assert_eq!(joined.work.text, importing.work.text);
-    let patch = export::patch(&joined.work, joined.analysis().unwrap());
+    let patch = export::patch(joined.analysis().unwrap());
     assert!(patch.starts_with("--- a/extra.server\n") && patch.contains("+    forward . 192.0.2.1"), "{patch}");
 
     let replaced = importing.apply(open(&[("other.conf", PROXY.as_bytes())]));
@@ -91,7 +91,7 @@ fn a_file_or_link_that_cannot_be_read_changes_nothing() {
 #[test]
 fn a_pasted_image_outranks_an_examples_release_but_not_the_users() {
     let manifest = Action::Edit(include_str!("../../tests/browser/fixtures/manifest.yaml").into());
-    let example = State::new(Work::default()).apply(Action::Load(&EXAMPLES[0]));
+    let example = State::default().apply(Action::Load(&EXAMPLES[0]));
     let from = |state: State| state.release(Side::From).unwrap().version();
     assert_eq!(from(example.clone().apply(manifest.clone())), "1.6.2");
     assert_eq!(from(example.clone().apply(manifest.clone()).apply(Action::Edit(PROXY.into()))), "1.2.6");
@@ -101,7 +101,7 @@ fn a_pasted_image_outranks_an_examples_release_but_not_the_users() {
 #[test]
 fn markup_in_a_name_stays_text_in_the_markdown_report() {
     let state = state(". {\n    `<img/src=x>\n    proxy . 192.0.2.1 # ```\n}\n", "1.2.6", "1.14.7");
-    let report = export::markdown(&state.work, state.analysis().unwrap(), None);
+    let report = export::markdown(state.analysis().unwrap(), None);
     let (findings, diff) = report.split_once("## Diff").unwrap();
     let outside_code: String = findings.replace("\\`", "").split('`').step_by(2).collect();
     assert!(findings.contains("img/src") && !outside_code.replace("\\<", "").contains('<'), "{findings}");

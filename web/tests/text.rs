@@ -76,7 +76,7 @@ fn hovering_names_the_releases_of_plugins_and_options_only() {
     let text = ". {\n  proxy . cache\n  forward . 192.0.2.1 {\n    max_concurrent 9\n    errors\n  }\n}\n";
     let at = |word: &str| hover(text, text.find(word).unwrap() + 1).map(|(_, sentence)| sentence);
     assert_eq!(at("proxy").unwrap(), "The `proxy` plugin is in 1.0.0 to 1.4.0.");
-    assert_eq!(at("max_concurrent").unwrap(), "The `max_concurrent` option of `forward` is in 1.6.9 and later.");
+    assert_eq!(at("max_concurrent").unwrap(), "The `max_concurrent` option of `forward` is in 1.6.8 and later.");
     assert_eq!((at("cache"), at("errors")), (None, None));
 }
 

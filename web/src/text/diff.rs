@@ -53,9 +53,10 @@ impl Diff {
         Self { old, new, changes }
     }
 
-    /// The index of the change that an edit at this byte of the old text belongs to.
-    pub fn change_at(&self, offset: usize) -> Option<usize> {
-        let line = self.old.index_at(offset);
+    /// The index of the change that an edit of these bytes of the old text belongs to.
+    pub fn change_at(&self, span: &Range<usize>) -> Option<usize> {
+        // Lines inserted after a changed line are part of its change.
+        let line = self.old.index_at(span.start.saturating_sub(usize::from(span.is_empty())));
         let index = self.changes.partition_point(|change| change.old.end.max(change.old.start + 1) <= line);
         Some(index.min(self.changes.len().checked_sub(1)?))
     }

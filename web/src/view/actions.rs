@@ -23,7 +23,7 @@ pub fn Actions(ActionsProps { app, document }: &ActionsProps) -> Html {
     let document = &analysis.documents[*document];
     let output = document.diff.new.text.clone();
     let download = {
-        let (app, output, name) = (app.clone(), output.clone(), document.name(&app.state.work).to_owned());
+        let (app, output, name) = (app.clone(), output.clone(), document.name.clone());
         let encoding = if document.file.is_none() { app.state.work.encoding } else { Encoding::default() };
         move |_| app.host().download(&name, &encoding.encode(&output))
     };
@@ -44,9 +44,9 @@ pub fn Actions(ActionsProps { app, document }: &ActionsProps) -> Html {
             </div>
             if *drawer == "Export" {
                 <div class="drawer">
-                    {export(app, "patch", "coredns-migration.patch", |state, analysis| export::patch(&state.work, analysis))}
+                    {export(app, "patch", "coredns-migration.patch", |_, analysis| export::patch(analysis))}
                     {export(app, "Markdown report", "coredns-migration.md", |state, analysis| {
-                        export::markdown(&state.work, analysis, state.target_image().as_deref())
+                        export::markdown(analysis, state.target_image().as_deref())
                     })}
                 </div>
             } else if *drawer == "Share" {
@@ -67,7 +67,9 @@ fn export(app: &App, what: &'static str, file: &'static str, write: fn(&State, &
         <div class="row">
             <span>{"As a "}{what}</span>
             {copy_button(app, "Copy", &format!("the {what}"), text)}
-            <button type="button" class="button" {onclick}>{"Download"}<span class="unseen">{" the "}{what}</span></button>
+            <button type="button" class="button" {onclick}>
+                {"Download"}<span class="unseen">{" the "}{what}</span>
+            </button>
         </div>
     }
 }

@@ -14,14 +14,16 @@ pub(super) fn Cluster(Props { app }: &Props) -> Html {
     let platforms = platforms();
     let mut options = vec![("", "Tell from the document")];
     options.extend(platforms.iter().map(|platform| (platform.name, platform.title)));
+    let title = |name: &str| platforms.iter().find(|known| known.name == name).map_or("", |known| known.title);
+    let pick = app.dispatch.reform(Action::Platform);
     html! {
         <div class="stack">
             <div class="fields">
-                {select("Platform", &app.state.work.platform, &options, app.host().readonly(), app.dispatch.reform(Action::Platform))}
+                {select("Platform", &app.state.work.platform, &options, app.host().readonly(), pick)}
                 {image::field(app)}
             </div>
             {match &*plan {
-                Ok(plan) => view(app, plan, platforms.iter().find(|known| known.name == plan.platform).map_or("", |known| known.title)),
+                Ok(plan) => view(app, plan, title(plan.platform)),
                 Err(error) => html! { <p class="caution">{message(&error.to_string())}</p> },
             }}
         </div>

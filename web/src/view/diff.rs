@@ -58,7 +58,9 @@ pub fn DiffTable(DiffProps { app, document, layout }: &DiffProps) -> Html {
             if diff.changes.is_empty() {
                 <p class="foot">{"No line changes."}</p>
             }
-            <div class="diff" role="group" aria-label="Diff" tabindex="0" ref={within}>{for rows[visible].iter().map(row)}</div>
+            <div class="diff" role="group" aria-label="Diff" tabindex="0" ref={within}>
+                {for rows[visible].iter().map(row)}
+            </div>
             {pager}
         </>
     }

@@ -23,7 +23,8 @@ pub(super) fn Findings(Props { app }: &Props) -> Html {
         <section class="card findings" aria-label="Findings" ref={within}>
             <div class="bar">
                 <h2>{summary::count(analysis.report.findings.len(), "finding")}</h2>
-                {switch("Rewrite deprecations", None, deprecations, readonly, app.sends(Action::Deprecations(!deprecations)))}
+                {switch("Rewrite deprecations", None, deprecations, readonly,
+                    app.sends(Action::Deprecations(!deprecations)))}
                 {switch("Add new defaults", None, defaults, readonly, app.sends(Action::Defaults(!defaults)))}
             </div>
             for group in Group::ALL {
@@ -59,7 +60,7 @@ fn item(app: &App, group: Group, index: usize, finding: &Finding) -> Html {
     let applied = is_applied(finding);
     let message_id = format!("finding-{}-{index}", group as u8);
     html! {
-        <li class="finding" tabindex="-1" data-code={finding.code} aria-current={flag(app.state.is_focused(&finding.id))}>
+        <li class="finding" tabindex="-1" aria-current={flag(app.state.is_focused(&finding.id))}>
             {badge(finding)}
             <div>
                 <p id={message_id.clone()}>{message(&finding.message)}</p>

@@ -19,7 +19,9 @@ pub(super) fn History(Props { app }: &Props) -> Html {
         html! {
             <>
                 <p role="status">{format!("{} between {from} and {to}.", count(changes.len(), "change"))}</p>
-                {for changes.chunk_by(|a, b| a.plugin == b.plugin).map(|changes| plugin(changes, !filter.is_empty()))}
+                <div class="plugins">
+                    {for changes.chunk_by(|a, b| a.plugin == b.plugin).map(|each| plugin(each, !filter.is_empty()))}
+                </div>
             </>
         }
     });
@@ -39,10 +41,9 @@ pub(super) fn History(Props { app }: &Props) -> Html {
 }
 
 fn plugin(changes: &[Change], open: bool) -> Html {
-    let name = changes[0].plugin;
     html! {
         <details {open}>
-            <summary><code>{if name.is_empty() { "server" } else { name }}</code>{" "}<small>{changes.len()}</small></summary>
+            <summary><code>{changes[0].plugin}</code>{" "}<small>{changes.len()}</small></summary>
             <ul class="remarks">
                 for change in changes {
                     <li>

@@ -1,6 +1,6 @@
 //! The pane with the user's text, and the ways to fill it.
 
-use corefile_migrate::MAX_INPUT_BYTES;
+use corefile_migrate::{Form, MAX_INPUT_BYTES};
 use js_sys::Uint8Array;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{FileList, HtmlInputElement, HtmlSelectElement};
@@ -14,6 +14,7 @@ use crate::state::Action;
 
 pub fn view(app: &App) -> Html {
     let work = &app.state.work;
+    let form = app.state.report().map(|report| report.form);
     let on_example = app.handles(|event: Event| {
         let select: HtmlSelectElement = event.target_unchecked_into();
         let example = EXAMPLES.iter().find(|example| example.title == select.value());
@@ -32,7 +33,12 @@ pub fn view(app: &App) -> Html {
     html! {
         <section class="card input">
             <div class="bar">
-                <h2>{work.name.as_deref().unwrap_or("Your Corefile")}</h2>
+                <h2>
+                    {work.name.as_deref().unwrap_or("Your Corefile")}
+                    if let Some(form) = form.filter(|form| !matches!(form, Form::Corefile | Form::Other)) {
+                        {" "}<small>{form.label()}</small>
+                    }
+                </h2>
                 if !app.host().embedded() {
                     <select class="button" aria-label="Load an example" onchange={on_example}>
                         <option selected=true>{"Examples"}</option>

@@ -6,7 +6,7 @@ use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use super::App;
-use super::widgets::{flag, typed};
+use super::widgets::{flag, message, typed};
 use crate::state::{Action, Side};
 
 #[derive(PartialEq, Properties)]
@@ -109,13 +109,14 @@ pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
         let version = info.version.version();
         html! {
             <li id={format!("{id}-{index}")} role="option" class={(active == Some(index)).then_some("active")}
-                aria-selected={flag(Some(info.version) == release)} onclick={close.reform(move |_| Some(version.into()))}>
+                aria-selected={flag(Some(info.version) == release)}
+                onclick={close.reform(move |_| Some(version.into()))}>
                 <b>{version}</b>{" "}<time>{info.date}</time>{" "}
                 if !info.kubernetes.is_empty() {
                     <small>{"Kubernetes "}{info.kubernetes.join(", ")}</small>
                 }
                 if let Some(why) = info.avoid {
-                    <small class="avoid">{"Avoid: "}{super::widgets::message(why)}</small>
+                    <small class="avoid">{"Avoid: "}{message(why)}</small>
                 }
             </li>
         }

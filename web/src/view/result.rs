@@ -26,14 +26,16 @@ pub(super) fn ResultPane(Props { app }: &Props) -> Html {
     }
 
     let Some(analysis) = app.state.analysis() else {
-        return html! { <section class="card result"><p class="blank">{"The migrated file will appear here."}</p></section> };
+        return html! { <p class="card blank">{"The migrated file will appear here."}</p> };
     };
     let document = chosen.min(analysis.documents.len() - 1);
     let tab = |label: &str, index, current, set: &Callback<usize>| {
-        html! { <button type="button" aria-pressed={flag(index == current)} onclick={set.reform(move |_| index)}>{label}</button> }
+        let onclick = set.reform(move |_| index);
+        html! { <button type="button" aria-pressed={flag(index == current)} {onclick}>{label}</button> }
     };
+    let class = classes!("card", "result", (layout == Some(Layout::SideBySide)).then_some("wide"));
     html! {
-        <section class={classes!("card", "result", (layout == Some(Layout::SideBySide)).then_some("wide"))} aria-label="Result">
+        <section {class} aria-label="Result">
             <div class="bar">
                 <div class="tabs" role="group" aria-label="View">
                     {for VIEWS.iter().enumerate().map(|(index, (label, _))| tab(label, index, view, &set_view))}
@@ -44,7 +46,7 @@ pub(super) fn ResultPane(Props { app }: &Props) -> Html {
                 <div class="bar">
                     <div class="tabs" role="group" aria-label="File">
                         for (index, each) in analysis.documents.iter().enumerate() {
-                            {tab(each.name(&app.state.work), index, document, &choose)}
+                            {tab(&each.name, index, document, &choose)}
                         }
                     </div>
                 </div>

@@ -76,9 +76,9 @@ pub fn Root(RootProps { setup, start, live }: &RootProps) -> Html {
                 </div>
                 <div class="column">
                     {panel("output", &|| html! { <ResultPane app={app.clone()} /> })}
+                    {panel("strip", &|| strip::view(&app))}
                 </div>
             </div>
-            {panel("strip", &|| strip::view(&app))}
             <div class="folds">
                 {panel("image", &|| fold("Image", "Registries, digests and your own mirror", html! {
                     <image::Image app={app.clone()} />

@@ -36,7 +36,7 @@ pub(super) fn ShareLink(Props { app }: &Props) -> Html {
     };
     html! {
         <div class="drawer">
-            <p>{"The link holds your text and choices. Nothing is uploaded, but anyone who has the link can read them."}</p>
+            <p>{"The link holds your text and choices. Nothing is uploaded, but whoever has it can read them."}</p>
             if secrets > 0 {
                 <div class="row caution">
                     <span role="alert">

@@ -42,7 +42,9 @@ pub fn view(app: &App) -> Html {
             <div class="bar">
                 <h2>{"Where it starts"}</h2>
                 <p class="legend">
-                    <span class="starts" />{"Starts"}<span class="unknown" />{"Cannot tell"}<span class="fails" />{"Fails"}
+                    <span class="starts" />{"Starts"}
+                    <span class="unknown" />{"Cannot tell"}
+                    <span class="fails" />{"Fails"}
                 </p>
             </div>
             <div class="chart">

@@ -98,10 +98,10 @@ pub fn remarks<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Html {
 
 /// Text to be used elsewhere, with a button that copies it.
 pub fn copyable(app: &App, what: &str, text: &str) -> Html {
-    let owned = text.to_owned();
+    let (owned, shown) = (text.to_owned(), clip(text, 6000));
     html! {
         <div class="copyable">
-            <pre>{clip(text, 20_000)}</pre>
+            <pre>{shown}{if shown.len() < text.len() { "\n… (Copy takes all of it)" } else { "" }}</pre>
             {copy_button(app, "Copy", what, move || owned.clone())}
         </div>
     }
@@ -184,7 +184,8 @@ pub fn paged(total: usize, size: usize, page: usize, turn: Callback<usize>) -> (
                     {"Previous"}
                 </button>
                 {format!("{} to {} of {total}", shown.start + 1, shown.end)}
-                <button type="button" class="button" disabled={shown.end == total} onclick={turn.reform(move |_| page + 1)}>
+                <button type="button" class="button" disabled={shown.end == total}
+                    onclick={turn.reform(move |_| page + 1)}>
                     {"Next"}
                 </button>
             </div>
