@@ -46,14 +46,14 @@ test("markup pasted as a plugin name is drawn as text", async ({ app, page }) =>
   const markup = "<img/src=x/onerror=alert(1)>";
   await app.paste(`.:53 {\n    ${markup}\n}\n`);
   await app.finding(markup).waitFor();
-  await page.locator(".cm-lintRange").hover();
+  await page.locator(".cm-lintRange-error").hover();
   await page.locator(".cm-diagnostic").filter({ hasText: markup }).waitFor();
   assert.equal(await page.locator('main img[src*="x"]').count(), 0);
 });
 
 test("CRLF and emoji keep their bytes and their places", async ({ app, page }) => {
   await app.paste("# 🏢🏢 büro\r\n.:53 {\r\n    errors # 👩‍👩‍👧\r\n    proxy . 192.0.2.1\r\n}\r\n");
-  assert.match(await page.locator(".cm-lintRange").first().textContent(), /^proxy/);
+  assert.equal(await page.locator(".cm-lintRange").last().textContent(), "proxy");
   await app.editor.press("ControlOrMeta+Home");
   for (const key of [
     "ArrowDown",
@@ -78,12 +78,12 @@ test("CRLF and emoji keep their bytes and their places", async ({ app, page }) =
 
 test("a finding, its place in the editor and its change lead to each other", async ({ app, page }) => {
   await app.paste(kubeadm);
-  const finding = app.finding("upstream");
-  const reason = app.diff.getByRole("button", { name: /upstream/ });
+  const finding = app.finding(/^Safeupstream/);
+  const reason = app.diff.getByRole("button", { name: /^upstream/ });
   const hasFocus = (locator) => locator.evaluate((element) => element.matches(":focus"));
 
   await finding.getByRole("button", { name: "Line 7" }).click();
-  await app.diff.locator("[aria-current=true]").filter({ hasText: "upstream" }).waitFor();
+  await app.diff.locator("[aria-current=true]").filter({ hasText: /^upstream/ }).waitFor();
   assert.ok(await hasFocus(app.editor));
   assert.equal(await page.evaluate(() => getSelection().toString()), "upstream");
 

@@ -4,7 +4,5 @@ theme:
   # It would load a script from another host.
   highlightjs: false
 plugins: []
-markdown_extensions:
-  - md_in_html
 extra_javascript:
   - !ENV EMBED_SCRIPT

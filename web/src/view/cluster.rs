@@ -47,7 +47,7 @@ fn view(app: &App, plan: &Plan, platform: &str) -> Html {
                         <span class={if check.passes { "badge starts" } else { "badge fails" }}>
                             {if check.passes { "Passes" } else { "Fails" }}
                         </span>
-                        <p><b>{&*check.name}</b>{": "}{message(&check.message)}</p>
+                        <p><b>{check.name}</b>{": "}{message(&check.message)}</p>
                     </li>
                 }
             </ul>
