@@ -197,10 +197,12 @@ impl<'a> Situation<'a> {
 
     fn migrate(&mut self, options: &Options, findings: &mut Vec<Finding>) -> Result<(), Error> {
         let only_cluster_api = self.before.control_plane.is_some() || !self.before.retry_joins.is_empty();
-        if self.text.trim().is_empty() || (self.before.corefile.is_none() && only_cluster_api) {
-            let message = "No Corefile was given, so none was checked. The plan takes it for the platform's default: paste yours to be sure.";
+        if self.before.corefile.is_none() {
+            let message = "The main Corefile was not given, so it was not checked. The plan takes it for the platform's default: paste yours to be sure.";
             findings.push(Finding::new("no-corefile", Warning, message));
-            return Ok(());
+            if only_cluster_api || self.text.trim().is_empty() {
+                return Ok(());
+            }
         }
         let mut options = Options { from: Some(self.from.version().into()), ..options.clone() };
         if !is_reference(&options.to) {

@@ -61,8 +61,11 @@ fn explain_checks(situation: &Situation, kubeadm: KubernetesVersion, today: &Pre
             _ if situation.from > kubeadm.coredns => "Its library knows no release after the one that it ships.",
             _ => "Its library does not list that version.",
         };
+        let stuck = today.fate == Fate::Blocked || today.migration_error.is_some();
+        let ignoring =
+            if stuck { " Ignoring the checks does not help: the CoreDNS step fails in the same way." } else { "" };
         let message = format!(
-            "kubeadm stops with `{error}`. {why} That says nothing against the Corefile. Ignoring the checks is not enough, since the CoreDNS step fails in the same way: move CoreDNS by hand, as the steps do."
+            "kubeadm stops with `{error}`. {why} That says nothing against the Corefile.{ignoring} Move CoreDNS by hand, as the steps do."
         );
         plan.say("kubeadm-unknown-version", Warning, &message);
     }
@@ -96,12 +99,6 @@ fn explain_checks(situation: &Situation, kubeadm: KubernetesVersion, today: &Pre
     }
     if kubeadm.library.is_none() {
         plan.say("kubeadm-no-checks", Info, "Before 1.16, kubeadm neither checks nor migrates the Corefile.");
-    } else if kubeadm.minor < 19 {
-        plan.say(
-            "kubeadm-unverified",
-            Info,
-            "That kubeadm before 1.19 resets, migrates and keeps files by today's rules is unverified.",
-        );
     }
 }
 
@@ -223,10 +220,11 @@ fn write_runbook(
     if !met.failed_checks().is_empty() {
         flags += &format!(" --ignore-preflight-errors={}", met.failed_checks().join(","));
     }
-    if met.fate != Fate::Blocked && met.fate != Fate::Migrated || kubeadm_first {
-    } else if kubeadm.minor >= 32 {
+    let interferes =
+        !kubeadm_first && situation.to != kubeadm.coredns && met.fate == Fate::Migrated || met.fate == Fate::Blocked;
+    if interferes && kubeadm.minor >= 32 {
         flags += " --skip-phases=addon/coredns";
-    } else if minors >= 0 {
+    } else if interferes && minors >= 0 {
         let message = format!(
             "kubeadm {} will not leave CoreDNS {} alone even after these steps. Prefer {}, with a plain tag, until it has run.",
             kubeadm.label, situation.to, kubeadm.coredns

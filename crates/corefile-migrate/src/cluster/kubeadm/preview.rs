@@ -90,15 +90,18 @@ impl Preview {
 
         // The migration itself is handed the tag with its `v` still on.
         let migration = migration.and_then(|()| library.check_upgrade(tag, kubeadm.coredns.version()));
-        preview.fate = match &path {
-            Err(_) if !installed.is_empty() => Fate::Blocked,
-            _ if corefile.is_empty() || library.takes_for_default(servers) => Fate::Overwritten,
-            Ok(path) if library.wants_to_migrate(servers, *path) => {
-                preview.migration_error = migration.err();
-                if preview.migration_error.is_some() { Fate::Kept } else { Fate::Migrated }
-            }
-            _ => Fate::Kept,
+        // Before 1.19 it migrates every file that is not a default, without asking whether it must.
+        let migrates = kubeadm.minor < 19 || path.as_ref().is_ok_and(|path| library.wants_to_migrate(servers, *path));
+        preview.fate = if path.is_err() && !installed.is_empty() && kubeadm.minor >= 19 {
+            Fate::Blocked
+        } else if parsed.is_ok() && library.takes_for_default(servers) {
+            Fate::Overwritten
+        } else if migrates && migration.is_ok() {
+            Fate::Migrated
+        } else {
+            Fate::Kept
         };
+        preview.migration_error = migration.err().filter(|_| migrates && preview.fate == Fate::Kept);
         preview.version_error = path.err();
         preview
     }

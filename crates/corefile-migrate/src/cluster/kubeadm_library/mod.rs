@@ -97,7 +97,8 @@ impl Library {
 
     /// It compares counts and looks each line up, so a repeated line can stand in for a missing one.
     pub(super) fn takes_for_default(self, servers: &[Line]) -> bool {
-        let [server] = servers else { return false };
+        // A file with no server matches the releases for which it has no default.
+        let [server] = servers else { return servers.is_empty() };
         let fits = |plugin: &Line, options: &[&str]| {
             let listed = |option: &Line| options.iter().any(|pattern| option.matches(pattern));
             plugin.children.len() == options.len() && plugin.children.iter().all(listed)
