@@ -106,6 +106,8 @@ fn every_platform_has_a_whole_runbook() {
         for (file, from, to) in [("1.13", "1.13", "1.34"), ("1.29", "1.29", "1.30"), ("none", "1.29", "1.33")] {
             let case =
                 Case { platform: platform.name.into(), kubernetes: Some((from.into(), to.into())), ..Case::default() };
+            // node-local-dns has no `kubernetes` plugin.
+            let file = if platform.name == "node-local-dns" { "cache" } else { file };
             let plan = plan(&files[file], &options(&case)).unwrap();
             let place = |id| plan.steps.iter().position(|step| step.id == id).unwrap_or_else(|| panic!("no {id}"));
             assert!(place("backup") < place("verify") && place("rollback") == plan.steps.len() - 1);

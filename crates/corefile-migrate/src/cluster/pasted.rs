@@ -47,12 +47,13 @@ impl Pasted {
     pub fn read(text: &str) -> Self {
         let mut pasted = Self { corefile: corefile_in(text).filter(|_| !text.trim().is_empty()), ..Self::default() };
         let Some(tree) = text.contains("kind").then(|| Tree::parse(text).ok()).flatten() else { return pasted };
-        let mut workloads = Vec::new();
+        // Aliases could repeat one long value without end.
+        let (mut workloads, mut allowance) = (Vec::new(), 2 * text.len());
         for node in tree.mappings(text) {
             let retry_join = node.entries().find(|(key, _)| key.text() == "useExperimentalRetryJoin");
             pasted.retry_joins.extend(retry_join.map(|(key, value)| (key.span(), value.text() != "false")));
             match node.get("kind").text() {
-                "ConfigMap" => pasted.add_config_map(node),
+                "ConfigMap" => pasted.add_config_map(node, &mut allowance),
                 "Deployment" | "DaemonSet" => workloads.push(node),
                 "KubeadmControlPlane" if node.get("spec").is_mapping() => {
                     pasted.control_plane = Some(control_plane(node))
@@ -65,9 +66,12 @@ impl Pasted {
         pasted
     }
 
-    fn add_config_map(&mut self, node: Node) {
-        let entry = |(key, value): (Node, Node)| (key.text().to_owned(), scalar::read(value).text);
-        let data: Vec<_> = node.get("data").entries().map(entry).collect();
+    fn add_config_map(&mut self, node: Node, allowance: &mut usize) {
+        let entry = |(key, value): (Node, Node)| {
+            *allowance = allowance.checked_sub(value.span().len())?;
+            Some((key.text().to_owned(), scalar::read(value).text))
+        };
+        let data: Vec<_> = node.get("data").entries().map_while(entry).collect();
         let is_main = self.config_map.is_none() && data.iter().any(|(key, _)| key == "Corefile");
         let map = ConfigMap { namespace: name(node, "metadata.namespace"), name: name(node, "metadata.name"), data };
         if is_main { self.config_map = Some(map) } else { self.other_config_maps.push(map) }

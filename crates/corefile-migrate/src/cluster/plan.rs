@@ -11,6 +11,9 @@ use crate::options::Options;
 use crate::release::Release;
 use crate::report::{Finding, SCHEMA, Severity, Verdict};
 
+/// What Linux allows, in bytes.
+const LONGEST_ARGUMENT: usize = 128 << 10;
+
 /// Says what the platform's own upgrade will do to the Corefile in `text`, and how to upgrade safely.
 ///
 /// `text` is any document that [`crate::migrate`] takes. It may hold a KubeadmControlPlane, or be empty.
@@ -40,6 +43,10 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
         Route::Own => runbook.add(platform.steps),
     }
     plan.steps = runbook.finish();
+    if plan.steps.iter().flat_map(|step| &step.commands).any(|command| command.len() > LONGEST_ARGUMENT) {
+        let message = "The Corefile is too long for one argument of a command. Save the text after `-p` in a file, and pass that with `--patch-file`.";
+        plan.say("command-too-long", Severity::Warning, message);
+    }
     plan.findings.extend(cluster_api::retry_join(&situation));
     add_notes(&situation, &mut plan);
     // One pass for each severity keeps the order within it.

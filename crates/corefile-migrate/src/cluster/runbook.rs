@@ -190,6 +190,11 @@ impl<'a> Runbook<'a> {
             }
         }
         self.changes_others = !patches.is_empty();
+        self.set("others_caveat", "");
+        if self.changes_others {
+            self.set("if_others", "");
+            self.set("others_caveat", " The ConfigMaps that it imports from change in place, and have no such copy.");
+        }
         for (name, value) in [("more_configmaps", names.join(" ")), ("more_patches", patches.join(" &&\n"))] {
             if !value.is_empty() {
                 self.set(name, &value);

@@ -13,7 +13,7 @@ use super::versions::{KUBERNETES, KubernetesVersion};
 use crate::image::facts::{KUBERNETES_REGISTRY, after_flat_path};
 use crate::release::Release;
 use crate::report::Severity::{Info, Warning};
-use crate::report::{Finding, Order, Verdict};
+use crate::report::{Finding, Order, Report, Verdict};
 
 pub fn plan(situation: &Situation, plan: &mut Plan, runbook: &mut Runbook) {
     let kubeadm = situation.to_kubernetes.unwrap_or_else(|| assumed_kubeadm(situation.to, plan));
@@ -214,7 +214,9 @@ fn write_runbook(
         );
     }
     let afterwards = preview(&runbook.corefile);
-    let kubeadm_first = minors > 1 || (afterwards.fate == Fate::Blocked && today.fate != Fate::Blocked);
+    let survives = |report: &Report| report.input_releases.verdict(kubeadm.coredns) != Verdict::Fails;
+    let can_go_first = today.fate != Fate::Blocked && situation.report.as_ref().is_none_or(survives);
+    let kubeadm_first = minors > 1 || (afterwards.fate == Fate::Blocked && can_go_first);
     let met = if kubeadm_first { today } else { &afterwards };
     let mut flags = String::new();
     if !met.failed_checks().is_empty() {

@@ -1,7 +1,7 @@
 //! What one version of kubeadm does with a Corefile and an image: its two checks, then its addon phase.
 
 use super::super::kubeadm_library::outline::{Line, outline};
-use super::super::kubeadm_library::{self, Library, crash};
+use super::super::kubeadm_library::{self, Library, Notice, Unknown, crash};
 use super::super::plan::{Fate, Preflight};
 use super::super::text::shown;
 use super::super::versions::KubernetesVersion;
@@ -12,8 +12,8 @@ use crate::release::{Release, Releases};
 pub const UNSUPPORTED: &str = "CoreDNSUnsupportedPlugins";
 pub const MIGRATION: &str = "CoreDNSMigration";
 
-/// kubeadm repeats each notice for every release on the way; the preview stops after this many.
-const MAX_NOTICES: usize = 100;
+/// kubeadm repeats each notice for every release on the way. The preview gives each once, and no more than this many.
+const MAX_NOTICES: usize = 30;
 
 pub struct Preview {
     pub checks: Vec<Preflight>,
@@ -117,26 +117,22 @@ impl Preview {
         servers: &[Line],
         releases: Releases,
     ) -> Result<(), String> {
-        let mut unknown = library.unknown(servers, releases);
-        if unknown.is_empty() {
-            return Ok(());
-        }
-        let more = unknown.len() > MAX_NOTICES;
-        unknown.truncate(MAX_NOTICES);
-        for entry in &mut unknown {
-            (entry.plugin, entry.option) = (shown(&entry.plugin), entry.option.as_deref().map(shown));
-            let option = entry.option.as_ref().map_or_else(String::new, |option| format!("`{option}` in "));
-            let name = format!("{option}`{}`", entry.plugin);
-            if !self.unsupported.contains(&name) {
+        let (mut notices, mut left_out) = (Vec::new(), false);
+        for Unknown { plugin, option, releases } in library.unknown(servers, releases) {
+            let (plugin, option) = (shown(&plugin), option.as_deref().map(shown));
+            let name =
+                option.as_ref().map_or_else(|| format!("`{plugin}`"), |option| format!("`{option}` in `{plugin}`"));
+            let release = releases.first().filter(|_| notices.len() < MAX_NOTICES && !self.unsupported.contains(&name));
+            left_out |= release != releases.last();
+            if let Some(release) = release {
                 self.unsupported.push(name);
+                notices.push(Notice { plugin, option, release }.to_string());
             }
         }
-        if kubeadm.minor < 18 {
-            return Err("there are unsupported plugins in the CoreDNS Corefile".into());
+        match (notices.join(" "), if left_out { " …" } else { "" }) {
+            (listed, _) if listed.is_empty() => Ok(()),
+            _ if kubeadm.minor < 18 => Err("there are unsupported plugins in the CoreDNS Corefile".into()),
+            (listed, more) => Err(format!("CoreDNS cannot migrate the following plugins:\n[{listed}{more}]")),
         }
-        let mut notices = kubeadm_library::notices(unknown, releases).map(|notice| notice.to_string());
-        let listed = notices.by_ref().take(MAX_NOTICES).collect::<Vec<_>>().join(" ");
-        let cut = if more || notices.next().is_some() { " …" } else { "" };
-        Err(format!("CoreDNS cannot migrate the following plugins:\n[{listed}{cut}]"))
     }
 }

@@ -192,7 +192,7 @@ pub(super) struct Unknown {
 }
 
 /// Made one at a time, since there can be fifty for each line.
-pub(super) fn notices(unknown: Vec<Unknown>, releases: Releases) -> impl Iterator<Item = Notice> {
+fn notices(unknown: Vec<Unknown>, releases: Releases) -> impl Iterator<Item = Notice> {
     let count = unknown.len();
     let pairs = releases.iter().flat_map(move |release| (0..count).map(move |index| (release, index)));
     pairs.filter_map(move |(release, index)| {
