@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use corefile_syntax::Edit;
 
-use super::text::{bom, indentation, is_blank, line_start, lines, starts_with_any};
+use super::text::{bom, contains_any, indentation, is_blank, line_start, lines, starts_with_any};
 
 /// One cause of misreading, and the edits that remove it.
 pub struct Repair {
@@ -47,30 +47,12 @@ fn fence(text: &str) -> Option<Repair> {
     if !text.contains('`') && !text.contains('~') {
         return None;
     }
-    let (mut edits, start) = (Vec::new(), bom(text));
-    let is_fence = |line: &str| starts_with_any(line.trim_ascii_start(), &["```", "~~~"]);
+    let start = bom(text);
     let all: Vec<(usize, &str)> = lines(&text[start..]).map(|(offset, line)| (start + offset, line)).collect();
-    let fences: Vec<usize> = (0..all.len()).filter(|&index| is_fence(all[index].1)).collect();
-    let holds_document = |lines: &[(usize, &str)]| {
-        lines.iter().any(|(_, line)| {
-            line.trim_ascii_end().ends_with(['{', '|']) || line.contains("- name:") || line.contains("orefile\"")
-        })
-    };
-    let (first, margin) =
-        (*fences.first()?, all.iter().find(|(_, line)| !is_blank(line)).map(|(_, line)| indentation(line))?);
-    let inside = |pair: &[usize]| pair[0] + 1..pair.get(1).copied().unwrap_or(all.len());
-    let block = match holds_document(&all[..first])
-        || all[..first].iter().any(|(_, line)| line.contains(": |") || line.contains(": >"))
-    {
-        // The fence is part of a value, or only the closing one was copied.
-        true if indentation(all[first].1) > margin => return None,
-        true => 0..first,
-        false => {
-            fences.chunks(2).map(inside).find(|block| holds_document(&all[block.clone()])).unwrap_or(inside(&fences))
-        }
-    };
+    let block = fenced_block(&all)?;
+    let mut edits = Vec::new();
     for (index, &(offset, line)) in all.iter().enumerate().filter(|(index, _)| !block.contains(index)) {
-        if index + 1 == block.start || index == block.end || prompt_command(line).is_some() {
+        if index + 1 == block.start || index == block.end {
             edits.push(Edit::delete(offset..offset + line.len()));
         } else if !is_blank(line) && !line.starts_with('#') {
             edits.push(Edit::insert(offset, "# "));
@@ -81,23 +63,50 @@ fn fence(text: &str) -> Option<Repair> {
     repair("markdown-fence", cause, edits)
 }
 
+/// The lines of the first fenced block that holds a document.
+fn fenced_block(all: &[(usize, &str)]) -> Option<Range<usize>> {
+    let is_fence = |&index: &usize| starts_with_any(all[index].1.trim_ascii_start(), &["```", "~~~"]);
+    let fences: Vec<usize> = (0..all.len()).filter(is_fence).collect();
+    let holds_document = |block: &Range<usize>| {
+        let is_telling = |line: &str| {
+            line.ends_with(" {") || contains_any(line, &[": |", ": >", "- name:", "orefile\":", "orefile: \""])
+        };
+        all[block.clone()].iter().any(|(_, line)| is_telling(line.trim_ascii_end()))
+    };
+    let first = *fences.first()?;
+    if holds_document(&(0..first)) {
+        // Only the closing fence was copied. Any other is part of a value, or for the parser to refuse.
+        let is_last = all[first + 1..].iter().all(|(_, line)| is_blank(line));
+        return (is_last && indentation(all[first].1) <= indentation(all[0].1)).then_some(0..first);
+    }
+    let inside = |pair: &[usize]| pair[0] + 1..pair.get(1).copied().unwrap_or(all.len());
+    let opens_text = all[..first].iter().all(|(_, line)| is_blank(line));
+    fences.chunks(2).map(inside).find(holds_document).or(opens_text.then(|| inside(&fences)))
+}
+
 /// Removes commands above the document, and the end of their here-document or the next prompt below it.
 fn prompt(text: &str) -> Option<Repair> {
     let (start, mut end) = (bom(text), bom(text));
     let (mut continued, mut terminator) = (false, None);
+    let mut margin = 0;
     for (offset, line) in lines(&text[start..]).filter(|(_, line)| !is_blank(line)) {
-        let Some(command) = prompt_command(line).or(continued.then_some(line)) else { break };
+        let command = after_prompt(line).or((continued || is_command(line)).then_some(line));
+        let Some(command) = command.filter(|line| !line.split_ascii_whitespace().any(|word| word == "{")) else {
+            margin = indentation(line);
+            break;
+        };
         continued = command.trim_ascii_end().ends_with(['\\', '|']);
-        let here_document = command
-            .split_once("<<")
-            .and_then(|(_, rest)| rest.split([' ', '-', '\'', '"', '\r', '\n']).find(|word| !word.is_empty()));
-        (end, terminator) = (start + offset + line.len(), here_document.or(terminator));
+        let word = |rest| str::split(rest, [' ', '-', '\'', '"', '\r', '\n']).find(|word| !word.is_empty());
+        terminator = command.split_once("<<").and_then(|(_, rest)| word(rest)).or(terminator);
+        end = start + offset + line.len();
     }
     let mut tail = text.len();
     loop {
         let last = line_start(text, text[..tail].trim_ascii_end().len());
         let line = &text[last..tail];
-        if last <= end || (Some(line.trim_ascii()) != terminator && prompt_command(line).is_none()) {
+        let is_shell = Some(line.trim_ascii()) == terminator || after_prompt(line).is_some();
+        // An indented line belongs to the document, as in a script that a ConfigMap holds.
+        if last <= end || !is_shell || indentation(line) > margin {
             break;
         }
         tail = last;
@@ -107,31 +116,33 @@ fn prompt(text: &str) -> Option<Repair> {
     repair("shell-prompt", cause, edits.collect())
 }
 
-/// The command on a line that was copied from a terminal.
-fn prompt_command(line: &str) -> Option<&str> {
-    let line = line.trim_ascii();
-    if line.len() > 1000 || line.starts_with(['#', '{', '"']) || line.ends_with('{') {
-        return None;
-    }
-    if starts_with_any(line, &["kubectl ", "oc ", "helm ", "cat ", "sudo ", "docker ", "➜ "]) {
-        return Some(line);
-    }
-    let ends_prompt =
-        |&(offset, c): &(usize, char)| "$#%>❯".contains(c) && !line[offset + c.len_utf8()..].starts_with(|c| c != ' ');
-    let sign = line
-        .char_indices()
-        .find(ends_prompt)
-        .or_else(|| line.find('>').filter(|_| line.contains(":\\")).map(|at| (at, '>')));
-    let (offset, sign) = sign?;
-    // Skips the name of a Python environment.
-    let before =
-        line[..offset].split_once(") ").filter(|_| line.starts_with('(')).map_or(&line[..offset], |(_, rest)| rest);
+fn is_command(line: &str) -> bool {
+    let command = line.trim_ascii_start().trim_start_matches("> ");
+    starts_with_any(command, &["kubectl ", "oc get ", "helm ", "cat ", "sudo ", "docker exec ", "➜ "])
+}
+
+/// What follows the prompt, on a line that was copied from a terminal.
+fn after_prompt(line: &str) -> Option<&str> {
+    let line = Some(line.trim_ascii()).filter(|line| line.len() < 1000 && !line.starts_with(['#', '{', '"']))?;
+    let ends_prompt = |&(offset, c): &(usize, char)| {
+        "$#%>❯".contains(c) && (c == '>' || !line[offset + c.len_utf8()..].starts_with(|c| c != ' '))
+    };
+    let (offset, sign) = line.char_indices().find(ends_prompt)?;
+    // The name of a Python environment may come first.
+    let before = &line[..offset];
+    let before = before.split_once(") ").filter(|_| line.starts_with('(')).map_or(before, |(_, rest)| rest);
     let first = before.split(' ').next().unwrap_or_default();
-    let is_prompt = before.is_empty()
-        || first.contains('@')
-        || first.contains(":\\")
-        || starts_with_any(before, &["PS ", "~", "/ ", "bash-", "sh-"])
-        || sign == '$' && before.contains('~') && !before.contains(": ");
+    let is_prompt = match sign {
+        '>' => first == "PS" || first.contains(":\\"),
+        // After a space it opens a comment, except in BusyBox's `/etc # `.
+        '#' if before.is_empty() || before.ends_with([' ', '\t']) => before.starts_with(['/', '~']),
+        _ => {
+            before.is_empty()
+                || first.contains('@')
+                || starts_with_any(before, &["bash-", "sh-", "/"])
+                || before.contains('~') && !before.contains(": ")
+        }
+    };
     is_prompt.then(|| &line[offset + sign.len_utf8()..])
 }
 
