@@ -4,6 +4,8 @@ use std::net::IpAddr;
 
 use super::go;
 
+const SECOND: i64 = 1_000_000_000;
+
 /// Bounds are inclusive, and a duration's are nanoseconds. A `bool` means that case is ignored.
 pub enum Kind {
     Word,
@@ -12,6 +14,8 @@ pub enum Kind {
     Listed(&'static str, &'static str, bool),
     Containing(&'static str),
     Lacking(&'static str),
+    /// Any word but these.
+    Except(&'static str),
     Int(i64, i64),
     /// An integer without a sign.
     Digits(i64, i64),
@@ -20,6 +24,7 @@ pub enum Kind {
     Float(i64, i64),
     Percent(i64, i64),
     Duration(i64, i64),
+    WholeSeconds,
     TtlRange,
     /// Literal data for an EDNS0 option.
     Hex,
@@ -28,12 +33,16 @@ pub enum Kind {
     Cidr,
     Nat64Prefix,
     Interface,
-    /// `HOST:PORT`, where the host may be empty.
+    /// `HOST:PORT`, where either may be anything or empty.
+    HostPort,
+    /// The same, with a port that can be opened.
     Listen,
     NumericListen,
     Endpoint,
     ScopedEndpoint,
     BracketedIp,
+    /// An IPv4 address with leading zeros, alone or with a port or a mask.
+    PaddedIp,
     HostEndpoint,
     /// A word that can only be meant as a file, where an address could stand too.
     Path,
@@ -42,11 +51,16 @@ pub enum Kind {
     Fields(&'static str),
     Regex,
     LongRegex,
+    /// With a group named as `(?<name>`, which only newer Go reads.
+    NewRegex,
     CapturingRegex,
     /// Uses no more groups than the regular expression before it has.
     Replacement,
     Template,
-    Label,
+    /// A template that may call this function too.
+    TemplateCalling(&'static str),
+    /// `{plugin/name}`, with this many slashes.
+    Label(i64, i64),
 }
 
 impl Kind {
@@ -59,6 +73,7 @@ impl Kind {
             Self::Listed(_, words, any_case) => words.split(' ').any(|known| same(known, any_case)),
             Self::Containing(part) => word.contains(part),
             Self::Lacking(part) => !word.contains(part),
+            Self::Except(words) => !words.split(' ').any(|known| known == word),
             Self::Int(low, high) => within(word.parse().ok(), low, high),
             Self::Digits(low, high) => within(digits(word, 10), low, high),
             Self::Number(low, high) => within(number(word), low, high),
@@ -67,6 +82,7 @@ impl Kind {
             }
             Self::Percent(low, high) => within(word.strip_suffix('%').and_then(|n| n.parse().ok()), low, high),
             Self::Duration(low, high) => within(parse_duration(word), low, high),
+            Self::WholeSeconds => parse_duration(word).is_some_and(|value| value >= 0 && value % SECOND == 0),
             Self::TtlRange => word.split_once('-').is_some_and(|(low, high)| {
                 let end = |text: &str, open| if text.is_empty() { Some(open) } else { digits(text, 10) };
                 word != "-" && end(low, 0).is_some_and(|low| within(end(high, i32::MAX.into()), low, u32::MAX.into()))
@@ -87,8 +103,10 @@ impl Kind {
                     && !word.contains(['/', ':'])
                     && word != "localhost"
             }
+            Self::HostPort => split_host_port(word).is_some(),
+            // An image without /etc/services knows only the few names built into Go.
             Self::Listen => split_host_port(word)
-                .is_some_and(|(_, port)| port.parse::<i64>().is_err() || port.parse::<u16>().is_ok()),
+                .is_some_and(|(_, port)| port.parse::<u16>().is_ok() || matches!(port, "" | "http" | "https")),
             Self::NumericListen => split_host_port(word)
                 .is_some_and(|(host, port)| !host.contains('%') && (port.is_empty() || port.parse::<u16>().is_ok())),
             Self::Endpoint => is_ip(host_of(word)),
@@ -97,7 +115,8 @@ impl Kind {
                 .strip_prefix('[')
                 .and_then(|word| word.strip_suffix(']'))
                 .is_some_and(|ip| is_ip(ip.split('%').next().unwrap_or(ip))),
-            Self::HostEndpoint => is_host_name(host_of(word).split('%').next().unwrap_or(word)),
+            Self::PaddedIp => is_padded_ip(host_of(word.split('/').next().unwrap_or(word))),
+            Self::HostEndpoint => !word.contains('/') && is_host_name(host_of(word).split('%').next().unwrap_or(word)),
             Self::Path => {
                 (word.contains('/') || word.ends_with(".conf")) && !word.contains("://") && parse_cidr(word).is_none()
             }
@@ -106,16 +125,20 @@ impl Kind {
                 let count = example.split(':').count();
                 word.splitn(count, ':').filter(|field| !field.is_empty()).count() == count
             }
-            Self::Regex => word.len() <= go::MAX_REGEX_BYTES && go::regex_groups(word).is_some(),
+            Self::Regex => !word.contains("(?<") && Self::NewRegex.accepts(word, previous),
+            Self::NewRegex => word.len() <= go::MAX_REGEX_BYTES && go::regex_groups(word).is_some(),
             Self::LongRegex => word.len() > go::MAX_REGEX_BYTES && go::regex_groups(word).is_some(),
             Self::CapturingRegex => word.len() <= go::MAX_REGEX_BYTES && go::regex_groups(word) > Some(0),
             Self::Replacement => go::regex_groups(previous).is_none_or(|groups| go::placeholders(word) <= groups),
-            Self::Template => go::is_template(word),
-            Self::Label => word
-                .strip_prefix('{')
-                .and_then(|word| word.strip_suffix('}'))
-                .and_then(|label| label.split_once('/'))
-                .is_some_and(|(plugin, name)| !plugin.is_empty() && !name.is_empty()),
+            Self::Template => go::is_template(word, ""),
+            Self::TemplateCalling(function) => go::is_template(word, function),
+            Self::Label(low, high) => {
+                word.strip_prefix('{').and_then(|word| word.strip_suffix('}')).is_some_and(|label| {
+                    !label.starts_with('/')
+                        && !label.ends_with('/')
+                        && (low..=high).contains(&(label.matches('/').count() as i64))
+                })
+            }
         }
     }
 
@@ -134,25 +157,26 @@ impl Kind {
             Self::Percent(low, high) => return bounded("a percentage", low, high, |value| format!("{value}%")),
             Self::Duration(1, i64::MAX) => "a duration above zero (such as `5s`)",
             Self::Duration(low, high) => {
-                return bounded("a duration with its unit", low, high, |value| format!("{}s", value / 1_000_000_000));
+                return bounded("a duration with its unit", low, high, |value| format!("{}s", value / SECOND));
             }
             Self::Listed(name, ..) => name,
-            Self::Word | Self::RelativePath => "a value",
+            Self::Word | Self::RelativePath | Self::Except(_) => "a value",
+            Self::WholeSeconds => "a duration of whole seconds",
             Self::TtlRange => "a range such as `10-300`",
             Self::Hex => "text, or `0x` and pairs of hexadecimal digits",
             Self::Zone => "a zone",
-            Self::Ip | Self::Endpoint | Self::ScopedEndpoint | Self::BracketedIp => "an IP address",
+            Self::Ip | Self::Endpoint | Self::ScopedEndpoint | Self::BracketedIp | Self::PaddedIp => "an IP address",
             Self::Cidr => "a network such as `10.0.0.0/8`",
             Self::Nat64Prefix => "an IPv6 prefix of 32 to 96 bits, in whole bytes",
             Self::Interface => "an interface name",
-            Self::Listen | Self::NumericListen => "an address with a port, such as `:8080`",
+            Self::HostPort | Self::Listen | Self::NumericListen => "an address with a port, such as `:8080`",
             Self::HostEndpoint => "a host name",
             Self::Path => "the path of a resolv.conf file",
-            Self::Regex | Self::LongRegex => "a regular expression in Go's syntax",
+            Self::Regex | Self::LongRegex | Self::NewRegex => "a regular expression in Go's syntax",
             Self::CapturingRegex => "a regular expression with a group",
             Self::Replacement => "a replacement with no more `{N}` than the expression has groups",
-            Self::Template => "a well-formed Go template",
-            Self::Label => "a metadata label such as `{plugin/name}`",
+            Self::Template | Self::TemplateCalling(_) => "a well-formed Go template",
+            Self::Label(..) => "a metadata label such as `{plugin/name}`",
         };
         name.into()
     }
@@ -232,6 +256,11 @@ fn is_ip(word: &str) -> bool {
     word.parse::<IpAddr>().is_ok()
 }
 
+fn is_padded_ip(word: &str) -> bool {
+    let is_octet = |part| digits(part, 10).is_some_and(|value| value < 256);
+    word.split('.').count() == 4 && word.split('.').all(is_octet) && !is_ip(word)
+}
+
 fn host_of(word: &str) -> &str {
     split_host_port(word).map_or(word, |(host, _)| host)
 }
@@ -243,6 +272,8 @@ fn digits(word: &str, radix: u32) -> Option<i64> {
 fn number(word: &str) -> Option<i64> {
     match word.as_bytes() {
         [b'0', b'x' | b'X', ..] => digits(&word[2..], 16),
+        [b'0', b'b' | b'B', ..] => digits(&word[2..], 2),
+        [b'0', b'o' | b'O', ..] => digits(&word[2..], 8),
         [b'0', ..] => digits(word, 8),
         _ => digits(word, 10),
     }

@@ -7,7 +7,7 @@ mod kind;
 mod pattern;
 
 pub use browse::{Change, changes, describe};
-pub use kind::{Kind, is_domain_name, parse_cidr, parse_duration};
+pub use kind::{Kind, is_domain_name, parse_cidr, parse_duration, split_host_port};
 pub use pattern::{Pattern, State};
 
 use crate::release::{Release, Releases};

@@ -1,62 +1,133 @@
-//! The few refusals that compare values with each other, which no pattern can express.
+//! The few refusals that compare values with each other or span words, which no pattern can express.
 
 use corefile_syntax::Word;
 use rustc_hash::FxHashSet;
 
-use super::{Checked, Effect, Key, Problem};
-use crate::catalog::{Plugin, parse_cidr, parse_duration};
-use crate::engine::{Server, Stanza, is_variable};
+use super::{Checked, Effect, Key, Problem, expression, looping, selector};
+use crate::catalog::{Plugin, Span, is_domain_name, parse_cidr, parse_duration, spans};
+use crate::engine::{Line, Server, Stanza, is_variable};
 use crate::release::Releases;
 
+/// Plugins that `autopath` finds by name, but that have no search path to give it.
+const WITHOUT_SEARCH_PATH: &str = "auto cache etcd file forward grpc hosts k8s_external proxy rewrite template whoami";
+
 pub fn check<'a>(plugin: &'static Plugin, stanza: &Stanza<'a>, server: &Server<'a>, checked: &mut Checked<'a>) {
-    let mut refuse = |at: Option<&'a Word<'a>>, code, message: &'static str| {
-        if let Some(at) = at {
-            checked.report(Problem::said(at, Effect::Conflict, code, message).in_plugin(plugin, Releases::ALL));
-        }
-    };
+    let mut check = Check { plugin, stanza, server, checked };
     match plugin.name {
-        "kubernetes" => {
-            let message = "`kubernetes` needs a zone that is not a reverse zone, such as `cluster.local`.";
-            refuse(only_reverse_zones(stanza, server).then(|| stanza.name()), "only-reverse-zones", message);
-            let message =
-                "A `multicluster` zone must also be one of the plugin's own zones. Add it to the `kubernetes` line.";
-            refuse(foreign_cluster_zone(stanza, server), "zone-not-served", message);
-        }
+        "kubernetes" => check.kubernetes(),
+        "view" => check.view(),
+        "tls" => check.tls(),
         "forward" => {
             let message = "`max_age` must be zero, or at least as long as `expire`, which is 10s by default.";
-            refuse(too_young(stanza), "combination-refused", message);
+            check.refuse(too_young(stanza), "combination-refused", message);
         }
         "route53" | "azure" | "clouddns" => {
-            refuse(first_repeat(stanza.args().iter()), "argument-repeated", "This zone is listed twice. Delete one.");
+            let repeat = first_repeat(stanza.args().iter(), str::to_owned);
+            check.refuse(repeat, "argument-repeated", "This zone is listed twice. Delete one.");
         }
         "tsig" => {
-            let names = stanza.lines("secret").filter_map(|line| line.get(1));
-            refuse(first_repeat(names), "argument-repeated", "This key has two secrets. Delete one.");
+            for (option, spelling) in [("secret", normal as fn(&str) -> String), ("secrets", str::to_owned)] {
+                let repeat = first_repeat(stanza.lines(option).filter_map(|line| line.get(1)), spelling);
+                check.refuse(repeat, "argument-repeated", "This gives a key a second secret. Delete one.");
+            }
         }
         "shed" => {
-            let other = Key::all(server).any(|key| key.scheme.name != "dns");
-            refuse(
-                other.then(|| stanza.name()),
-                "combination-refused",
-                "`shed` works only in a server block for plain DNS.",
-            );
+            let other = Key::all(server).any(|key| key.scheme.name != "dns").then(|| stanza.name());
+            check.refuse(other, "combination-refused", "`shed` works only in a server block for plain DNS.");
         }
+        "autopath" => {
+            let is_unfit = |name| server.has(name) && WITHOUT_SEARCH_PATH.split(' ').any(|known| known == name);
+            let source = stanza.args().last().filter(|word| word.value.strip_prefix('@').is_some_and(is_unfit));
+            check.refuse_in(source, &spans::AUTOPATH_SOURCE_REFUSED);
+        }
+        "loop" => looping::check(plugin, stanza, server, checked),
         _ => {}
     }
 }
 
-fn own_zones<'a>(stanza: &Stanza<'a>, server: &Server<'a>) -> impl Iterator<Item = &'a str> {
-    let keys = Key::all(server).filter(|_| stanza.args().is_empty()).map(|key| key.zone);
-    stanza.args().iter().map(|word| &*word.value).chain(keys)
+struct Check<'c, 'a> {
+    plugin: &'static Plugin,
+    stanza: &'c Stanza<'a>,
+    server: &'c Server<'a>,
+    checked: &'c mut Checked<'a>,
 }
 
-fn only_reverse_zones(stanza: &Stanza, server: &Server) -> bool {
-    // The bare `in-addr.arpa` does not count as one.
-    let is_reverse = |zone: &str| {
-        let name = zone.trim_end_matches('.');
-        name.ends_with(".in-addr.arpa") || name.ends_with(".ip6.arpa") || parse_cidr(zone).is_some()
-    };
-    own_zones(stanza, server).next().is_some() && own_zones(stanza, server).all(is_reverse)
+impl<'a> Check<'_, 'a> {
+    fn kubernetes(&mut self) {
+        let (stanza, server) = (self.stanza, self.server);
+        // The bare `in-addr.arpa` does not count as a reverse zone.
+        let is_reverse = |zone: &str| {
+            let name = zone.trim_end_matches('.');
+            name.ends_with(".in-addr.arpa") || name.ends_with(".ip6.arpa") || parse_cidr(zone).is_some()
+        };
+        let mut forward_zones = own_zones(stanza, server).filter(|zone| !is_reverse(zone)).peekable();
+        if forward_zones.peek().is_none() {
+            let message = "`kubernetes` needs a zone that is not a reverse zone, such as `cluster.local`.";
+            self.refuse(own_zones(stanza, server).next().map(|_| stanza.name()), "only-reverse-zones", message);
+        } else if !forward_zones.any(|zone| is_domain_name(zone.trim_start_matches('.')) || zone == ".") {
+            self.refuse_in(stanza.args().first(), &spans::INVALID_ZONES_DROPPED);
+        }
+        let message =
+            "A `multicluster` zone must also be one of the plugin's own zones. Add it to the `kubernetes` line.";
+        self.refuse(foreign_cluster_zone(stanza, server), "zone-not-served", message);
+        for line in stanza.lines("labels").chain(stanza.lines("namespace_labels")) {
+            if let Some(message) = joined(line).and_then(|text| selector::fault(&text)) {
+                self.report(Problem::said(&line[0], Effect::Refused, "invalid-selector", message));
+            }
+        }
+    }
+
+    fn view(&mut self) {
+        for line in self.stanza.lines("expr") {
+            if let Some(fault) = joined(line).and_then(|text| expression::fault(&text)) {
+                let problem = Problem::said(&line[0], fault.effect, "invalid-expression", fault.message);
+                self.report(Problem { releases: fault.releases, ..problem });
+            }
+        }
+    }
+
+    /// With files and without, `tls` has two sets of options.
+    fn tls(&mut self) {
+        let has_files = !self.stanza.args().is_empty();
+        let needs_files = |word: &Word| word.is("client_auth") || word.is("keylog");
+        let message = match has_files {
+            true => "This option is for `tls` without arguments, which obtains its certificates by ACME. Delete it.",
+            false => "This option needs a certificate and a key on the `tls` line, and cannot be combined with `acme`.",
+        };
+        for name in self.stanza.options.iter().map(|line| &line[0]).filter(|name| needs_files(name) != has_files) {
+            let releases = self.plugin.option(&name.value).map_or(Releases::NONE, |option| option.releases);
+            self.report(Problem { releases, ..Problem::said(name, Effect::Conflict, "combination-refused", message) });
+        }
+    }
+
+    fn refuse(&mut self, at: Option<&'a Word<'a>>, code: &'static str, message: &'static str) {
+        if let Some(at) = at {
+            self.report(Problem::said(at, Effect::Conflict, code, message));
+        }
+    }
+
+    fn refuse_in(&mut self, at: Option<&'a Word<'a>>, span: &'static Span) {
+        if let Some(at) = at {
+            self.checked.report(Problem { plugin: Some(self.plugin), ..Problem::in_span(at, Effect::Conflict, span) });
+        }
+    }
+
+    fn report(&mut self, problem: Problem<'a>) {
+        let releases = problem.releases;
+        self.checked.report(problem.in_plugin(self.plugin, releases));
+    }
+}
+
+/// A line's arguments as the one text that the plugin makes of them, if it has any and they are settled.
+fn joined(line: Line) -> Option<String> {
+    let words: Vec<&str> = line[1..].iter().map(|word| &*word.value).collect();
+    (!words.is_empty() && !words.iter().any(|word| is_variable(word))).then(|| words.join(" "))
+}
+
+fn own_zones<'a>(stanza: &Stanza<'a>, server: &Server<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let args = stanza.args();
+    let keys = Key::all(server).filter(|_| args.is_empty()).map(|key| key.zone);
+    args.iter().map(|word| &*word.value).chain(keys)
 }
 
 fn foreign_cluster_zone<'a>(stanza: &Stanza<'a>, server: &Server<'a>) -> Option<&'a Word<'a>> {
@@ -73,9 +144,12 @@ fn too_young<'a>(stanza: &Stanza<'a>) -> Option<&'a Word<'a>> {
     (1..expire).contains(&value(max_age)?).then_some(&max_age[0])
 }
 
-fn first_repeat<'a>(mut words: impl Iterator<Item = &'a Word<'a>>) -> Option<&'a Word<'a>> {
+fn first_repeat<'a>(
+    mut words: impl Iterator<Item = &'a Word<'a>>,
+    spelling: fn(&str) -> String,
+) -> Option<&'a Word<'a>> {
     let mut seen = FxHashSet::default();
-    words.find(|word| !seen.insert(&*word.value))
+    words.find(|word| !seen.insert(spelling(&word.value)))
 }
 
 fn normal(zone: &str) -> String {

@@ -88,43 +88,46 @@ fn scheme<'a>(key: &Key<'a>, server: &Server<'a>, checked: &mut Checked<'a>) {
 
 fn zone<'a>(key: &Key<'a>, checked: &mut Checked<'a>) {
     let (word, zone) = (key.word, key.zone);
-    let mut misread = |code, message: &str| {
-        let message = format!("CoreDNS takes `{zone}` for the name of a zone. {message}");
-        checked.report(Problem::said(word, Effect::Misread, code, message));
+    if parse_cidr(zone).is_some() {
+        if zone.contains(':') && zone.starts_with([':', '0']) {
+            checked.report(Problem::in_span(word, Effect::Refused, &spans::NETWORK_KEY_REFUSED));
+        }
+        return;
+    }
+    let slip = match zone {
+        "}" => Some(("spare-brace", "This `}` closes nothing: delete it.")),
+        _ if zone.ends_with('{') => Some(("brace-glued", "Put a space before the `{`.")),
+        _ if zone.contains("://") => Some(("scheme-unknown", "No release has this scheme; schemes are in lower case.")),
+        _ if zone.contains(',') => Some(("zones-glued", "Put a space after each comma.")),
+        _ if zone.contains(':') => Some(("port-misread", "What follows the colon is not a port number.")),
+        _ => None,
     };
-    match zone {
-        _ if parse_cidr(zone).is_some() => {
-            if zone.contains(':') && zone.starts_with([':', '0']) {
-                checked.report(Problem::in_span(word, Effect::Refused, &spans::NETWORK_KEY_REFUSED));
-            }
-            return;
-        }
-        "}" => misread("spare-brace", "This `}` closes nothing: delete it."),
-        _ if zone.ends_with('{') => misread("brace-glued", "Put a space before the `{`."),
-        _ if zone.contains("://") => {
-            misread("scheme-unknown", "No release has this scheme; schemes are in lower case.")
-        }
-        _ if zone.contains(',') => misread("zones-glued", "Put a space after each comma."),
-        _ if zone.contains(':') => misread("port-misread", "What follows the colon is not a port number."),
-        _ if zone.bytes().any(|byte| byte.is_ascii_uppercase()) => {
-            let (span, message) = (
-                &spans::LOWERCASED_KEYS,
-                "Before 1.14.7 a zone with capitals never gets a query. Write it in lower case.",
-            );
-            checked
-                .report(Problem::said(word, Effect::Misread, "zone-case", message).on(!span.releases, &span.evidence));
-        }
-        _ => {}
+    if let Some((code, advice)) = slip {
+        let message = format!("CoreDNS takes `{zone}` for the name of a zone. {advice}");
+        checked.report(Problem::said(word, Effect::Misread, code, message));
+    } else if zone.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        let (span, message) =
+            (&spans::LOWERCASED_KEYS, "Before 1.14.7 a zone with capitals never gets a query. Write it in lower case.");
+        checked.report(Problem::said(word, Effect::Misread, "zone-case", message).on(!span.releases, &span.evidence));
     }
-    if zone.ends_with(':')
-        || !is_domain_name(zone.strip_prefix('.').filter(|rest| !rest.is_empty() && *rest != ".").unwrap_or(zone))
-    {
-        let message = format!(
-            "`{}` is not a zone with an optional port. Write it like `example.org:53`, or `.:53` for all names.",
-            word.value
-        );
-        checked.report(Problem::said(word, Effect::Refused, "invalid-zone", message));
-    }
+
+    let undotted = zone.strip_prefix('.').filter(|rest| !rest.is_empty() && *rest != ".");
+    let span = match undotted {
+        _ if zone.is_empty() && !key.suffix.is_empty() => Some(&spans::EMPTY_ZONE_REFUSED),
+        _ if zone.ends_with(':') || !is_domain_name(undotted.unwrap_or(zone)) => None,
+        Some(_) => Some(&spans::LEADING_DOT_REFUSED),
+        None if zone.ends_with('\\') && !zone.ends_with("\\\\") => Some(&spans::FINAL_BACKSLASH_REFUSED),
+        None => return,
+    };
+    let usual = ("invalid-zone", "Write it like `example.org:53`, or `.:53` for all names.");
+    let (code, advice) = slip.filter(|_| !zone.ends_with(':')).unwrap_or(usual);
+    let when = span.map_or(String::new(), |span| format!(" on {}", span.releases));
+    let message = format!("`{}` is not a zone with an optional port, and stops the server{when}. {advice}", word.value);
+    let problem = Problem::said(word, Effect::Refused, code, message);
+    checked.report(match span {
+        Some(span) => problem.on(span.releases, &span.evidence),
+        None => problem,
+    });
 }
 
 /// The reverse zones of a network: every one at the next label if `expanded`, else the one that holds it.

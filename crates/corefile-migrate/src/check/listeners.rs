@@ -1,18 +1,24 @@
 //! Finds what a process can have only once: a listening address, or a plugin's global state.
 
+use corefile_syntax::Word;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
-use super::zones::bound_addresses;
+use super::bind::bound_addresses;
 use super::{Checked, Effect, Key, Problem};
-use crate::catalog::spans;
-use crate::engine::Program;
+use crate::catalog::{Span, spans, split_host_port};
+use crate::engine::{Program, Server, is_variable};
 use crate::release::Releases;
+
+/// The plugins that serve HTTP, in the order that they open their ports, and whether failing to stops the server.
+const HTTP_PLUGINS: [(&str, bool); 4] = [("ready", false), ("health", true), ("pprof", true), ("prometheus", false)];
+/// Listeners past this many on one port are not compared with each other, which keeps the work linear.
+const MAX_LISTENERS: usize = 16;
 
 pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
     set_up_twice(program, checked);
-    if program.servers.iter().flat_map(Key::all).any(|key| key.scheme.name != "dns") {
-        shared_ports(program, checked);
-    }
+    shared_ports(program, checked);
+    nothing_served(program, checked);
 }
 
 fn set_up_twice<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
@@ -48,17 +54,83 @@ fn set_up_twice<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
     }
 }
 
+/// A TCP socket that the server opens.
+struct Listener<'a> {
+    at: &'a Word<'a>,
+    /// A plugin or a scheme.
+    owner: &'static str,
+    /// Empty for every address.
+    host: &'a str,
+    port: u16,
+    releases: Releases,
+    required: bool,
+}
+
 fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
-    let mut first_scheme = FxHashMap::default();
-    for server in &program.servers {
-        let address = bound_addresses(server).first().copied();
-        for key in Key::all(server).filter(|key| key.port().is_some_and(|port| port != 0)) {
-            let first = *first_scheme.entry((server.root, address, key.port())).or_insert(key.scheme);
-            if first.name != key.scheme.name {
-                let problem = Problem::in_span(key.word, Effect::Conflict, &spans::SCHEMES_SHARE_PORT);
-                checked
-                    .report(Problem { releases: problem.releases & first.releases & key.scheme.releases, ..problem });
+    let mut ports: FxHashMap<(usize, u16), SmallVec<[Listener; 1]>> = FxHashMap::default();
+    let mut open = |server: &Server, listener: Listener<'a>| {
+        let earlier = ports.entry((server.root, listener.port)).or_default();
+        let is_same = |other: &Listener| other.owner == listener.owner && other.host == listener.host;
+        if listener.port == 0 || is_variable(listener.host) || earlier.iter().any(is_same) {
+            return;
+        }
+        for other in earlier.iter().filter(|other| listener.required && overlap(other.host, listener.host)) {
+            let span = exclusive(other, &listener);
+            // An unseen `bind` could set the two apart.
+            let effect = if server.incomplete { Effect::Unknown } else { Effect::Conflict };
+            let problem = Problem::in_span(listener.at, effect, span);
+            checked.report(Problem { releases: span.releases & other.releases & listener.releases, ..problem });
+        }
+        if earlier.len() < MAX_LISTENERS {
+            earlier.push(listener);
+        }
+    };
+    let servers = || program.servers.iter().filter(|server| !server.keys.is_empty());
+    for (name, required) in HTTP_PLUGINS {
+        servers().for_each(|server| http_listener(server, name, required).into_iter().for_each(|it| open(server, it)));
+    }
+    for server in servers() {
+        let bound = bound_addresses(server);
+        for (key, port) in Key::all(server).filter_map(|key| key.port().map(|port| (key, port))) {
+            for &host in if bound.is_empty() { &[""] } else { &bound[..] } {
+                let (at, owner, releases) = (key.word, key.scheme.name, key.scheme.releases);
+                open(server, Listener { at, owner, host, port, releases, required: true });
             }
         }
+    }
+}
+
+fn http_listener<'a>(server: &Server<'a>, owner: &'static str, required: bool) -> Option<Listener<'a>> {
+    let stanza = server.named(owner).last()?;
+    let plugin = stanza.plugin?;
+    let (host, port) = split_host_port(stanza.args().first().map_or(plugin.address?, |word| &word.value))?;
+    let host = if host == "localhost" { "127.0.0.1" } else { host };
+    Some(Listener { at: stanza.name(), owner, host, port: port.parse().ok()?, releases: plugin.releases, required })
+}
+
+fn overlap(first: &str, second: &str) -> bool {
+    first == second || [first, second].iter().any(|host| matches!(*host, "" | "0.0.0.0" | "::"))
+}
+
+/// The releases on which two listeners cannot share a port.
+fn exclusive(first: &Listener, second: &Listener) -> &'static Span {
+    if first.owner == "dns" && second.owner == "dns" {
+        &spans::ADDRESSES_SHARE_PORT
+    } else {
+        &spans::SCHEMES_SHARE_PORT
+    }
+}
+
+/// With nothing to listen on, the process exits as soon as it has started.
+fn nothing_served<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
+    let [server] = &program.servers[..] else { return };
+    let Some(key) = server.keys.first().filter(|_| program.missing.is_empty()) else { return };
+    if server.keys.iter().all(|key| key.value.starts_with("unix://")) {
+        checked.report(Problem::in_span(key, Effect::Conflict, &spans::UNIX_KEY_REFUSED));
+    }
+    let mut binds = server.named("bind").filter(|bind| !bind.args().is_empty());
+    if let Some(bind) = binds.next().filter(|_| bound_addresses(server).is_empty()) {
+        let message = "`except` leaves no address to listen on, so the server exits at once. Bind another address.";
+        checked.report(Problem::said(bind.name(), Effect::Conflict, "combination-refused", message));
     }
 }

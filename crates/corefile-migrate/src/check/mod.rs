@@ -1,12 +1,16 @@
 //! Finds what each release refuses or misreads in a program, for all releases in one pass.
 
+mod bind;
 mod cursor;
 mod directive;
 mod explain;
+mod expression;
 mod irregular;
 mod key;
 mod listeners;
+mod looping;
 mod problem;
+mod selector;
 mod stream;
 mod zones;
 

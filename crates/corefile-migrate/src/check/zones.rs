@@ -5,22 +5,31 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::bind::bound_addresses;
 use super::{Checked, Effect, Key, Problem, reverse_zones};
 use crate::catalog::{SCHEMES, parse_cidr, spans};
-use crate::engine::{Program, Server, is_masked};
+use crate::engine::{Program, is_masked};
 use crate::release::Releases;
 
-/// Addresses past this many in one block are not compared, which keeps the work linear.
-const MAX_ADDRESSES: usize = 64;
-
 pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
-    if program.servers.iter().map(|server| server.keys.len()).sum::<usize>() < 2 {
+    if program.servers.iter().map(|server| server.keys.len() + usize::from(server.has("bind"))).sum::<usize>() < 2 {
         return;
     }
     let mut claims: FxHashMap<Served, Claim> = FxHashMap::default();
     claims.reserve(program.servers.len());
     for server in &program.servers {
-        let addresses = bound_addresses(server);
+        let mut addresses = bound_addresses(server);
+        addresses.sort_unstable();
+        let twice = addresses.windows(2).find(|pair| pair[0] == pair[1] && !is_masked(pair[0]));
+        if let Some((pair, bind)) = twice.zip(server.named("bind").last()).filter(|_| !server.has("view")) {
+            let (span, message) =
+                (&spans::BOUND_DUPLICATES, format!("This block binds `{}` twice. Delete one.", pair[0]));
+            let effect = if server.conditional { Effect::Unknown } else { Effect::Conflict };
+            checked.report(
+                Problem::said(bind.name(), effect, "address-repeated", message).on(span.releases, &span.evidence),
+            );
+        }
+        addresses.dedup();
         for (index, key) in Key::all(server).enumerate().filter(|(_, key)| !is_masked(&key.word.value)) {
             let mut bound = if addresses.is_empty() { Releases::NONE } else { spans::BOUND_DUPLICATES.releases };
             if index > 0 {
@@ -39,11 +48,6 @@ pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
             }
         }
     }
-}
-
-/// The addresses of all `bind` lines; none means every address.
-pub fn bound_addresses<'a>(server: &Server<'a>) -> SmallVec<[&'a str; 2]> {
-    server.named("bind").flat_map(|stanza| stanza.args()).map(|word| &*word.value).take(MAX_ADDRESSES).collect()
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -92,11 +96,12 @@ fn readings<'a>(key: &Key<'a>, root: usize) -> SmallVec<[(Served<'a>, Releases);
     let zone = key.zone.strip_suffix('.').unwrap_or(key.zone);
     let mut readings: SmallVec<_> = if let Some((ip, bits)) = parse_cidr(key.zone) {
         let expanding = spans::EXPANDED_NETWORKS.releases;
-        // Older releases filter by address where the mask is off a label, but still compare only the zone.
-        let zones = |expanded, releases| {
-            reverse_zones(ip, bits, expanded).into_iter().map(move |zone| (served(zone.into()), releases))
-        };
-        zones(true, known & expanding).chain(zones(false, known - expanding)).collect()
+        // Older releases make one zone, and count the host bits that fill no label twice when they cut the name.
+        let (width, label) = if ip.is_ipv4() { (32, 8) } else { (128, 4) };
+        let kept = width - (width - bits + (width - bits) % label) / label * label;
+        let zones =
+            |bits, releases| reverse_zones(ip, bits, true).into_iter().map(move |zone| (served(zone.into()), releases));
+        zones(bits, known & expanding).chain(zones(kept, known - expanding)).collect()
     } else if zone.bytes().any(|byte| byte.is_ascii_uppercase()) && !zone.contains('{') {
         let lowering = spans::LOWERCASED_KEYS.releases;
         smallvec![(served(zone.to_ascii_lowercase().into()), known & lowering), (served(zone.into()), known - lowering)]
