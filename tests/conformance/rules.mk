@@ -1,0 +1,7 @@
+.PHONY: test-live-coredns
+
+test: test-live-coredns
+
+# The recorded results are replayed by `cargo test`. This starts the one release that conda-forge packages.
+test-live-coredns:
+	@tests/conformance/live.sh

@@ -1,0 +1,123 @@
+//! The conformance runner's commands. docs/conformance.md says how to use them.
+
+use std::{env, fs};
+
+use anyhow::{Context, Result, bail, ensure};
+use corefile_conformance::agreement::{Agreement, predict};
+use corefile_conformance::answers::{self, Comparisons};
+use corefile_conformance::case::{self, Group};
+use corefile_conformance::record::{in_parallel, next_release, record};
+use corefile_conformance::results::{Results, Runs};
+use corefile_conformance::server::Binaries;
+use corefile_conformance::{generate, migrations, sandbox};
+use corefile_migrate::{Release, Releases};
+
+const USAGE: &str = "usage: corefile-conformance COMMAND, with COREDNS_BINARIES naming a folder of binaries
+  record edges|main|all [GROUP...]  run the cases that have no result yet
+  migrations                        start the output of migrations on their targets
+  answers                           compare replies before and after migrations
+  live [GROUP...]                   run cases afresh on every binary, and record nothing
+  report                            set `check` against the recorded results";
+
+/// They stand on both sides of the main breaks.
+const MAIN_RELEASES: &str = "1.2.6 1.3.1 1.4.0 1.5.0 1.6.2 1.6.7 1.6.9 1.7.0 1.7.1 1.8.0 1.8.4 1.8.6 1.9.3 1.9.4 \
+                             1.10.1 1.11.1 1.11.3 1.12.1 1.12.3 1.12.4 1.13.1 1.14.3 1.14.4 1.14.7";
+
+fn main() -> Result<()> {
+    let args: Vec<String> = env::args().skip(1).collect();
+    match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["record", "edges", names @ ..] => record_cases(Releases::NONE, names),
+        ["record", "main", names @ ..] => record_cases(main_releases(), names),
+        ["record", "all", names @ ..] => record_cases(Releases::ALL, names),
+        ["migrations"] => record_migrations(),
+        ["answers"] => compare_answers(),
+        ["live", names @ ..] => live(names),
+        ["report"] => report(&Agreement::of(Results::load_all()?.iter().map(|(_, results)| results))?),
+        _ => bail!(USAGE),
+    }
+}
+
+fn record_cases(wanted: Releases, names: &[&str]) -> Result<()> {
+    sandbox::prepare()?;
+    let binaries = binaries()?;
+    for group in groups(names)? {
+        let present = binaries.releases();
+        let count = record(&binaries, &group, |case, runs| Ok(next_release(runs, predict(case)?, present, wanted)))?;
+        println!("{}: {count} new runs", group.name);
+    }
+    Ok(())
+}
+
+fn record_migrations() -> Result<()> {
+    sandbox::prepare()?;
+    let binaries = binaries()?;
+    let present = binaries.releases();
+    let migrations::Tested { outputs, left_out } = migrations::of_tests()?;
+    println!("{} migrations from the tests; left out: {left_out:?}", outputs.len());
+    let outputs = migrations::merge([outputs, migrations::of_recorded_cases()?].concat());
+    let group = Group { name: migrations::GROUP.into(), cases: outputs.keys().cloned().collect() };
+    let count = record(&binaries, &group, |case, runs| {
+        Ok((outputs[case] & present).iter().find(|target| !runs.contains_key(target)))
+    })?;
+    println!("{}: {count} new runs", group.name);
+    Ok(())
+}
+
+fn compare_answers() -> Result<()> {
+    sandbox::prepare()?;
+    let (binaries, comparisons) = (binaries()?, Comparisons::load()?);
+    let mut lines = in_parallel(&comparisons.case, |case| {
+        let differences = comparisons.differences(&binaries, case).unwrap_or_else(|error| vec![format!("{error:#}")]);
+        Ok(case.result(&differences))
+    })?;
+    lines.sort();
+    fs::write(corefile_conformance::path(answers::RESULTS), lines.join("\n") + "\n")?;
+    let differing: Vec<_> = lines.iter().filter(|line| !line.starts_with(answers::SAME)).cloned().collect();
+    ensure!(differing.is_empty(), "{}", differing.join("\n"));
+    println!("the same answers in all {} comparisons", lines.len());
+    Ok(())
+}
+
+fn live(names: &[&str]) -> Result<()> {
+    if let Err(error) = sandbox::prepare() {
+        println!("skipped the live run of CoreDNS: {error:#}");
+        return Ok(());
+    }
+    let (binaries, mut agreement) = (binaries()?, Agreement::default());
+    let cases: Vec<_> = groups(names)?.into_iter().flat_map(|group| group.cases).collect();
+    let results = in_parallel(&cases, |case| {
+        let run = |release| Ok((release, binaries.try_start(release, &case.corefile)?));
+        Ok((case.clone(), binaries.releases().iter().map(run).collect::<Result<Runs>>()?))
+    })?;
+    results.iter().try_for_each(|(case, runs)| agreement.add(case, runs))?;
+    report(&agreement)
+}
+
+fn report(agreement: &Agreement) -> Result<()> {
+    println!("{agreement}");
+    ensure!(agreement.disagreements.is_empty(), "`check` and CoreDNS disagree");
+    ensure!(agreement.agreed_starts > 0 && agreement.agreed_fails > 0, "too few runs could be judged");
+    Ok(())
+}
+
+fn binaries() -> Result<Binaries> {
+    let folder = env::var_os("COREDNS_BINARIES").context("set COREDNS_BINARIES to a folder of CoreDNS binaries")?;
+    let binaries = Binaries { folder: fs::canonicalize(folder).context("COREDNS_BINARIES is not a folder")? };
+    ensure!(!binaries.releases().is_empty(), "no file in COREDNS_BINARIES is named after a release, like `1.8.4`");
+    Ok(binaries)
+}
+
+/// All of them, if none is named.
+fn groups(names: &[&str]) -> Result<Vec<Group>> {
+    let mut groups = case::written()?;
+    groups.push(generate::generated()?);
+    if let Some(name) = names.iter().find(|name| groups.iter().all(|group| group.name != **name)) {
+        bail!("no group of cases is called `{name}`");
+    }
+    groups.retain(|group| names.is_empty() || names.contains(&group.name.as_str()));
+    Ok(groups)
+}
+
+fn main_releases() -> Releases {
+    MAIN_RELEASES.split_whitespace().filter_map(Release::named).fold(Releases::NONE, |all, one| all | one.into())
+}

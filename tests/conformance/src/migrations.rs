@@ -1,0 +1,103 @@
+//! The outputs of migrations whose verdict is `starts`, each with the target that must start it.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use anyhow::{Result, anyhow};
+use corefile_migrate::{Options, Release, Releases, Verdict, migrate};
+use serde::Deserialize;
+
+use crate::agreement::predict;
+use crate::case::Case;
+use crate::local::localise;
+use crate::results::Results;
+use crate::{fixtures, guard};
+
+pub const GROUP: &str = "migrations";
+
+const TESTS: &str = "../../crates/corefile-migrate/tests/cases";
+
+#[derive(Deserialize)]
+struct TestFile {
+    case: Vec<Test>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct Test {
+    name: String,
+    from: Option<String>,
+    to: String,
+    deprecations: bool,
+    defaults: Option<bool>,
+    accept: Vec<String>,
+    skip: Vec<String>,
+    input: String,
+}
+
+/// The migrations among the engine's tests.
+#[derive(Default)]
+pub struct Tested {
+    pub outputs: Vec<(Case, Release)>,
+    /// The names of those that cannot be moved into the sandbox.
+    pub left_out: Vec<String>,
+}
+
+pub fn of_tests() -> Result<Tested> {
+    let mut tested = Tested::default();
+    for (_, path) in crate::files(&crate::path(TESTS), "toml")? {
+        let tests = toml::from_str::<TestFile>(&fs::read_to_string(path)?)?.case;
+        for test in tests.into_iter().filter(|test| test.from.is_some()) {
+            let mut options = Options::on(&test.to);
+            (options.from, options.deprecations, options.defaults) = (test.from, test.deprecations, test.defaults);
+            (options.accept, options.skip) = (test.accept, test.skip);
+            let Some(report) = migrate(&test.input, &options).ok().filter(|it| it.verdict == Verdict::Starts) else {
+                continue;
+            };
+            let case = localise(&report.output.unwrap_or_default());
+            if guard::admit(&case.corefile).is_ok() && predict(&case)?.starts.contains(report.to) {
+                tested.outputs.push((case, report.to));
+            } else {
+                tested.left_out.push(test.name);
+            }
+        }
+    }
+    Ok(tested)
+}
+
+/// Each recorded case, taken across each change that stops it: to the first release beyond, and to the last.
+pub fn of_recorded_cases() -> Result<Vec<(Case, Release)>> {
+    let mut outputs = Vec::new();
+    for (_, results) in Results::load_all()?.iter().filter(|(name, _)| name != GROUP) {
+        // A case that lacks a file would lack it after a migration too.
+        let conclusive = results.cases.iter().filter(|(_, runs)| runs.values().all(|run| run.starts().is_some()));
+        for (case, _) in conclusive {
+            for (from, to) in crossings(predict(case)?.starts) {
+                let options = fixtures::with_imports(Options::new(from.version(), to.version()));
+                let report = migrate(&case.corefile, &options).map_err(|error| anyhow!("{error}: {case}"))?;
+                let output = report.output.filter(|_| report.verdict == Verdict::Starts && report.files.is_empty());
+                let output = output.map(|output| Case::without_layout(&output));
+                outputs.extend(output.filter(|case| guard::admit(&case.corefile).is_ok()).map(|case| (case, to)));
+            }
+        }
+    }
+    Ok(outputs)
+}
+
+pub fn merge(outputs: Vec<(Case, Release)>) -> BTreeMap<Case, Releases> {
+    let mut targets = BTreeMap::<_, Releases>::new();
+    for (case, target) in outputs {
+        *targets.entry(case).or_default() |= target.into();
+    }
+    targets
+}
+
+fn crossings(starts: Releases) -> impl Iterator<Item = (Release, Release)> {
+    (!starts).runs().flat_map(move |(first, last)| {
+        let older = (starts - Releases::since(first)).last();
+        let newer = (starts & Releases::since(last)).first();
+        [older.map(|from| (from, first)), older.map(|from| (from, last)), newer.map(|from| (from, last))]
+            .into_iter()
+            .flatten()
+    })
+}
