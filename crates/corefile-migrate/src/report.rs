@@ -58,6 +58,8 @@ pub enum Form {
     EksAddon,
     Kops,
     KubectlDescribe,
+    /// In Terraform, or in a shell script.
+    HereDocument,
     /// No Corefile was found.
     Other,
 }
@@ -72,6 +74,7 @@ impl Form {
             Self::EksAddon => "EKS add-on values",
             Self::Kops => "kops cluster spec",
             Self::KubectlDescribe => "kubectl describe output",
+            Self::HereDocument => "here-document",
             Self::Other => "no Corefile",
         }
     }

@@ -242,7 +242,9 @@ fn update(image: &NamedImage, from: Release, to: Release, all: &mut Vec<Advice>)
         );
         all.push(advice(layer, node, warning("image-differs", message), Vec::new()));
     }
-    let report = image::inspect(reference, Some(to.version())).ok().filter(|_| reference.contains(':'));
+    let report = image::inspect(reference, Some(to.version()))
+        .ok()
+        .filter(|_| reference.contains(':') && !reference.contains(['{', '$', '%', '<']));
     let (mut edits, mut message) = (Vec::new(), format!("This is CoreDNS {release}. "));
     match report.as_ref().and_then(|report| report.target.as_deref()) {
         Some(target) => {

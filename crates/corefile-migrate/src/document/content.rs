@@ -1,6 +1,6 @@
 //! Remarks on a text as a whole: that it is empty, is some other kind of text, or is a template.
 
-use super::read::{Part, Reading};
+use super::read::{Part, Reading, Remark};
 use super::syntax::{after_comments, resembles_corefile};
 use crate::engine::{Outcome, Role};
 use crate::report::{Finding, Severity};
@@ -9,7 +9,7 @@ const EXAMPLE: &str = "A Corefile is made of server blocks, such as `.:53 { … 
     Give one, or the ConfigMap or Helm values that hold it.";
 
 /// What is wrong with the document's only Corefile as a whole, if anything. An error replaces the engine's findings.
-pub fn doubt(reading: &Reading, outcome: &Outcome) -> Option<(usize, Finding)> {
+pub fn doubt(reading: &Reading, outcome: &Outcome) -> Option<Remark> {
     let mut read = reading.parts.iter().filter(|part| part.role != Role::Other);
     let part: &Part = read.next().filter(|part| part.role == Role::Corefile && part.template.is_none())?;
     if read.next().is_some() || reading.incomplete || !outcome.plugins.is_empty() {
@@ -36,12 +36,20 @@ pub fn doubt(reading: &Reading, outcome: &Outcome) -> Option<(usize, Finding)> {
             "This does not look like a Corefile: CoreDNS would take it for zone names, and serve nothing.",
         )
     };
-    Some((part.layer, Finding::unplaced(code, severity, [what, " ", EXAMPLE].concat())))
+    Some(Remark {
+        finding: Finding::unplaced(code, severity, [what, " ", EXAMPLE].concat()),
+        layer: part.layer,
+        span: 0..0,
+    })
 }
 
-/// For a template that the engine did not remark on.
-pub fn unrendered() -> Finding {
+/// For a template that the engine did not remark on, since no fixed word stands in it.
+pub fn unrendered(reading: &Reading, outcome: &Outcome, imported: &[bool]) -> Option<Remark> {
+    const CODE: &str = "unrendered-template";
+    let mut read = reading.parts.iter().zip(imported).filter(|&(part, &imported)| part.is_read(imported));
+    let (layer, span) = read.find_map(|(part, _)| Some((part.layer, part.template.clone()?)))?;
     let message = "This is a template. Its tags are kept as they are, and what they render to cannot be checked: \
                    render it and check the result.";
-    Finding::unplaced("unrendered-template", Severity::Warning, message)
+    let remark = Remark { finding: Finding::unplaced(CODE, Severity::Warning, message), layer, span };
+    outcome.notes.iter().all(|note| note.finding.code != CODE).then_some(remark)
 }

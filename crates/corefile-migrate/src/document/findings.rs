@@ -35,15 +35,15 @@ impl<'a> Files<'a> {
 }
 
 /// The findings so far, each with its file.
-#[derive(Default)]
 pub struct Findings {
     findings: Vec<Finding>,
     files: Vec<usize>,
 }
 
 impl Findings {
-    pub fn reserve(&mut self, more: usize) {
-        self.findings.reserve(more + 16);
+    /// Takes over findings that have their spans, without copying them.
+    pub fn new(findings: Vec<Finding>, files: Vec<usize>) -> Self {
+        Self { findings, files }
     }
 
     pub fn add(&mut self, file: usize, span: Option<Range<usize>>, finding: Finding) {

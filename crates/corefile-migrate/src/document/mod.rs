@@ -124,7 +124,7 @@ fn run(files: Files, task: Task) -> Result<Report, Error> {
         resolve: &|importer, pattern| resolver.resolve(importer, pattern),
         to: call.to.release,
         migration,
-        build: build(options, &images),
+        build: build(options, &images, parts.iter().filter(|part| part.role == Role::Corefile).count()),
     })?;
     let imported = resolver.imported()?;
     report::assemble(&call, reading, outcome, &imported)
@@ -146,11 +146,13 @@ fn source_release(images: &[NamedImage]) -> Result<ReadVersion, Error> {
 }
 
 /// The target is taken to be built like the image that was named for it, or else like today's.
-fn build(options: &Options, images: &[NamedImage]) -> Build {
+fn build(options: &Options, images: &[NamedImage], corefiles: usize) -> Build {
     let is_reference = |text: &&str| text.contains([':', '/', '@']);
     if let Some(reference) = Some(&*options.to).filter(is_reference).or(options.image.as_deref()) {
         return build_of(reference);
     }
+    // A Corefile whose container is not shown may run in another build.
+    let images = if images.len() < corefiles { &[] } else { images };
     let today = images.iter().map(|image| &*image.reference).chain(options.from.as_deref()).filter(is_reference);
     today.map(build_of).reduce(|a, b| if a == b { a } else { Build::Unknown }).unwrap_or(Build::Unknown)
 }

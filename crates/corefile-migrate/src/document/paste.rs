@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use corefile_syntax::Edit;
 
+use super::syntax;
 use super::text::{bom, contains_any, indentation, is_blank, line_start, lines, starts_with_any};
 
 /// One cause of misreading, and the edits that remove it.
@@ -19,6 +20,9 @@ pub type Search = fn(&str) -> Option<Repair>;
 
 /// What can stand around any document, outermost first.
 pub const AROUND: &[Search] = &[carriage_returns, fence, prompt];
+
+/// What can break YAML.
+pub const IN_YAML: &[Search] = &[hard_spaces, lost_indentation];
 
 /// What can stand inside a Corefile.
 pub const INSIDE: &[Search] = &[invisible_characters, curly_quotes];
@@ -96,8 +100,7 @@ fn prompt(text: &str) -> Option<Repair> {
             break;
         };
         continued = command.trim_ascii_end().ends_with(['\\', '|']);
-        let word = |rest| str::split(rest, [' ', '-', '\'', '"', '\r', '\n']).find(|word| !word.is_empty());
-        terminator = command.split_once("<<").and_then(|(_, rest)| word(rest)).or(terminator);
+        terminator = syntax::terminator(command).or(terminator);
         end = start + offset + line.len();
     }
     let mut tail = text.len();
@@ -116,9 +119,10 @@ fn prompt(text: &str) -> Option<Repair> {
     repair("shell-prompt", cause, edits.collect())
 }
 
+/// A command without its prompt, or a warning of kubectl's.
 fn is_command(line: &str) -> bool {
     let command = line.trim_ascii_start().trim_start_matches("> ");
-    starts_with_any(command, &["kubectl ", "oc get ", "helm ", "cat ", "sudo ", "docker exec ", "➜ "])
+    starts_with_any(command, &["kubectl ", "oc get ", "helm ", "cat ", "sudo ", "docker exec ", "➜ ", "Warning: "])
 }
 
 /// What follows the prompt, on a line that was copied from a terminal.
@@ -146,20 +150,33 @@ fn after_prompt(line: &str) -> Option<&str> {
     is_prompt.then(|| &line[offset + sign.len_utf8()..])
 }
 
-/// Web pages and chat programs indent with spaces that YAML does not count as such.
-pub fn hard_spaces(text: &str) -> Option<Repair> {
+/// Web pages and chat programs put in spaces that YAML does not count as such.
+fn hard_spaces(text: &str) -> Option<Repair> {
     let mut edits = Vec::new();
     for (offset, line) in odd_lines(text) {
-        let margin = &line[..line.len() - line.trim_start_matches([' ', '\u{a0}']).len()];
-        if !margin.is_ascii() {
-            edits.push(Edit::new(offset..offset + margin.len(), " ".repeat(margin.chars().count())));
-        }
+        // Only the indentation, the dash and the key: the value is the user's.
+        let value = line.trim_start_matches([' ', '-', '\u{a0}']);
+        let after_key = value.trim_start_matches(|c: char| c.is_ascii_graphic() && c != ':');
+        let value = after_key.strip_prefix(":\u{a0}").unwrap_or(value);
+        let spaces = line[..line.len() - value.len()].match_indices('\u{a0}');
+        edits.extend(spaces.map(|(at, space)| Edit::new(offset + at..offset + at + space.len(), " ")));
     }
-    repair(
-        "no-break-spaces",
-        "Lines are indented with no-break spaces, which YAML does not accept. They need plain spaces.",
-        edits,
-    )
+    let cause = "No-break spaces stand where YAML needs plain ones. They have to be replaced.";
+    repair("no-break-spaces", cause, edits)
+}
+
+/// A selection in an indented document often starts at the first letter.
+fn lost_indentation(text: &str) -> Option<Repair> {
+    let mut lines = lines(text).map(|(_, line)| line).filter(|line| !is_blank(line));
+    let (first, second) = (lines.next()?, lines.next()?);
+    let margin = &second[..indentation(second)];
+    let is_key = |line: &str| line.split_ascii_whitespace().next().is_some_and(|word| word.ends_with(':'));
+    let has_value = first.split_ascii_whitespace().nth(1).is_some_and(|value| value.starts_with(char::is_alphanumeric));
+    let lost = indentation(first) == 0 && !margin.is_empty() && is_key(first) && has_value && is_key(second);
+    let edit = (lost && lines.all(|line| line.starts_with(margin))).then(|| Edit::insert(bom(text), margin));
+    let cause =
+        "The first line lacks the indentation of all the others, so this is not valid YAML. It has to be added.";
+    repair("lost-indentation", cause, edit.into_iter().collect())
 }
 
 fn invisible_characters(text: &str) -> Option<Repair> {

@@ -6,9 +6,9 @@ use super::holders::{Held, LOOKED_FOR, holders, role_of};
 use super::layers::{Layers, Link, held_text};
 use super::map::Derived;
 use super::paste::{self, Repair, Search};
-use super::syntax::{Syntax, described, syntax_of};
+use super::syntax::{Syntax, described, here_documents, syntax_of};
 use super::template::{Branches, Masked, mask};
-use super::yaml::Tree;
+use super::yaml::{Kind, Tree};
 use super::{MAX_INPUT_BYTES, workload};
 use crate::engine::{MASK_START, Role};
 use crate::error::Error;
@@ -46,6 +46,12 @@ pub struct Part {
     pub conditional: bool,
     /// Its first template tag.
     pub template: Option<Range<usize>>,
+}
+
+impl Part {
+    pub fn is_read(&self, imported: bool) -> bool {
+        imported || self.role != Role::Other
+    }
 }
 
 /// The keys of one ConfigMap, which become files side by side.
@@ -105,17 +111,21 @@ impl<'a> Reading<'a> {
                 self.form = Some(Form::Corefile);
                 self.part(layer, role, name, None);
             }
-            Syntax::Described => {
+            Syntax::Described | Syntax::HereDocuments => {
                 let text = self.layers.text(layer).to_owned();
-                for key in described(&text) {
+                let (keys, form) = match syntax {
+                    Syntax::Described => (described(&text), Form::KubectlDescribe),
+                    _ => (here_documents(&text), Form::HereDocument),
+                };
+                for key in keys {
                     let folder = Folder { id: (layer, 0), name: key.config_map.into() };
                     let inner = self.layers.add(layer, Link::Verbatim, Derived::whole(&text, key.value));
                     self.part(inner, role_of(key.key, key.config_map), key.key, Some(folder));
                 }
-                self.form = Some(Form::KubectlDescribe);
+                self.form = Some(form);
             }
             Syntax::Yaml => {
-                let layer = self.repair(layer, &[paste::hard_spaces], None);
+                let layer = self.repair(layer, paste::IN_YAML, None);
                 self.yaml(layer, 0)?;
             }
         }
@@ -135,6 +145,13 @@ impl<'a> Reading<'a> {
             }
             if !matches!(holder.held, Held::Text(Role::Other) | Held::Document) {
                 self.form.get_or_insert(holder.form);
+            }
+            let written = &text[holder.node.span()];
+            if holder.held == Held::Text(Role::Corefile) && holder.node.kind() == Kind::Plain && written.contains('\n')
+            {
+                let message = "Without `|` after the key, YAML joins these lines into one. Add it.";
+                let finding = Finding::unplaced("lines-joined", Severity::Warning, message);
+                self.remarks.push(Remark { finding, layer, span: holder.node.span() });
             }
             let folder = Folder { id: (layer, holder.folder.0), name: holder.folder.1.into() };
             found.push((holder.node.id, holder.held, derived, holder.key.to_owned(), folder));

@@ -9,7 +9,7 @@ use super::findings::Findings;
 use super::layers::Layers;
 use super::read::{Flaw, Part, Reading, Remark};
 use super::{Call, Task, content};
-use crate::engine::{MASK_START, Note, Outcome, Role};
+use crate::engine::{MASK_START, Note, Outcome, Place};
 use crate::error::Error;
 use crate::release::Releases;
 use crate::report::{
@@ -17,37 +17,27 @@ use crate::report::{
 };
 use crate::version::ReadVersion;
 
-pub fn assemble(call: &Call, reading: Reading, mut outcome: Outcome, imported: &[bool]) -> Result<Report, Error> {
-    let doubt = content::doubt(&reading, &outcome);
+pub fn assemble(call: &Call, mut reading: Reading, mut outcome: Outcome, imported: &[bool]) -> Result<Report, Error> {
+    let doubts = [content::doubt(&reading, &outcome), content::unrendered(&reading, &outcome, imported)];
+    reading.remarks.extend(doubts.into_iter().flatten());
     let Reading { layers, files, parts, flaws, remarks, form, conf, incomplete, .. } = reading;
-    let is_read = |part: usize| imported[part] || parts[part].role != Role::Other;
-    let mut draft = Draft {
-        call,
-        layers,
-        findings: Findings::default(),
-        input_fails: false,
-        output_fails: false,
-        unsure: incomplete,
-    };
+    let is_read = |part: usize| parts[part].is_read(imported[part]);
+    // A text that cannot be read comes back as it is.
+    let may_edit = remarks.iter().all(|remark| remark.finding.severity != Severity::Error);
+    if !may_edit {
+        outcome = Outcome::default();
+    }
+    let answered = beside::answered(&layers);
+    outcome.notes.retain(|note| !answered.contains(&note.finding.code));
+    let findings = pasted(outcome.notes, &parts, &layers);
+    let unsure = incomplete || (0..parts.len()).any(|part| is_read(part) && parts[part].template.is_some());
+    let mut draft = Draft { call, layers, findings, input_fails: false, output_fails: false, unsure };
     for remark in call.from.iter().chain([&call.to]).filter_map(ReadVersion::remark) {
         draft.findings.add(0, None, remark);
     }
     for Remark { finding, layer, span } in remarks {
         draft.add(layer, span, finding);
     }
-    if let Some((layer, finding)) = doubt {
-        if finding.severity == Severity::Error {
-            outcome = Outcome::default();
-        }
-        draft.add(layer, 0..0, finding);
-    }
-    // A text that cannot be read comes back as it is.
-    let may_edit = !draft.output_fails;
-
-    let answered = beside::answered(&draft.layers);
-    outcome.notes.retain(|note| !answered.contains(&note.finding.code));
-    draft.templates(&parts, &outcome.notes, &is_read);
-    draft.notes(&parts, outcome.notes);
     for (part, edits) in parts.iter().zip(outcome.edits) {
         draft.layers.edit(part.layer, edits);
     }
@@ -109,6 +99,28 @@ pub fn assemble(call: &Call, reading: Reading, mut outcome: Outcome, imported: &
     Ok(report)
 }
 
+/// The engine's findings, in terms of the pasted files.
+fn pasted(notes: Vec<Note>, parts: &[Part], layers: &Layers) -> Findings {
+    let layer = |place: &Place| parts[place.source].layer;
+    let file = |place: Option<&Place>| place.map_or(0, |place| layers.file(layer(place)));
+    let span = |place: Place| layers.pasted(layer(&place), place.span);
+    let files = notes.iter().map(|note| file(note.place.as_ref())).collect();
+    let finding = |Note { mut finding, place, changes }| {
+        if let Some(layer) = place.as_ref().map(layer).filter(|&layer| layers.is_masked(layer)) {
+            let texts = [Some(&mut finding.message), finding.plugin.as_mut(), finding.option.as_mut()];
+            for text in texts.into_iter().flatten().filter(|text| text.contains(MASK_START)) {
+                *text = layers.unmask(layer, text).unwrap_or_default().into();
+            }
+        }
+        if let Some(fix) = &mut finding.fix {
+            let own = file(place.as_ref());
+            fix.spans = changes.into_iter().filter(|change| file(Some(change)) == own).map(span).collect();
+        }
+        Finding { span: place.map(span), ..finding }
+    };
+    Findings::new(notes.into_iter().map(finding).collect(), files)
+}
+
 fn adjust(engine: Compatibility, fails: bool, unsure: bool) -> Compatibility {
     Compatibility::new(
         if fails { Releases::ALL } else { engine.fails() },
@@ -142,47 +154,6 @@ impl Draft<'_> {
             (self.input_fails, self.output_fails) = (true, true);
         }
         self.findings.add(self.layers.file(layer), Some(self.layers.pasted(layer, span)), finding);
-    }
-
-    fn notes(&mut self, parts: &[Part], notes: Vec<Note>) {
-        self.findings.reserve(notes.len());
-        let layers = &self.layers;
-        for Note { mut finding, place, changes } in notes {
-            let place = place.map(|place| (parts[place.source].layer, place.span));
-            let file = place.as_ref().map_or(0, |(layer, _)| layers.file(*layer));
-            if let Some(&(layer, _)) = place.as_ref().filter(|(layer, _)| layers.is_masked(*layer)) {
-                for text in
-                    [Some(&mut finding.message), finding.plugin.as_mut(), finding.option.as_mut()].into_iter().flatten()
-                {
-                    if let Some(restored) = text.contains(MASK_START).then(|| layers.unmask(layer, text)).flatten() {
-                        *text = restored.into();
-                    }
-                }
-            }
-            if let Some(fix) = &mut finding.fix {
-                let changes = changes.into_iter().map(|change| (parts[change.source].layer, change.span));
-                fix.spans = changes
-                    .filter(|(layer, _)| layers.file(*layer) == file)
-                    .map(|(layer, span)| layers.pasted(layer, span))
-                    .collect();
-            }
-            self.findings.add(file, place.map(|(layer, span)| layers.pasted(layer, span)), finding);
-        }
-    }
-
-    /// No template is sure to start, and a finding must say so.
-    fn templates(&mut self, parts: &[Part], notes: &[Note], is_read: &dyn Fn(usize) -> bool) {
-        let Some((part, tag)) = (0..parts.len())
-            .filter(|&index| is_read(index))
-            .find_map(|index| Some((&parts[index], parts[index].template.clone()?)))
-        else {
-            return;
-        };
-        self.unsure = true;
-        let remark = content::unrendered();
-        if !notes.iter().any(|note| note.finding.code == remark.code) {
-            self.add(part.layer, tag, remark);
-        }
     }
 
     fn flaw(&mut self, Flaw { layer, repair, part }: Flaw) {

@@ -1,4 +1,4 @@
-//! Tells from its first lines what a text is written in, and reads the output of `kubectl describe`.
+//! Tells from its first lines what a text is written in, and reads the holders that are not YAML.
 
 use std::ops::Range;
 
@@ -11,6 +11,8 @@ pub enum Syntax {
     /// JSON too.
     Yaml,
     Described,
+    /// Terraform, or a shell script.
+    HereDocuments,
 }
 
 pub fn syntax_of(text: &str) -> Syntax {
@@ -22,7 +24,7 @@ pub fn syntax_of(text: &str) -> Syntax {
     }
     // No zone ends in a colon, so `key:` cannot open a Corefile that starts.
     let opens_mapping = |line: &str| {
-        let key = line.split_ascii_whitespace().next().unwrap_or_default();
+        let key = line.split_whitespace().next().unwrap_or_default();
         key.len() > 1 && key.ends_with(':') && !key.starts_with('(')
     };
     let is_yaml = match rest.as_bytes().first() {
@@ -37,9 +39,13 @@ pub fn syntax_of(text: &str) -> Syntax {
         Some(b'"') if line.ends_with('"') && line.contains("\\n") => true,
         // `example.org: {` is a Corefile with a stray colon.
         _ if line.ends_with('{') && line.contains('.') => false,
-        _ => starts_with_any(line, &["---", "- ", "%YAML"]) || line == "-" || opens_mapping(line),
+        _ => starts_with_any(line, &["---", "- ", "%YAML", "// "]) || line == "-" || opens_mapping(line),
     };
-    if is_yaml { Syntax::Yaml } else { Syntax::Corefile }
+    match is_yaml {
+        true => Syntax::Yaml,
+        false if here_documents(text).is_empty() => Syntax::Corefile,
+        false => Syntax::HereDocuments,
+    }
 }
 
 /// Whether the first line could name zones or a snippet, or any line opens a block.
@@ -67,23 +73,23 @@ pub fn after_comments(text: &str) -> &str {
     }
 }
 
-/// A key of a ConfigMap that `kubectl describe` printed.
-pub struct Described<'a> {
+/// A file that stands in the text unescaped.
+pub struct Verbatim<'a> {
     pub config_map: &'a str,
     pub key: &'a str,
     pub value: Range<usize>,
 }
 
-/// Each value follows its key and a line of four dashes, and runs to the next key or heading.
-pub fn described(text: &str) -> Vec<Described<'_>> {
-    let (mut found, mut config_map, mut open) = (Vec::<Described>::new(), "", false);
+/// In the output of `kubectl describe`, each value follows its key and a line of four dashes, and runs to the next key or heading.
+pub fn described(text: &str) -> Vec<Verbatim<'_>> {
+    let (mut found, mut config_map, mut open) = (Vec::<Verbatim>::new(), "", false);
     let mut lines = lines(text).peekable();
     while let Some((offset, whole)) = lines.next() {
         let line = whole.trim_start_matches('\u{feff}').trim_ascii();
         let below = lines.peek().map_or("", |(_, line)| line.trim_ascii());
         if let Some(key) = line.strip_suffix(':').filter(|_| below == "----") {
             let start = lines.next().map_or(0, |(offset, line)| offset + line.len());
-            found.push(Described { config_map, key, value: start..start });
+            found.push(Verbatim { config_map, key, value: start..start });
             open = true;
         } else if let Some(name) = line.strip_prefix("Name:") {
             (config_map, open) = (name.trim_ascii(), false);
@@ -94,4 +100,27 @@ pub fn described(text: &str) -> Vec<Described<'_>> {
         }
     }
     found
+}
+
+/// The lines after one such as `Corefile = <<EOF`, up to that word.
+pub fn here_documents(text: &str) -> Vec<Verbatim<'_>> {
+    let (mut found, mut open) = (Vec::new(), None);
+    for (offset, line) in lines(if text.contains('<') { text } else { "" }) {
+        match open {
+            Some((word, start)) if line.trim_ascii() == word => {
+                found.push(Verbatim { config_map: "", key: "Corefile", value: start..offset });
+                open = None;
+            }
+            None if line.contains("orefile") && !line.trim_ascii_start().starts_with('#') => {
+                open = terminator(line).map(|word| (word, offset + line.len()));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// The word that ends the here-document which `line` opens.
+pub fn terminator(line: &str) -> Option<&str> {
+    line.split_once("<<")?.1.split([' ', '-', '\'', '"', '\r', '\n']).find(|word| !word.is_empty())
 }

@@ -76,6 +76,14 @@ impl Tree {
                 return Err(Error::new(format!("The document nests deeper than the limit of {MAX_NESTING}.")));
             }
             let offset = (start + error.marker().byte_offset().unwrap_or_default()).min(text.len());
+            // kubectl reads JSON objects one after another, and jq prints them so.
+            if matches!(error.kind(), ErrorKind::ExpectedDocumentStart)
+                && offset > start
+                && text.as_bytes().get(offset) == Some(&b'{')
+            {
+                start = offset;
+                continue;
+            }
             tree.broken.push((offset, error.info()));
             // One part of a template may be unreadable until it is rendered, while the others are plain.
             match shadow.get(offset..).and_then(|rest| rest.find("\n---")) {
