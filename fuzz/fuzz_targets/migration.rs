@@ -1,0 +1,28 @@
+#![no_main]
+
+use corefile_migrate::{Form, Options, Releases, Verdict, check, migrate};
+
+// The first three bytes pick the releases and the flags; the rest is the Corefile.
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let [from, to, flags, text @ ..] = bytes else { return };
+    let Ok(text) = std::str::from_utf8(text) else { return };
+    let release =
+        |byte: &u8| Releases::ALL.iter().nth(usize::from(*byte) % Releases::ALL.iter().count()).unwrap().version();
+    let mut options = Options::new(release(from), release(to));
+    (options.deprecations, options.defaults) = (flags & 1 == 1, (flags & 2 == 2).then_some(true));
+    let run = |options: &Options| {
+        migrate(text, options).inspect_err(|error| assert!(!error.to_string().contains("bug"), "{error}"))
+    };
+    let Ok(mut report) = run(&options) else { return };
+    if flags & 4 == 4 {
+        options.accept =
+            report.findings.iter().filter(|finding| finding.fix.is_some()).map(|finding| finding.id.clone()).collect();
+        let Ok(accepted) = run(&options) else { return };
+        report = accepted;
+    }
+    let output = report.output.unwrap();
+    assert_eq!(corefile_syntax::apply(text, &report.edits).as_ref(), Ok(&output));
+    if report.verdict == Verdict::Starts && report.form == Form::Corefile {
+        assert_ne!(check(&output, &Options::on(&options.to)).map(|report| report.verdict), Ok(Verdict::Fails));
+    }
+});
