@@ -73,7 +73,6 @@ struct Rule {
     write: Option<String>,
     add: Option<String>,
     add_plugin: Option<String>,
-    after: Option<String>,
     grade: Option<Grade>,
     #[serde(default)]
     risky: bool,
@@ -89,7 +88,7 @@ impl RulesFile {
 
 impl Rule {
     fn code(&self, plugin: &str, context: &mut Context) -> Result<String, String> {
-        let Self { code, is, renamed, write, add, add_plugin, after, risky, says, .. } = self;
+        let Self { code, is, renamed, write, add, add_plugin, risky, says, .. } = self;
         let edits = write.is_some() || add.is_some() || add_plugin.is_some();
         if edits == matches!(is, Purpose::Note | Purpose::Warning) || self.grade.is_some() != (*is == Purpose::Repair) {
             return Err("notes and warnings alone have no edit, and repairs alone have a grade".into());
@@ -109,7 +108,7 @@ impl Rule {
         let grade = self.grade.unwrap_or(Grade::Optional);
         Ok(format!(
             "Rule{{code:{code:?},purpose:Purpose::{is:?},on:{on},from:{from},condition:{condition},renamed:{renamed},\
-             write:{write:?},add:{add:?},add_plugin:{add_plugin:?},after:{after:?},grade:Grade::{grade:?},risky:{risky},\
+             write:{write:?},add:{add:?},add_plugin:{add_plugin:?},grade:Grade::{grade:?},risky:{risky},\
              differs_on:{differs_on},says:{says:?}}}"
         ))
     }

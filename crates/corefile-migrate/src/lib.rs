@@ -25,6 +25,7 @@ mod options;
 mod release;
 mod report;
 mod rewrite;
+mod sort;
 mod version;
 
 pub use catalog::{Change, changes, describe};

@@ -69,7 +69,9 @@ impl Releases {
     }
 
     pub fn contains(self, release: Release) -> bool {
-        self.0 >> release.0 & 1 == 1
+        // Shifting all 128 bits is a library call in wasm.
+        let half = if release.0 < 64 { self.0 as u64 } else { (self.0 >> 64) as u64 };
+        half >> (release.0 % 64) & 1 == 1
     }
 
     pub fn is_empty(self) -> bool {

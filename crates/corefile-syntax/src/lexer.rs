@@ -17,7 +17,7 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> + '_ {
             b'#' if previous == TokenKind::Word => (TokenKind::Comment, length_of(take_till(ends_word), rest)),
             b'#' => (TokenKind::Comment, comment(rest)),
             b'"' => quoted(rest),
-            _ => match length_of(take_while1(char::is_whitespace), rest) {
+            _ => match space(rest) {
                 0 => (TokenKind::Word, word(rest)),
                 length => (TokenKind::Space, length),
             },
@@ -58,8 +58,21 @@ fn ends_word(c: char) -> bool {
     c.is_whitespace() && c != '\r'
 }
 
+/// Both of these run over plain ASCII by bytes, and decode characters only from where that ends.
+fn space(input: &str) -> usize {
+    let ascii = input.bytes().take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count();
+    match input.as_bytes().get(ascii) {
+        Some(0x80..) => ascii + length_of(take_while1(char::is_whitespace), &input[ascii..]),
+        _ => ascii,
+    }
+}
+
 fn word(input: &str) -> usize {
-    let length = length_of(take_till(|c| ends_word(c) || c == '#'), input);
+    let ascii = input.bytes().take_while(|byte| matches!(byte, b'!' | b'"' | b'$'..=b'~')).count();
+    if matches!(input.as_bytes().get(ascii), Some(b' ' | b'\n') | None) {
+        return ascii;
+    }
+    let length = ascii + length_of(take_till(|c| ends_word(c) || c == '#'), &input[ascii..]);
     if input[length..].starts_with('#') { length } else { input[..length].trim_end_matches('\r').len() }
 }
 

@@ -135,8 +135,6 @@ pub struct Rule {
     pub write: Option<&'static str>,
     pub add: Option<&'static str>,
     pub add_plugin: Option<&'static str>,
-    /// The plugin that an added one follows, if the block has it.
-    pub after: Option<&'static str>,
     pub grade: Grade,
     /// A default that can stop a working server, and so is never added unasked.
     pub risky: bool,

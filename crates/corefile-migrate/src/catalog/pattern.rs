@@ -60,6 +60,9 @@ impl Pattern {
         let mut active: Active = smallvec![(0, Releases::ALL)];
         let (mut stopped, mut taken, mut previous) = (Releases::NONE, 0, "");
         for (index, word) in words.enumerate() {
+            if matches!(active[..], [(state, _)] if self.takes_the_rest(state)) {
+                break;
+            }
             let stops = self.union(&active, |state| state.stops);
             if !stops.is_empty() {
                 (stopped, taken) = (stops, index);
@@ -74,12 +77,12 @@ impl Pattern {
     }
 
     fn step(&self, active: &Active, word: &str, previous: &str, trust_variables: bool) -> Active {
-        let mut reached = Active::new();
+        let (mut reached, trusted) = (Active::new(), trust_variables && is_variable(word));
         for &(state, releases) in active {
             for &(next, gate) in self.state(state).next {
                 let (State { prefix, kind, .. }, releases) = (self.state(next), releases & gate);
-                let fits = || word.strip_prefix(prefix).is_some_and(|rest| kind.accepts(rest, previous));
-                if releases.is_empty() || !(fits() || trust_variables && is_variable(word)) {
+                let rest = if prefix.is_empty() { Some(word) } else { word.strip_prefix(prefix) };
+                if releases.is_empty() || !(trusted || rest.is_some_and(|rest| kind.accepts(rest, previous))) {
                     continue;
                 }
                 match reached.iter_mut().find(|entry| entry.0 == next) {
@@ -89,6 +92,16 @@ impl Pattern {
             }
         }
         reached
+    }
+
+    /// Whether no further words can change the outcome, as after `...`.
+    fn takes_the_rest(&self, index: u16) -> bool {
+        let (state, all) = (self.state(index), Releases::ALL);
+        let is_any = |next: &State| matches!(next.kind, Kind::Word) && next.prefix.is_empty() && next.ends == all;
+        let loops = |next| self.state(next).next == [(next, all)] && is_any(self.state(next));
+        state.ends == all
+            && state.stops.is_empty()
+            && matches!(*state.next, [(next, gate)] if gate == all && loops(next))
     }
 
     fn union(&self, active: &Active, pick: impl Fn(&State) -> Releases) -> Releases {

@@ -124,7 +124,7 @@ fn joined(line: Line) -> Option<String> {
     (!words.is_empty() && !words.iter().any(|word| is_variable(word))).then(|| words.join(" "))
 }
 
-fn own_zones<'a>(stanza: &Stanza<'a>, server: &Server<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+fn own_zones<'s, 'a>(stanza: &'s Stanza<'a>, server: &'s Server<'a>) -> impl Iterator<Item = &'a str> + 's {
     let args = stanza.args();
     let keys = Key::all(server).filter(|_| args.is_empty()).map(|key| key.zone);
     args.iter().map(|word| &*word.value).chain(keys)

@@ -1,6 +1,8 @@
 //! Reads and checks a server block's keys, `[SCHEME://]ZONE[:PORT]`, one at a time.
 
+use std::iter::Copied;
 use std::net::IpAddr;
+use std::slice::Iter;
 
 use corefile_syntax::Word;
 
@@ -8,6 +10,7 @@ use super::{Checked, Effect, Problem};
 use crate::catalog::{SCHEMES, Scheme, is_domain_name, parse_cidr, spans};
 use crate::engine::{Server, is_variable};
 
+#[derive(Clone, Copy)]
 pub struct Key<'a> {
     pub word: &'a Word<'a>,
     pub scheme: &'static Scheme,
@@ -18,11 +21,11 @@ pub struct Key<'a> {
 }
 
 impl<'a> Key<'a> {
-    pub fn all(server: &Server<'a>) -> impl Iterator<Item = Key<'a>> + use<'a> {
-        server.keys.iter().filter(|word| !word.is("")).map(Self::new)
+    pub fn all<'s>(server: &'s Server<'a>) -> Copied<Iter<'s, Key<'a>>> {
+        server.read_keys.iter().copied()
     }
 
-    fn new(word: &'a Word<'a>) -> Self {
+    pub fn new(word: &'a Word<'a>) -> Self {
         let text = word.value.strip_suffix(',').unwrap_or(&word.value);
         let named =
             SCHEMES.iter().find(|scheme| text.strip_prefix(scheme.name).is_some_and(|rest| rest.starts_with("://")));

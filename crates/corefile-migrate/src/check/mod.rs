@@ -42,7 +42,7 @@ pub fn check<'a>(program: &mut Program<'a>, sources: &'a [Vec<Word<'a>>], job: &
     templates(sources, &mut checked);
     // Forked readings, and the users of a snippet, each find the same problem.
     let identity = |problem: &Problem| (order(problem.head), problem.effect, order(problem.at), problem.cause.rank());
-    checked.problems.sort_by_key(identity);
+    crate::sort::by_key(&mut checked.problems, identity);
     checked.problems.dedup_by(|later, earlier| {
         let same = identity(later) == identity(earlier) && !matches!((&later.cause, &earlier.cause), (Cause::Said { message: a, .. }, Cause::Said { message: b, .. }) if a != b);
         earlier.releases |= if same { later.releases } else { Releases::NONE };

@@ -1,8 +1,8 @@
 //! Small questions about lines, and the one sort that this module's tables share.
 
-use std::cmp::Ordering;
-
 use corefile_syntax::Edit;
+
+pub use crate::sort::sorted;
 
 /// Each line with its offset. A line includes its end.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -53,13 +53,6 @@ pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
 
 pub fn contains_any(text: &str, parts: &[&str]) -> bool {
     parts.iter().any(|part| text.contains(part))
-}
-
-/// The indices below `count`, in a stable order. Not generic, since each copy of a sort adds kilobytes to the wasm.
-pub fn sorted(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut indices: Vec<usize> = (0..count).collect();
-    indices.sort_by(|&a, &b| compare(a, b));
-    indices
 }
 
 /// `edits` in order. One that lies within another is dropped, and so is the repeat of one.

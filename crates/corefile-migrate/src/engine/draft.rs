@@ -1,6 +1,7 @@
 //! A source's text as it changes from round to round, and the way back to the text that was given.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::ops::Range;
 
 use corefile_syntax::{Edit, apply};
@@ -12,6 +13,8 @@ pub struct Draft<'a> {
     pub text: Cow<'a, str>,
     /// In order, covering `text`. Each ends where the next starts.
     pieces: Vec<Piece>,
+    /// The piece that was looked up last. The next is nearly always close by.
+    recent: Cell<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,7 +27,12 @@ struct Piece {
 
 impl<'a> Draft<'a> {
     pub fn new(given: &'a str) -> Self {
-        Self { given, text: given.into(), pieces: vec![Piece { start: 0, origin: 0, kept: true }] }
+        Self {
+            given,
+            text: given.into(),
+            pieces: vec![Piece { start: 0, origin: 0, kept: true }],
+            recent: Cell::new(0),
+        }
     }
 
     /// Where these bytes stood in the given text. New text has no extent there.
@@ -49,7 +57,7 @@ impl<'a> Draft<'a> {
 
     /// Applies edits, each with the place of its finding in the given text.
     pub fn apply(&mut self, mut anchored: Vec<(Edit, usize)>) -> Result<(), Error> {
-        anchored.sort_by_key(|(edit, _)| (edit.span.start, edit.span.end));
+        crate::sort::by_key(&mut anchored, |(edit, _)| (edit.span.start, edit.span.end));
         // Deleting a block and deleting its lines agree with each other. Any other overlap is a bug.
         anchored.dedup_by(|(later, _), (earlier, _)| {
             let merges = later.text.is_empty() && earlier.text.is_empty() && later.span.start < earlier.span.end;
@@ -108,6 +116,12 @@ impl<'a> Draft<'a> {
     }
 
     fn index(&self, offset: usize) -> usize {
-        self.pieces.partition_point(|piece| piece.start <= offset) - 1
+        let holds = |at: &usize| {
+            self.pieces.get(*at).is_some_and(|piece| piece.start <= offset)
+                && self.pieces.get(at + 1).is_none_or(|next| next.start > offset)
+        };
+        let near = (self.recent.get()..self.recent.get() + 3).find(holds);
+        self.recent.set(near.unwrap_or_else(|| self.pieces.partition_point(|piece| piece.start <= offset) - 1));
+        self.recent.get()
     }
 }

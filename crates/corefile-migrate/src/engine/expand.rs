@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::program::{Line, Program, Server, Stanza, is_variable, lines};
 use super::{Job, Role};
 use crate::catalog::{self, Plugin, spans};
-use crate::check::{Effect, Problem};
+use crate::check::{Effect, Key, Problem};
 use crate::error::Error;
 use crate::release::Releases;
 
@@ -84,7 +84,8 @@ impl<'a> Expander<'a> {
                     let borrowed = written.directives.last().is_some_and(|last| Some(last.end - 1) == written.close);
                     let (keys, open) = (&words[written.keys], written.open.map(|at| &words[at]));
                     let close = written.close.filter(|_| !borrowed).map(|at| &words[at]);
-                    let mut server = Server { keys, open, close, ..self.server() };
+                    let read_keys = keys.iter().filter(|word| !word.is("")).map(Key::new).collect();
+                    let mut server = Server { keys, read_keys, open, close, ..self.server() };
                     server.stanzas.reserve(written.directives.len());
                     for directive in written.directives {
                         self.directive(&words[directive], None, &mut server)?;

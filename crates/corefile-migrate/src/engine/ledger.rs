@@ -41,6 +41,10 @@ impl Ledger {
         }
     }
 
+    pub fn any_unrepaired(&self) -> bool {
+        !self.unrepaired.is_empty()
+    }
+
     pub fn is_unrepaired(&self, place: &Place) -> bool {
         self.unrepaired.contains_key(&key(place))
     }

@@ -1,10 +1,11 @@
 //! A Corefile as CoreDNS holds it once snippets and imports are expanded.
 
 use corefile_syntax::Word;
+use smallvec::SmallVec;
 
 use super::MASK_START;
 use crate::catalog::{self, Plugin};
-use crate::check::Problem;
+use crate::check::{Key, Problem};
 
 /// The words of one line, without braces. Never empty.
 pub type Line<'a> = &'a [Word<'a>];
@@ -25,6 +26,8 @@ pub struct Server<'a> {
     /// The source that CoreDNS would be started with. Servers of different roots never meet.
     pub root: usize,
     pub keys: &'a [Word<'a>],
+    /// The same, taken apart.
+    pub read_keys: SmallVec<[Key<'a>; 1]>,
     pub open: Option<&'a Word<'a>>,
     /// Absent too where CoreDNS takes the last plugin's brace for it.
     pub close: Option<&'a Word<'a>>,
@@ -60,6 +63,11 @@ impl<'a> Server<'a> {
     pub fn named<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s Stanza<'a>> {
         let stanzas = if self.has(name) { &self.stanzas[..] } else { &[] };
         stanzas.iter().filter(move |stanza| stanza.name().is(name))
+    }
+
+    /// The stanzas of stock plugins.
+    pub fn stock(&self) -> impl Iterator<Item = (&Stanza<'a>, &'static Plugin)> {
+        self.stanzas.iter().filter_map(|stanza| Some((stanza, stanza.plugin?)))
     }
 
     pub fn push(&mut self, stanza: Stanza<'a>) {
@@ -100,11 +108,10 @@ pub fn lines<'a>(words: &'a [Word<'a>]) -> impl Iterator<Item = Line<'a>> {
 
 /// Whether the word's value is settled only later: by the environment, or by a template.
 pub fn is_variable(word: &str) -> bool {
-    word.bytes().any(|byte| byte == b'{' || !byte.is_ascii())
-        && (is_masked(word)
-            || [("{$", "}"), ("{%", "%}")].iter().any(|(open, close)| {
-                word.split_once(open).is_some_and(|(_, rest)| rest.find(close).is_some_and(|length| length > 0))
-            }))
+    let holds =
+        |open, close| word.split_once(open).is_some_and(|(_, rest)| rest.find(close).is_some_and(|length| length > 0));
+    // Both kinds hold a byte from `{` up, which few other words do.
+    word.bytes().any(|byte| byte >= b'{') && (is_masked(word) || holds("{$", "}") || holds("{%", "%}"))
 }
 
 pub fn is_masked(word: &str) -> bool {

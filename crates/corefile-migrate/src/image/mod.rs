@@ -57,7 +57,7 @@ pub fn inspect(reference: &str, to: Option<&str>) -> Result<ImageReport, Error> 
         report.pinned = pinned;
         report.findings.extend(to.remark().into_iter().chain(findings));
     }
-    report.findings.sort_by_key(|finding| finding.severity);
+    crate::sort::by_key(&mut report.findings, |finding| finding.severity);
     Ok(report)
 }
 

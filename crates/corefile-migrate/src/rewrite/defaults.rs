@@ -1,54 +1,57 @@
 //! Adds or offers what kubeadm's Corefile gained between the source and the target.
 
 use super::{Proposal, Repairs, rules};
-use crate::catalog::{self, Purpose, Rule, spans};
+use crate::catalog::{self, Plugin, Purpose, Rule, spans};
 use crate::engine::{Build, Line, Program, Server, Stanza};
 use crate::report::Grade;
 
 pub fn add<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
     let Some(migration) = &repairs.job.migration else { return };
     let in_cluster = program.servers.iter().any(|server| server.has("kubernetes"));
-    let wanted = |rule: &Rule| migration.defaults.unwrap_or(in_cluster && !rule.risky);
-    let mut offered = 0;
+    let (mut plugins, mut present) = (Vec::<(&Plugin, &Stanza, Proposal)>::new(), 0);
     for server in &program.servers {
-        // Options first: a block that is opened must close before a plugin is added after it.
-        let mut added = 0;
-        for plugins in [false, true] {
-            for (stanza, plugin) in server.stanzas.iter().filter_map(|stanza| Some((stanza, stanza.plugin?))) {
-                for rule in plugin
-                    .rules
-                    .iter()
-                    .filter(|rule| rule.purpose == Purpose::Default && rule.add_plugin.is_some() == plugins)
+        let mut has = server.plugins;
+        for (stanza, plugin) in server.stock() {
+            for rule in plugin.rules.iter().filter(|rule| rule.purpose == Purpose::Default) {
+                if !plugin.releases.contains(repairs.to)
+                    || rules::matching(repairs, rule, plugin, stanza, server).is_empty()
                 {
-                    if rules::matching(repairs, rule, plugin, stanza, server).is_empty()
-                        || !plugin.releases.contains(repairs.to)
-                    {
-                        continue;
+                    continue;
+                }
+                let wanted = migration.defaults.unwrap_or(in_cluster && !rule.risky);
+                let proposal = Proposal { wanted, ..rules::proposal(repairs, rule, plugin, stanza) };
+                match rule.add_plugin.and_then(catalog::plugin) {
+                    Some(new) if has & new.bit == 0 => {
+                        has |= new.bit;
+                        plugins.push((new, stanza, proposal));
                     }
-                    let proposal = Proposal { wanted: wanted(rule), ..rules::proposal(repairs, rule, plugin, stanza) };
-                    match rule.add_plugin.and_then(catalog::plugin) {
-                        Some(new) if (added | server.plugins) & new.bit == 0 => {
-                            added |= new.bit;
-                            add_plugin(repairs, new.name, rule.after, stanza, server, proposal);
-                        }
-                        Some(_) => {}
-                        None => add_option(repairs, rule, stanza, proposal),
-                    }
+                    Some(_) => {}
+                    None => add_option(repairs, rule, stanza, proposal),
                 }
             }
         }
-        offered |= added;
-    }
-    let ready =
-        catalog::plugin("ready").filter(|ready| ready.releases.contains(repairs.to) && offered & ready.bit == 0);
-    if migration.probes_ready && ready.is_some() && !program.servers.iter().any(|server| server.has("ready")) {
-        let server = program.servers.iter().find(|server| server.has("kubernetes")).or(program.servers.first());
-        if let Some((server, stanza)) = server.and_then(|server| Some((server, server.stanzas.first()?))) {
-            let wanted = migration.defaults == Some(true);
-            let proposal =
-                Proposal { code: "add-ready", wanted, ..Proposal::of_span(&spans::PROBE_NEEDS_READY, Grade::Optional) };
-            add_plugin(repairs, "ready", Some("health"), stanza, server, proposal);
+        // They go last in the block and oldest first, as kubeadm adds them.
+        if plugins.len() > 1 {
+            crate::sort::by_key(&mut plugins, |(plugin, ..)| plugin.releases.first());
         }
+        plugins.drain(..).for_each(|(new, cause, proposal)| add_plugin(repairs, new.name, cause, server, proposal));
+        present |= has;
+    }
+    let lacks_ready =
+        catalog::plugin("ready").is_some_and(|ready| ready.releases.contains(repairs.to) && present & ready.bit == 0);
+    let server = program.servers.iter().find(|server| server.has("kubernetes")).or(program.servers.first());
+    if let Some((server, stanza)) = server
+        .and_then(|server| Some((server, server.stanzas.first()?)))
+        .filter(|_| migration.probes_ready && lacks_ready)
+    {
+        let proposal = Proposal::of_span(&spans::PROBE_NEEDS_READY, Grade::Optional);
+        add_plugin(
+            repairs,
+            "ready",
+            stanza,
+            server,
+            Proposal { code: "add-ready", wanted: migration.defaults == Some(true), ..proposal },
+        );
     }
 }
 
@@ -63,7 +66,6 @@ fn add_option(repairs: &mut Repairs, rule: &Rule, stanza: &Stanza, proposal: Pro
 fn add_plugin<'a>(
     repairs: &mut Repairs,
     name: &'static str,
-    after: Option<&str>,
     cause: &Stanza<'a>,
     server: &Server<'a>,
     proposal: Proposal,
@@ -72,9 +74,9 @@ fn add_plugin<'a>(
         return;
     }
     let in_block = |stanza: &Stanza<'a>| -> Line<'a> { stanza.import.unwrap_or(stanza.words) };
-    let (at, before) =
-        (&in_block(cause)[0], in_block(after.and_then(|name| server.named(name).next()).unwrap_or(cause)));
-    let layout = repairs.layout(at);
+    // Under template conditions the last line may be rendered without its cause, or not at all.
+    let before = in_block(server.stanzas.last().filter(|_| !server.conditional).unwrap_or(cause));
+    let (at, layout) = (&in_block(cause)[0], repairs.layout(&before[0]));
     let edit = layout.insert_after(&before[before.len() - 1], layout.indent(&before[0]).unwrap_or("    "), &[name]);
     let proposal = match server.incomplete {
         true => Proposal {

@@ -12,7 +12,7 @@ pub fn add<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
     // What holds for a plugin wherever it stands is said once, at its first use.
     let mut said = FxHashSet::default();
     for server in &program.servers {
-        for (stanza, plugin) in server.stanzas.iter().filter_map(|stanza| Some((stanza, stanza.plugin?))) {
+        for (stanza, plugin) in server.stock() {
             let notes = plugin.rules.iter().filter(|rule| matches!(rule.purpose, Purpose::Note | Purpose::Warning));
             // A stanza that this migration wrote has no past on the source to compare with.
             let new = repairs.wrote(stanza);

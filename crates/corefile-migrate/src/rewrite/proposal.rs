@@ -131,7 +131,7 @@ impl Repairs<'_, '_> {
 
     /// Whether a repair was left undone on the line that `head` opens, so that no other should be tried.
     pub(super) fn is_left(&self, head: &Word) -> bool {
-        self.ledger.is_unrepaired(&place_of(self.drafts, head))
+        self.ledger.any_unrepaired() && self.ledger.is_unrepaired(&place_of(self.drafts, head))
     }
 
     fn finding(&self, proposal: Proposal, severity: Severity) -> Finding {

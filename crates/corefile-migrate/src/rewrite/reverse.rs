@@ -45,7 +45,7 @@ fn templates(stanza: &Stanza, server: &Server, step: &str) -> Option<Vec<String>
     let literal = |text: &str| text.replace('.', "[.]");
 
     let mut networks = stanza.args().iter().map(|word| parse_cidr(&word.value)).collect::<Option<Vec<_>>>()?;
-    networks.sort_by_key(|&(_, bits)| std::cmp::Reverse(bits));
+    crate::sort::by_key(&mut networks, |&(_, bits)| std::cmp::Reverse(bits));
     let (mut lines, mut forward) = (Vec::new(), Vec::new());
     let mut template = |kind: &str, zone: &str, patterns: &[String], answer: &str| {
         lines.push(format!("template IN {kind} {zone} {{"));

@@ -104,7 +104,9 @@ impl<'s, 'a> Route<'s, 'a> {
 /// forward goes by written order and ran before proxy, which took the longest zone first.
 pub fn in_source_order<'s, 'a>(repairs: &Repairs, name: &'s str, server: &'s Server<'a>) -> Option<Vec<Route<'s, 'a>>> {
     let mut routes: Vec<Route> = server.named(name).map(Route::new).collect::<Option<_>>()?;
-    routes.sort_by_key(|route| repairs.replaced(route.stanza).map(|_| std::cmp::Reverse(route.zone.depth())));
+    crate::sort::by_key(&mut routes, |route| {
+        repairs.replaced(route.stanza).map(|_| std::cmp::Reverse(route.zone.depth()))
+    });
     Some(routes)
 }
 

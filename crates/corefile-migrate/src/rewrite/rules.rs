@@ -96,9 +96,12 @@ pub fn proposal(repairs: &Repairs, rule: &'static Rule, plugin: &'static Plugin,
     let proposal = Proposal::new(rule.code, rule.grade, rule.says, (rule.on, &plugin.evidence));
     let deprecations = repairs.job.migration.as_ref().is_some_and(|migration| migration.deprecations);
     let wanted = proposal.wanted || rule.purpose == Purpose::Deprecation && deprecations;
-    let as_pasted = repairs.replaced(stanza).filter(|_| rule.purpose == Purpose::Repair).unwrap_or(plugin);
+    let as_pasted =
+        repairs.replaced(stanza).filter(|_| rule.purpose == Purpose::Repair || rule.renamed).unwrap_or(plugin);
     let option = rule.condition.line.option.filter(|&name| name != "*");
-    Proposal { wanted, differs_on: rule.differs_on, ..proposal.about(as_pasted.name, option) }
+    // What is left over from a replaced plugin dates from that plugin's end.
+    let cause = if as_pasted.bit == plugin.bit { proposal.cause } else { (as_pasted.releases, &as_pasted.evidence) };
+    Proposal { wanted, cause, differs_on: rule.differs_on, ..proposal.about(as_pasted.name, option) }
 }
 
 fn repairs_lines(rule: &Rule) -> bool {

@@ -102,7 +102,7 @@ fn plan<'a>(
     }
 
     // A zone needs a block when the nearest block around it would send it somewhere else.
-    zones.sort_by_key(|zone| zone.depth());
+    crate::sort::by_key(&mut zones, |zone| zone.depth());
     let mut blocks: Vec<(&Zone, usize, Vec<&Key>)> = Vec::new();
     for zone in zones {
         let around = blocks.iter().rev().find(|block| block.0.holds(zone)).map_or(kept, |block| block.1);
