@@ -1,0 +1,19 @@
+// Only type-checked: right calls must pass, and each wrong one must be refused.
+
+import { check, type Finding, image, migrate, plan, releases } from "corefile-migrate";
+
+const report = await migrate("", { from: "1.3.1", to: "latest", files: [{ name: "a", text: "" }] });
+export const output: string = report.output;
+export const verdict: "starts" | "unknown" | "fails" = report.verdict;
+export const findings: Finding[] = (await check("", { release: "1.11.3" })).findings;
+export const applied: boolean | undefined = findings[0]?.fix?.applied;
+export const target: string | null = (await image("coredns/coredns:1.8.4")).target;
+export const commands: string[] | undefined = (await plan("", { toKubernetes: "1.30" })).steps[0]?.commands;
+export const version: string | undefined = (await releases())[0]?.version;
+
+// @ts-expect-error: there is no target.
+await migrate("", { from: "1.3.1" });
+// @ts-expect-error: there is no such option.
+await check("", { release: "1.11.3", form: "1.3.1" });
+// @ts-expect-error: a line is a number.
+export const line: string | undefined = findings[0]?.line;

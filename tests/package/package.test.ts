@@ -1,0 +1,115 @@
+// Installs the tarball of `make package` outside the checkout, and uses it as each kind of caller does.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import { chromium } from "playwright-core";
+import { build, createServer, preview } from "vite";
+import { answeredCases, corefile, root } from "./command.ts";
+
+// Just above the present size, so that growth is noticed. The goal is 200 kB.
+const WASM_BUDGET_BYTES = 340_000;
+
+const app = mkdtempSync(join(tmpdir(), "corefile-package-"));
+after(() => rmSync(app, { recursive: true }));
+const run = (program, args) => execFileSync(program, args, { cwd: app, stdio: "inherit" });
+
+// The tarball's name holds its version, which must be that of the crates.
+const { version } = corefile(["check", "--release", "latest", "--format", "sarif", "-"]).runs[0].tool.driver;
+cpSync(`${root}tests/package/app`, app, { recursive: true });
+writeFileSync(join(app, "package.json"), '{ "private": true, "type": "module" }');
+run("npm", ["install", "--silent", "--offline", "--no-audit", `${root}target/package/corefile-migrate-${version}.tgz`]);
+writeFileSync(join(app, "entry.mjs"), 'export * from "corefile-migrate";');
+const library = await import(pathToFileURL(join(app, "entry.mjs")).href);
+
+test("the engine fits its size budget", (t) => {
+  const { length } = gzipSync(readFileSync(join(app, "node_modules/corefile-migrate/dist/generated/engine_bg.wasm")));
+  t.diagnostic(`${length} bytes gzipped`);
+  assert.ok(length <= WASM_BUDGET_BYTES, `${length} bytes gzipped`);
+});
+
+test("plain Node runs it", () => {
+  const script = `import { check } from "corefile-migrate"; console.log((await check("{", { release: "latest" })).verdict)`;
+  assert.equal(execFileSync("node", ["--input-type=module", "-e", script], { cwd: app, encoding: "utf8" }), "fails\n");
+});
+
+for (const { name, call, input, options, answer } of answeredCases()) {
+  test(`it answers as the command does: ${name}`, async () => {
+    assert.deepEqual(await library[call](input, options), answer);
+  });
+}
+
+test("it migrates the files that it is given", async () => {
+  const files = [{ name: "dns/common", text: "proxy . 192.0.2.1\n" }];
+  const options = { from: "1.3.1", to: "1.11.3", name: "dns/Corefile", files };
+  const report = await library.migrate(".:53 {\n    import common\n}\n", options);
+  assert.deepEqual(report.files, [{ name: "dns/common", output: "forward . 192.0.2.1\n" }]);
+});
+
+const range = { from: "1.3.1", to: "1.11.3" };
+const wrongCalls = [
+  ["migrate", [42, range], /^text: /],
+  ["migrate", ["\ud800", range], /^text: .*surrogate/],
+  ["migrate", ["."], /^options: /],
+  ["migrate", [".", { from: "1.3.1" }], /^to: /],
+  ["migrate", [".", { ...range, to: "" }], /^to: /],
+  ["migrate", [".", { ...range, from: "banana" }], /^from: .*banana/],
+  ["migrate", [".", { ...range, deprecation: true }], /`deprecation` is not one of/],
+  ["migrate", [".", { ...range, defaults: "no" }], /^defaults: /],
+  ["migrate", [".", { ...range, skip: "id" }], /^skip: /],
+  ["migrate", [".", { ...range, files: [{ name: "a" }] }], /^files\[0\]\.text: /],
+  ["check", [".", { release: "banana" }], /^release: .*banana/],
+  ["check", ["#".repeat(11 << 20), { release: "latest" }], /10 MiB/],
+  ["image", [null], /^reference: /],
+  ["image", ["coredns/coredns:1.8.4", { to: "banana" }], /^to: /],
+  ["plan", [".", { fromKubernetes: 1.29 }], /^fromKubernetes: /],
+  ["plan", [".", { fromKubernetes: "banana", toKubernetes: "1.30" }], /^fromKubernetes: /],
+];
+for (const [call, args, message] of wrongCalls) {
+  test(`a wrong call of ${call} names the argument: ${message}`, async () => {
+    await assert.rejects(library[call](...args), { name: "Error", message });
+  });
+}
+
+for (const resolution of [["nodenext"], ["esnext", "--moduleResolution", "bundler"]]) {
+  test(`a caller type-checks with --module ${resolution.join(" ")}`, () => {
+    const flags = ["--noEmit", "--strict", "--target", "es2022", "--module", ...resolution];
+    assert.doesNotThrow(() => run(`${root}tests/package/node_modules/.bin/tsc`, [...flags, "typed.ts", "main.ts"]));
+  });
+}
+
+const vite = { root: app, configFile: false, logLevel: "warn", server: { host: "127.0.0.1" } };
+
+test("it runs in a Vite build", async () => {
+  await build(vite);
+  await assertMigratesInBrowser(await preview(vite), "");
+});
+
+test("it runs in Vite's development server", async () => {
+  await assertMigratesInBrowser(await (await createServer(vite)).listen(), "");
+});
+
+test("it runs from a plain module script", async () => {
+  // A preview serves a folder's files as they are.
+  await assertMigratesInBrowser(await preview({ ...vite, logLevel: "error", build: { outDir: "." } }), "plain.html");
+});
+
+async function assertMigratesInBrowser(server, path) {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  let browser = null;
+  try {
+    browser = await chromium.launch({ executablePath: candidates.find(existsSync), args: ["--disable-quic"] });
+    const page = await browser.newPage();
+    await page.goto(server.resolvedUrls.local[0] + path);
+    assert.equal(await page.textContent("pre"), ".:53 {\n    forward . 192.0.2.1\n}\n");
+  } finally {
+    await browser?.close();
+    await server.close();
+  }
+}
