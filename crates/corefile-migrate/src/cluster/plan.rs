@@ -7,6 +7,7 @@ use super::runbook::Runbook;
 use super::situation::Situation;
 use super::{cluster_api, kubeadm, markdown};
 use crate::error::Error;
+use crate::image::Publisher;
 use crate::options::Options;
 use crate::release::Release;
 use crate::report::{Finding, SCHEMA, Severity, Verdict};
@@ -42,6 +43,10 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
         Route::ByHand => runbook.by_hand(),
         Route::Own => runbook.add(platform.steps),
     }
+    // A distribution leaves the ConfigMap that it sets aside for the operator alone.
+    if platform.custom.is_some() && situation.before.corefile.is_none() && situation.report.is_some() {
+        plan.corefile = Fate::Kept;
+    }
     plan.steps = runbook.finish();
     if plan.steps.iter().flat_map(|step| &step.commands).any(|command| command.len() > LONGEST_ARGUMENT) {
         let message = "The Corefile is too long for one argument of a command. Save the text after `-p` in a file, and pass that with `--patch-file`.";
@@ -49,9 +54,7 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
     }
     plan.findings.extend(cluster_api::retry_join(&situation));
     add_notes(&situation, &mut plan);
-    // One pass for each severity keeps the order within it.
-    let by_severity = |severity| plan.findings.iter().filter(move |finding| finding.severity == severity).cloned();
-    plan.findings = [Severity::Error, Severity::Warning, Severity::Info].into_iter().flat_map(by_severity).collect();
+    crate::sort::by_key(&mut plan.findings, |finding| finding.severity);
     plan.markdown = markdown::markdown(&plan, platform.title);
     Ok(plan)
 }
@@ -67,6 +70,10 @@ fn add_notes(situation: &Situation, plan: &mut Plan) {
     }
     if let Some(message) = platform.belongs {
         plan.say("where-to-change", Severity::Info, message);
+    }
+    if situation.running_image().is_some_and(|image| matches!(image.publisher, Publisher::KubeDns)) {
+        let message = "The steps upgrade CoreDNS, and do not install it. Replace kube-dns with CoreDNS first: kubeadm drops kube-dns in 1.21.";
+        plan.say("kube-dns-running", Severity::Error, message);
     }
     for note in NOTES {
         if note.releases.contains(situation.to) {

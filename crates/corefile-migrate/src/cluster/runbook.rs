@@ -8,7 +8,7 @@ use super::situation::Situation;
 use super::text::{is_object_name, shell_word, yaml_scalar};
 use crate::document::yaml::scalar::inline;
 use crate::release::Release;
-use crate::report::Order;
+use crate::report::{Order, Verdict};
 
 pub(crate) struct Template {
     id: &'static str,
@@ -115,9 +115,15 @@ impl<'a> Runbook<'a> {
     }
 
     pub fn finish(mut self) -> Vec<Step> {
-        if self.situation.fails() {
-            self.templates.retain(|template| template.id == steps::BACKUP.id);
-            self.add(&[&steps::REPAIR]);
+        let after_backup =
+            self.templates.iter().position(|template| template.id == steps::BACKUP.id).map_or(0, |at| at + 1);
+        match self.situation.report.as_ref().map(|report| report.verdict) {
+            Some(Verdict::Fails) => {
+                self.templates.retain(|template| template.id == steps::BACKUP.id);
+                self.add(&[&steps::REPAIR]);
+            }
+            Some(Verdict::Unknown) => self.templates.insert(after_backup, &steps::CONFIRM),
+            _ => {}
         }
         self.name_file();
         let step = |template: &&Template| Step {

@@ -17,7 +17,7 @@ use crate::image::{self, Image, Publisher};
 use crate::options::Options;
 use crate::release::Release;
 use crate::report::Severity::{Info, Warning};
-use crate::report::{Finding, Report, Verdict};
+use crate::report::{Finding, Report};
 use crate::version::read_version;
 
 pub struct Situation<'a> {
@@ -84,10 +84,6 @@ impl<'a> Situation<'a> {
 
     pub fn target_image(&self) -> Option<Image<'_>> {
         Image::read(self.target.as_deref()?).ok()
-    }
-
-    pub fn fails(&self) -> bool {
-        self.report.as_ref().is_some_and(|report| report.verdict == Verdict::Fails)
     }
 
     /// `finding`, placed at these bytes of the pasted text.
@@ -231,7 +227,7 @@ impl<'a> Situation<'a> {
     }
 }
 
-/// The code of the engine's finding about a plugin that no stock release has.
+/// The code of the checker's finding about a plugin that no stock release has.
 const EXTERNAL_PLUGIN: &str = "external-plugin";
 
 fn is_reference(version: &str) -> bool {

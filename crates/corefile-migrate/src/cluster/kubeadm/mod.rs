@@ -257,5 +257,8 @@ fn write_runbook(
             runbook.add(&[&steps::KUBEADM_UPGRADE]);
         }
     }
+    if needs_settings {
+        runbook.set("before_rollback", "Undo your change to `kubeadm-config` too. ");
+    }
     runbook.add(&[&steps::VERIFY, &steps::ROLLBACK]);
 }
