@@ -25,12 +25,16 @@ pub fn compile(text: &str, context: &mut Context) -> Result<String, String> {
     let all = context.releases.set("..")?;
     let mut code = String::from("Pattern(&[");
     for state in &states {
+        let like = states.iter().position(|other| other.next == state.next && other.ends == state.ends).unwrap_or(0);
         let edges = state.next.iter().filter(|edge| edge.0 != STOP && edge.1 & all != 0);
         let edges: String = edges.map(|(to, set)| format!("({to},{}),", set_code(set & all))).collect();
         let stops = state.next.iter().filter(|edge| edge.0 == STOP).fold(0, |all, edge| all | edge.1);
         let kind = if state.kind.is_empty() { "Kind::Word" } else { &state.kind };
         let (prefix, ends, stops) = (&state.prefix, set_code((state.ends | stops) & all), set_code(stops & all));
-        let _ = write!(code, "State{{prefix:{prefix:?},kind:{kind},next:&[{edges}],ends:{ends},stops:{stops}}},");
+        let _ = write!(
+            code,
+            "State{{prefix:{prefix:?},kind:{kind},like:{like},next:&[{edges}],ends:{ends},stops:{stops}}},"
+        );
     }
     Ok(code + "])")
 }

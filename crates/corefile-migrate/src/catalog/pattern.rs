@@ -13,6 +13,8 @@ pub struct State {
     /// What the word that leads here starts with; the rest of it is of `kind`.
     pub prefix: &'static str,
     pub kind: Kind,
+    /// The first state that goes on exactly as this one does, and so stands for it.
+    pub like: u16,
     pub next: &'static [(u16, Releases)],
     /// Releases on which the line may end here.
     pub ends: Releases,
@@ -80,14 +82,17 @@ impl Pattern {
         let (mut reached, trusted) = (Active::new(), trust_variables && is_variable(word));
         for &(state, releases) in active {
             for &(next, gate) in self.state(state).next {
-                let (State { prefix, kind, .. }, releases) = (self.state(next), releases & gate);
-                let rest = if prefix.is_empty() { Some(word) } else { word.strip_prefix(prefix) };
-                if releases.is_empty() || !(trusted || rest.is_some_and(|rest| kind.accepts(rest, previous))) {
+                let (State { prefix, kind, like, .. }, releases) = (self.state(next), releases & gate);
+                let entry = reached.iter_mut().find(|entry| entry.0 == *like);
+                if entry.as_ref().map_or(releases, |entry| releases - entry.1).is_empty() {
                     continue;
                 }
-                match reached.iter_mut().find(|entry| entry.0 == next) {
-                    Some(entry) => entry.1 |= releases,
-                    None => reached.push((next, releases)),
+                let rest = if prefix.is_empty() { Some(word) } else { word.strip_prefix(prefix) };
+                if trusted || rest.is_some_and(|rest| kind.accepts(rest, previous)) {
+                    match entry {
+                        Some(entry) => entry.1 |= releases,
+                        None => reached.push((*like, releases)),
+                    }
                 }
             }
         }
