@@ -5,7 +5,7 @@ use std::ops::Range;
 use corefile_syntax::Edit;
 
 use super::syntax;
-use super::text::{bom, contains_any, indentation, is_blank, line_start, lines, starts_with_any};
+use super::text::{INVISIBLE, bom, contains_any, indentation, is_blank, line_start, lines, starts_with_any};
 
 /// One cause of misreading, and the edits that remove it.
 pub struct Repair {
@@ -31,19 +31,14 @@ fn repair(code: &'static str, cause: &'static str, edits: Vec<Edit>) -> Option<R
     (!edits.is_empty()).then_some(Repair { code, cause, edits })
 }
 
-/// Replaces each character that `replacement` has a text for.
-fn replace(text: &str, replacement: fn(char) -> Option<&'static str>) -> Vec<Edit> {
-    let characters = text.char_indices().skip_while(|&(offset, _)| offset < bom(text));
-    characters.filter_map(|(offset, c)| Some(Edit::new(offset..offset + c.len_utf8(), replacement(c)?))).collect()
-}
-
 fn carriage_returns(text: &str) -> Option<Repair> {
     if text.contains('\n') || !text.trim_ascii().contains('\r') {
         return None;
     }
     let cause =
         "Lines end in a carriage return alone, which CoreDNS does not take for a line end. They need line feeds.";
-    repair("carriage-returns", cause, replace(text, |c| (c == '\r').then_some("\n")))
+    let edits = text.match_indices('\r').map(|(at, _)| Edit::new(at..at + 1, "\n"));
+    repair("carriage-returns", cause, edits.collect())
 }
 
 /// Removes the fence lines. What stands outside the fenced block becomes comments, so that none of it is lost.
@@ -183,9 +178,7 @@ fn invisible_characters(text: &str) -> Option<Repair> {
     let mut edits = Vec::new();
     for (offset, line) in odd_lines(text) {
         let code = &line[..line.find(['#', '"']).unwrap_or(line.len())];
-        let invisible = code
-            .char_indices()
-            .filter(|&(at, c)| offset + at > 0 && matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}') || c == '\u{200b}');
+        let invisible = code.char_indices().filter(|&(at, c)| offset + at >= bom(text) && INVISIBLE.contains(&c));
         edits.extend(invisible.map(|(at, c)| Edit::delete(offset + at..offset + at + c.len_utf8())));
     }
     let cause = "An invisible character stands here, which CoreDNS reads as part of a word. It has to go.";

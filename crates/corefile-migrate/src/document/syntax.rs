@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::tags::Tags;
-use super::text::{bom, is_blank, lines, next_line, starts_with_any};
+use super::text::{INVISIBLE, bom, is_blank, lines, next_line, starts_with_any};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
@@ -24,7 +24,7 @@ pub fn syntax_of(text: &str) -> Syntax {
     }
     // No zone ends in a colon, so `key:` cannot open a Corefile that starts.
     let opens_mapping = |line: &str| {
-        let key = line.split_whitespace().next().unwrap_or_default();
+        let key = line.split_whitespace().next().unwrap_or_default().trim_end_matches(INVISIBLE);
         key.len() > 1 && key.ends_with(':') && !key.starts_with('(')
     };
     let is_yaml = match rest.as_bytes().first() {

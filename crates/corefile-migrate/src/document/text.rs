@@ -4,6 +4,9 @@ use corefile_syntax::Edit;
 
 pub use crate::sort::sorted;
 
+/// Characters without width that editors and web pages leave behind.
+pub const INVISIBLE: [char; 3] = ['\u{200b}', '\u{2060}', '\u{feff}'];
+
 /// Each line with its offset. A line includes its end.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut offset = 0;
