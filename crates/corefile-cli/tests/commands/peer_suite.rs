@@ -83,8 +83,7 @@ fn call(case: &Case) -> Ran {
     run(&mut command)
 }
 
-/// Layout aside: each line after the lines that open its blocks, without spacing and comments. The plugins of a
-/// server block are sorted, since CoreDNS runs them in an order of its own.
+/// Layout aside: each line after the lines that open its blocks, without spacing and comments.
 fn lines(text: &str) -> Vec<String> {
     let (mut open, mut lines) = (Vec::<String>::new(), Vec::new());
     for line in text.lines() {
@@ -94,19 +93,19 @@ fn lines(text: &str) -> Vec<String> {
             "}" => _ = open.pop(),
             _ => {
                 let path = [&open[..], &[line.trim_end_matches(" {").into()]].concat();
-                lines.push(path.clone());
+                lines.push(path.join(" > "));
                 open = if line.ends_with('{') { path } else { open };
             }
         }
     }
-    let plugin = |path: &Vec<String>| path.get(1).and_then(|line| line.split(' ').next()).map(String::from);
-    lines.chunk_by_mut(|a, b| a[0] == b[0]).for_each(|server| server.sort_by_key(plugin));
-    lines.iter().map(|path| path.join(" > ")).collect()
+    lines
 }
 
 fn without(lines: &[String], others: &[String]) -> Vec<String> {
     let mut others = others.to_vec();
     let is_unmatched =
         |line: &&String| others.iter().position(|other| other == *line).map(|at| others.remove(at)).is_none();
-    lines.iter().filter(is_unmatched).cloned().collect()
+    let mut unmatched: Vec<String> = lines.iter().filter(is_unmatched).cloned().collect();
+    unmatched.sort();
+    unmatched
 }

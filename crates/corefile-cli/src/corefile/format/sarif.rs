@@ -4,32 +4,56 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use corefile_migrate::{Finding, Severity};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::files::{Entry, Judged};
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
-    let (mut codes, mut results, mut failures) = (BTreeSet::new(), Vec::new(), Vec::new());
-    for Entry { name, result } in entries {
-        match result {
-            Ok(judged) => {
-                codes.extend(judged.report.findings.iter().map(|finding| finding.code));
-                results.extend(judged.report.findings.iter().map(|finding| sarif_result(finding, judged)));
-            }
-            Err(why) => failures.push(json!({ "level": "error", "message": { "text": format!("{name}: {why}") } })),
-        }
-    }
+    let codes: BTreeSet<&str> = findings(entries).map(|(finding, _)| finding.code).collect();
     let rules: Vec<Value> = codes.into_iter().map(|code| json!({ "id": code })).collect();
-    let mut run = json!({
-        "tool": { "driver": { "name": "corefile", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
-        "invocations": [{ "executionSuccessful": failures.is_empty(), "toolExecutionNotifications": failures }],
-        "columnKind": "unicodeCodePoints",
-    });
-    // Moved in, since `json!` would copy them.
-    run["results"] = results.into();
-    let mut log = json!({ "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0" });
-    log["runs"] = vec![run].into();
-    super::json::line(&log, out)
+    let failure = |entry: &Entry| Some(format!("{}: {}", entry.name, entry.result.as_ref().err()?));
+    let failures =
+        entries.iter().filter_map(failure).map(|text| json!({ "level": "error", "message": { "text": text } }));
+    let failures: Vec<Value> = failures.collect();
+    let run = Run {
+        tool: json!({ "driver": { "name": "corefile", "version": env!("CARGO_PKG_VERSION"), "rules": rules } }),
+        invocations: json!([{ "executionSuccessful": failures.is_empty(), "toolExecutionNotifications": failures }]),
+        column_kind: "unicodeCodePoints",
+        results: entries,
+    };
+    super::json::line(
+        &Log { schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] },
+        out,
+    )
+}
+
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<'a>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    tool: Value,
+    invocations: Value,
+    column_kind: &'static str,
+    #[serde(serialize_with = "results")]
+    results: &'a [Entry],
+}
+
+/// One at a time: all of them as `Value`s would take several times the memory of the report.
+fn results<S: Serializer>(entries: &[Entry], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(findings(entries).map(|(finding, judged)| sarif_result(finding, judged)))
+}
+
+fn findings(entries: &[Entry]) -> impl Iterator<Item = (&Finding, &Judged)> {
+    let judged = entries.iter().filter_map(|entry| entry.result.as_ref().ok());
+    judged.flat_map(|judged| judged.report.findings.iter().map(move |finding| (finding, judged)))
 }
 
 fn sarif_result(finding: &Finding, judged: &Judged) -> Value {
