@@ -56,8 +56,10 @@ pub enum Kind {
     CapturingRegex,
     /// Uses no more groups than the regular expression before it has.
     Replacement,
+    /// The target of an exact rewrite, which is checked backwards: as an expression, with the name as its replacement.
+    ExactTarget,
     Template,
-    /// A template that may call this function too.
+    /// A template that calls this function.
     TemplateCalling(&'static str),
     /// `{plugin/name}`, with this many slashes.
     Label(i64, i64),
@@ -102,6 +104,8 @@ impl Kind {
                     && word.starts_with(char::is_alphabetic)
                     && !word.contains(['/', ':'])
                     && word != "localhost"
+                    // A VLAN has a number after its dot; anything else is a host name.
+                    && word.split('.').skip(1).all(|part| digits(part, 10).is_some())
             }
             Self::HostPort => split_host_port(word).is_some(),
             // An image without /etc/services knows only the few names built into Go.
@@ -130,8 +134,9 @@ impl Kind {
             Self::LongRegex => word.len() > go::MAX_REGEX_BYTES && go::regex_groups(word).is_some(),
             Self::CapturingRegex => word.len() <= go::MAX_REGEX_BYTES && go::regex_groups(word) > Some(0),
             Self::Replacement => go::regex_groups(previous).is_none_or(|groups| go::placeholders(word) <= groups),
+            Self::ExactTarget => go::regex_groups(word).is_some_and(|groups| go::placeholders(previous) <= groups),
             Self::Template => go::is_template(word, ""),
-            Self::TemplateCalling(function) => go::is_template(word, function),
+            Self::TemplateCalling(function) => go::is_template(word, function) && !go::is_template(word, ""),
             Self::Label(low, high) => {
                 word.strip_prefix('{').and_then(|word| word.strip_suffix('}')).is_some_and(|label| {
                     !label.starts_with('/')
@@ -175,6 +180,7 @@ impl Kind {
             Self::Regex | Self::LongRegex | Self::NewRegex => "a regular expression in Go's syntax",
             Self::CapturingRegex => "a regular expression with a group",
             Self::Replacement => "a replacement with no more `{N}` than the expression has groups",
+            Self::ExactTarget => "a plain name (patterns need `name regex FROM TO`)",
             Self::Template | Self::TemplateCalling(_) => "a well-formed Go template",
             Self::Label(..) => "a metadata label such as `{plugin/name}`",
         };

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use corefile_syntax::Word;
 
 use super::{Cause, Effect, Problem};
-use crate::catalog::{PLUGINS, Pattern, Plugin};
+use crate::catalog::{Kind, PLUGINS, Pattern, Plugin};
 use crate::release::{Release, Releases};
 use crate::report::Finding;
 
@@ -149,7 +149,11 @@ impl Problem<'_> {
         let name = shown(self.at);
         let (right, states) = pattern.first_fault(words.iter().map(|word| &*word.value), on);
         let mut expected: Vec<String> = Vec::new();
-        for description in states.iter().map(|state| state.kind.describe()) {
+        // A list's name also stands for the record types and response codes that only some releases have.
+        let has_list = states.iter().any(|state| matches!(state.kind, Kind::Listed(..)));
+        let is_member =
+            |kind: &Kind| has_list && matches!(kind, Kind::Keyword(word, _) if word.starts_with(char::is_uppercase));
+        for description in states.iter().map(|state| &state.kind).filter(|kind| !is_member(kind)).map(Kind::describe) {
             if !expected.contains(&description) {
                 expected.push(description);
             }

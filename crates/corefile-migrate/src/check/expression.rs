@@ -21,11 +21,13 @@ pub struct Fault {
 pub fn fault(expression: &str) -> Option<Fault> {
     let refuse = |message| Some(Fault { effect: Effect::Refused, releases: Releases::ALL, message });
     let listed = |list: &str, token| list.split(' ').any(|known| known == token);
-    // These bring names and shapes of their own.
-    let declares = expression.contains("let ") || expression.contains("if ") || expression.contains("{'");
+    // Declarations, maps and comments bring words of their own.
+    if ["let ", "if ", "{'", "//", "/*"].iter().any(|sign| expression.contains(sign)) {
+        return None;
+    }
     let (mut rest, mut previous) = (expression.trim(), "");
     let (mut depth, mut after_value, mut lesser) = (0isize, false, None);
-    while let Some(first) = rest.chars().next().filter(|_| !declares) {
+    while let Some(first) = rest.chars().next() {
         let Some(length) = token_length(rest, first) else {
             return refuse("A quote in this expression is never closed. Close it.".into());
         };
@@ -66,7 +68,6 @@ pub fn fault(expression: &str) -> Option<Fault> {
         (rest, previous, after_value) = (after, token, is_value || ")]}".contains(first));
     }
     match depth {
-        _ if declares => None,
         0 if after_value => lesser,
         0 => refuse("This expression stops short. Finish it on the same line.".into()),
         _ => refuse("The brackets in this expression do not pair up.".into()),

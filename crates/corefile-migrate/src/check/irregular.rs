@@ -40,7 +40,7 @@ pub fn check<'a>(plugin: &'static Plugin, stanza: &Stanza<'a>, server: &Server<'
             let source = stanza.args().last().filter(|word| word.value.strip_prefix('@').is_some_and(is_unfit));
             check.refuse_in(source, &spans::AUTOPATH_SOURCE_REFUSED);
         }
-        "loop" => looping::check(plugin, stanza, server, checked),
+        "loop" => looping::check(plugin, server, checked),
         _ => {}
     }
 }
@@ -81,7 +81,8 @@ impl<'a> Check<'_, 'a> {
         for line in self.stanza.lines("expr") {
             if let Some(fault) = joined(line).and_then(|text| expression::fault(&text)) {
                 let problem = Problem::said(&line[0], fault.effect, "invalid-expression", fault.message);
-                self.report(Problem { releases: fault.releases, ..problem });
+                let problem = problem.on(fault.releases, &spans::EXPRESSION_FUNCTIONS.evidence);
+                self.checked.report(Problem { plugin: Some(self.plugin), ..problem });
             }
         }
     }

@@ -5,15 +5,14 @@ use corefile_syntax::Word;
 use super::bind::bound_addresses;
 use super::{Checked, Effect, Key, Problem};
 use crate::catalog::{Plugin, SCHEMES, split_host_port};
-use crate::engine::{Server, Stanza};
+use crate::engine::Server;
 
 /// Plugins that may answer or redirect the probe before it is forwarded.
 const INTERCEPTORS: &str = "acl auto erratic etcd file hosts kubernetes rewrite secondary template view";
 
-pub fn check<'a>(plugin: &'static Plugin, stanza: &Stanza<'a>, server: &Server<'a>, checked: &mut Checked<'a>) {
-    // One is enough, and keeps the work linear.
-    let is_first = server.named(plugin.name).next().is_some_and(|first| std::ptr::eq(first, stanza));
-    let Some(upstream) = is_first.then(|| own_address(server)).flatten() else { return };
+pub fn check<'a>(plugin: &'static Plugin, server: &Server<'a>, checked: &mut Checked<'a>) {
+    // A second `loop` is refused in any event.
+    let Some(upstream) = (server.repeated & plugin.bit == 0).then(|| own_address(server)).flatten() else { return };
     let certain = !server.incomplete && !INTERCEPTORS.split(' ').any(|name| server.has(name));
     let message = "This upstream is the server block's own address, so `loop` ends the process as soon as its probe \
                    comes back. Forward to another server.";

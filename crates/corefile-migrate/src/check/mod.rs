@@ -19,6 +19,7 @@ pub use explain::absence;
 pub use key::{Key, reverse_zones};
 pub use problem::{Cause, Effect, Problem};
 
+use crate::catalog::spans;
 use crate::engine::{Job, Program, is_masked};
 use crate::release::{Release, Releases};
 use crate::report::Compatibility;
@@ -40,6 +41,7 @@ pub fn check<'a>(program: &mut Program<'a>, sources: &'a [Vec<Word<'a>>], job: &
         listeners::check(program, &mut checked);
     }
     templates(sources, &mut checked);
+    variables(sources, &mut checked);
     // Forked readings, and the users of a snippet, each find the same problem.
     let identity = |problem: &Problem| (order(problem.head), problem.effect, order(problem.at), problem.cause.rank());
     crate::sort::by_key(&mut checked.problems, identity);
@@ -104,6 +106,16 @@ fn templates<'a>(sources: &'a [Vec<Word<'a>>], checked: &mut Checked<'a>) {
             let message = "This is a template. Its fixed lines were checked, but not what its expressions and conditions \
                            become. Render it and check the result to be sure.";
             checked.report(Problem::said(at, Effect::Unknown, "unrendered-template", message));
+        }
+    }
+}
+
+/// Old releases look for a variable's closing brace from the start of the word.
+fn variables<'a>(sources: &'a [Vec<Word<'a>>], checked: &mut Checked<'a>) {
+    let with_variables = sources.iter().zip(checked.job.sources).filter(|(_, source)| source.text.contains("{$"));
+    for word in with_variables.flat_map(|(words, _)| words) {
+        if word.value.split_once("{$").is_some_and(|(before, _)| before.contains('}')) {
+            checked.report(Problem::in_span(word, Effect::Refused, &spans::VARIABLE_AFTER_BRACE));
         }
     }
 }

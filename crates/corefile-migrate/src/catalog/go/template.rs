@@ -33,6 +33,7 @@ impl<'a> Reader<'a> {
             return past(past(rest, "*/")?, "}}");
         }
         let (mut parentheses, mut empty) = (0usize, true);
+        let is_else = rest.trim_start().starts_with("else");
         loop {
             rest = rest.trim_start();
             if let Some(after) = rest.strip_prefix("}}").or(rest.strip_prefix("-}}")) {
@@ -58,15 +59,15 @@ impl<'a> Reader<'a> {
                     }
                     (name == "$" || self.variables.contains(name)).then_some(after_name)?
                 }
-                _ => self.word(name, action).map(|()| after_name)?,
+                _ => self.word(name, is_else).map(|()| after_name)?,
             };
         }
     }
 
-    fn word(&mut self, word: &str, action: &str) -> Option<()> {
+    fn word(&mut self, word: &str, in_else: bool) -> Option<()> {
         match word {
             // `else if` shares the `end` of its `if`.
-            "if" | "with" if action.trim_start_matches(['-', ' ']).starts_with("else") => {}
+            "if" | "with" if in_else => {}
             "if" | "range" | "with" | "define" | "block" => self.open += 1,
             "end" => self.open = self.open.checked_sub(1)?,
             "else" if self.open > 0 => {}
