@@ -12,7 +12,7 @@ use crate::results::{Results, Runs};
 
 /// The verdict of `check` on every release.
 pub fn predict(case: &Case) -> Result<Compatibility> {
-    let report = check(&case.corefile, &fixtures::with_imports(Options::default()));
+    let report = check(&case.corefile, &fixtures::with_imports(&case.corefile, Options::default()));
     Ok(report.map_err(|error| anyhow!("{error}: {case}"))?.input_releases)
 }
 

@@ -73,7 +73,7 @@ pub fn of_recorded_cases() -> Result<Vec<(Case, Release)>> {
         let conclusive = results.cases.iter().filter(|(_, runs)| runs.values().all(|run| run.starts().is_some()));
         for (case, _) in conclusive {
             for (from, to) in crossings(predict(case)?.starts) {
-                let options = fixtures::with_imports(Options::new(from.version(), to.version()));
+                let options = fixtures::with_imports(&case.corefile, Options::new(from.version(), to.version()));
                 let report = migrate(&case.corefile, &options).map_err(|error| anyhow!("{error}: {case}"))?;
                 let output = report.output.filter(|_| report.verdict == Verdict::Starts && report.files.is_empty());
                 let output = output.map(|output| Case::without_layout(&output));
