@@ -70,7 +70,10 @@ struct Rule {
     condition: Condition,
     #[serde(default)]
     renamed: bool,
+    #[serde(default)]
+    refused: bool,
     write: Option<String>,
+    swap: Option<Swap>,
     add: Option<String>,
     add_plugin: Option<String>,
     grade: Option<Grade>,
@@ -78,6 +81,14 @@ struct Rule {
     risky: bool,
     differs_on: Option<String>,
     says: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Swap {
+    within: String,
+    old: String,
+    new: String,
 }
 
 impl RulesFile {
@@ -88,8 +99,8 @@ impl RulesFile {
 
 impl Rule {
     fn code(&self, plugin: &str, context: &mut Context) -> Result<String, String> {
-        let Self { code, is, renamed, write, add, add_plugin, risky, says, .. } = self;
-        let edits = write.is_some() || add.is_some() || add_plugin.is_some();
+        let Self { code, is, renamed, refused, write, add, add_plugin, risky, says, .. } = self;
+        let edits = write.is_some() || self.swap.is_some() || add.is_some() || add_plugin.is_some();
         if edits == matches!(is, Purpose::Note | Purpose::Warning) || self.grade.is_some() != (*is == Purpose::Repair) {
             return Err("notes and warnings alone have no edit, and repairs alone have a grade".into());
         }
@@ -105,10 +116,16 @@ impl Rule {
             Some(_) => format!("Some({})", context.set_code(&self.from)?),
         };
         let (condition, differs_on) = (self.condition.code(plugin, context)?, context.set_code(&self.differs_on)?);
+        let swap = match &self.swap {
+            Some(Swap { within, old, new }) => {
+                format!("Some(Swap{{within:{},old:{old:?},new:{new:?}}})", context.pattern(within)?)
+            }
+            None => "None".into(),
+        };
         let grade = self.grade.unwrap_or(Grade::Optional);
         Ok(format!(
             "Rule{{code:{code:?},purpose:Purpose::{is:?},on:{on},from:{from},condition:{condition},renamed:{renamed},\
-             write:{write:?},add:{add:?},add_plugin:{add_plugin:?},grade:Grade::{grade:?},risky:{risky},\
+             refused:{refused},write:{write:?},swap:{swap},add:{add:?},add_plugin:{add_plugin:?},grade:Grade::{grade:?},risky:{risky},\
              differs_on:{differs_on},says:{says:?}}}"
         ))
     }

@@ -132,7 +132,10 @@ pub struct Rule {
     pub condition: Condition,
     /// Only for a plugin that this migration put in the place of another.
     pub renamed: bool,
+    /// Only for a line that the target refuses.
+    pub refused: bool,
     pub write: Option<&'static str>,
+    pub swap: Option<Swap>,
     pub add: Option<&'static str>,
     pub add_plugin: Option<&'static str>,
     pub grade: Grade,
@@ -141,6 +144,13 @@ pub struct Rule {
     /// Sources that start with the edit but answer differently.
     pub differs_on: Releases,
     pub says: &'static str,
+}
+
+/// Replaces `old` inside each argument that fits `within`.
+pub struct Swap {
+    pub within: &'static Pattern,
+    pub old: &'static str,
+    pub new: &'static str,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -174,6 +184,12 @@ pub struct Scheme {
 pub struct Evidence(&'static [(Release, &'static str, &'static str)]);
 
 impl Evidence {
+    /// A rule may have a commit of its own, under its code.
+    pub fn link_of_rule(&self, release: Option<Release>, code: &str, option: Option<&str>) -> Option<&'static str> {
+        let own = self.0.iter().find(|row| Some(row.0) == release && row.1 == code);
+        own.map(|row| row.2).or_else(|| self.link(release, option))
+    }
+
     pub fn link(&self, release: Option<Release>, option: Option<&str>) -> Option<&'static str> {
         let mut rows = self.0.iter().filter(|row| Some(row.0) == release);
         rows.clone().find(|row| Some(row.1) == option).or_else(|| rows.next()).map(|row| row.2)

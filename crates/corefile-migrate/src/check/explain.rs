@@ -167,6 +167,7 @@ impl Problem<'_> {
             Some(word) if word == "}" => {
                 format!("`{name}` takes the `}}` for an argument. Put the `}}` on a line of its own.")
             }
+            Some(word) if word.ends_with('{') => format!("`{word}` is read as one word. Put a space before the `{{`."),
             Some(word) if expected.is_empty() => format!("`{word}` is more than `{name}` takes. Delete it."),
             Some(word) => format!("`{name}` expects {expected} where `{word}` stands."),
             None if expected.is_empty() => format!("`{name}` cannot be written this way."),

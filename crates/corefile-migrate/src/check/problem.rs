@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use corefile_syntax::Word;
 
 use crate::catalog::{Evidence, Pattern, Plugin, Span};
-use crate::release::Releases;
+use crate::release::{Release, Releases};
 use crate::report::Severity;
 
 pub struct Problem<'a> {
@@ -89,6 +89,12 @@ impl<'a> Problem<'a> {
 
     pub fn in_plugin(self, plugin: &'static Plugin, releases: Releases) -> Self {
         Self { plugin: Some(plugin), ..self.on(releases & plugin.releases, &plugin.evidence) }
+    }
+
+    /// The word to point at: among arguments, the first that `release` refuses.
+    pub fn culprit(&self, release: Release) -> &'a Word<'a> {
+        let Cause::Arguments { pattern, words } = &self.cause else { return self.at };
+        words.get(pattern.first_fault(words.iter().map(|word| &*word.value), release).0).unwrap_or(&self.at)
     }
 
     pub fn severity(&self) -> Severity {

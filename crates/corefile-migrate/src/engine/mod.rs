@@ -58,7 +58,7 @@ pub fn run(job: &Job) -> Result<Outcome, Error> {
 fn report_problems(job: &Job, drafts: &[Draft], checked: &Checked, ledger: &mut Ledger) {
     let from = job.migration.as_ref().map(|migration| migration.from);
     for problem in checked.worth_telling(job.to) {
-        let place = place_of(drafts, problem.at);
+        let place = place_of(drafts, problem.culprit(job.to));
         if !ledger.blame(&place_of(drafts, problem.head), problem.severity()) {
             let finding = problem.explain(job.to, from);
             if ledger.find(&place, finding.code).is_none() {

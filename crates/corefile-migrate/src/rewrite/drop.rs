@@ -5,7 +5,7 @@ use corefile_syntax::Word;
 use super::{Proposal, Repairs};
 use crate::catalog::Plugin;
 use crate::check::{Cause, Effect, Problem, absence};
-use crate::engine::{Line, Stanza};
+use crate::engine::{Line, Server, Stanza};
 use crate::report::Grade;
 
 /// Deletes a stanza's option lines, and its braces with the last of them.
@@ -63,6 +63,29 @@ pub fn stanza<'a>(repairs: &mut Repairs<'_, 'a>, plugin: &'static Plugin, stanza
     repairs.offer(open, proposal.about(plugin.name, None), layout.delete(block)) || repairs.edited_this_round(open)
 }
 
+/// Deletes a listener that an earlier block opens too. Says whether it edited the stanza.
+pub fn second_listener<'a>(
+    repairs: &mut Repairs<'_, 'a>,
+    plugin: &'static Plugin,
+    stanza: &Stanza<'a>,
+    server: &Server<'a>,
+) -> bool {
+    let (name, releases) = (stanza.name(), plugin.once_per_address);
+    let alone = releases.contains(repairs.to) && server.keys.len() == 1 && stanza.import.is_none();
+    if !alone
+        || !refused(repairs, name)
+            .is_some_and(|problem| matches!(problem.cause, Cause::Said { code: "set-up-twice", .. }))
+    {
+        return false;
+    }
+    let message = format!(
+        "On {releases} a second `{}` on one address stops the server. The first one serves that address for the whole process.",
+        plugin.name
+    );
+    let proposal = Proposal::new("set-up-twice", Grade::Review, message, (releases, &plugin.evidence));
+    repairs.offer(name, proposal.about(plugin.name, None), repairs.layout(name).delete(stanza.words))
+}
+
 pub fn options<'a>(repairs: &mut Repairs<'_, 'a>, plugin: &'static Plugin, block: &mut Block<'_, 'a>) {
     for &line in &block.stanza.options {
         let head = &line[0];
@@ -89,7 +112,7 @@ fn shares_line(plugin: &Plugin, line: Line) -> bool {
         && line[1..].iter().any(|word| plugin.option(&word.value).is_some())
 }
 
-fn refused<'r, 'a>(repairs: &Repairs<'r, 'a>, head: &Word) -> Option<&'r Problem<'a>> {
+pub fn refused<'r, 'a>(repairs: &Repairs<'r, 'a>, head: &Word) -> Option<&'r Problem<'a>> {
     repairs.checked.on_line(head, repairs.to).find(|problem| problem.effect == Effect::Refused)
 }
 

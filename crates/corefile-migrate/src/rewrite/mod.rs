@@ -11,6 +11,7 @@ mod repeats;
 mod reverse;
 mod routes;
 mod rules;
+mod spelling;
 mod split;
 mod transfer;
 
@@ -93,7 +94,7 @@ impl<'r, 'a> Repairs<'r, 'a> {
     /// Rewrites that span stanzas go first, and leave the rest of the block to the next round.
     fn lines(&mut self, server: &Server<'a>) {
         keys::repair(self, server);
-        if repeats::repair(self, server) || transfer::down(self, server) {
+        if repeats::repair(self, server) || repeats::reloads(self, server) || transfer::down(self, server) {
             return;
         }
         for stanza in &server.stanzas {
@@ -104,8 +105,10 @@ impl<'r, 'a> Repairs<'r, 'a> {
     fn stanza(&mut self, stanza: &Stanza<'a>, server: &Server<'a>) {
         let Some(plugin) = stanza.plugin else { return };
         let settled = reverse::repair(self, stanza, server)
+            || spelling::repair(self, stanza)
             || rules::repair_head(self, plugin, stanza, server)
             || drop::stanza(self, plugin, stanza)
+            || drop::second_listener(self, plugin, stanza, server)
             || transfer::up(self, plugin, stanza, server)
             || repeats::exceptions(self, plugin, stanza);
         if !settled && !stanza.options.is_empty() {

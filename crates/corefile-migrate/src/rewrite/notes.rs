@@ -29,7 +29,19 @@ pub fn add<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
         }
         routes::warn_of_shadows(repairs, server);
     }
+    readiness(repairs, program);
     image(repairs, program);
+}
+
+fn readiness<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
+    let span = &spans::READY_CHECKS_LAST_BLOCK;
+    let mut with_ready =
+        program.servers.iter().filter(|server| span.releases.contains(repairs.job.to) && server.has("ready"));
+    let Some(last) = with_ready.next_back().filter(|last| !last.has("kubernetes")) else { return };
+    let hidden = with_ready.any(|server| server.root == last.root && server.has("kubernetes"));
+    if let Some(ready) = last.named("ready").next().filter(|_| hidden) {
+        repairs.tell(ready.name(), Proposal::of_span(span, Grade::Optional).about("ready", None), Severity::Warning);
+    }
 }
 
 fn image<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {

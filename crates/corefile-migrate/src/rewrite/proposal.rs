@@ -137,7 +137,8 @@ impl Repairs<'_, '_> {
     fn finding(&self, proposal: Proposal, severity: Severity) -> Finding {
         let Proposal { code, message, plugin, option, cause: (releases, evidence), .. } = proposal;
         let release = releases.change_near(self.to, self.from);
-        let (link, plugin, option) = (evidence.link(release, option), plugin.map(Cow::from), option.map(Cow::from));
+        let (link, plugin, option) =
+            (evidence.link_of_rule(release, code, option), plugin.map(Cow::from), option.map(Cow::from));
         Finding { plugin, option, release, link, ..Finding::unplaced(code, severity, message) }
     }
 }

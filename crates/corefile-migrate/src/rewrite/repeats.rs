@@ -4,9 +4,9 @@ use corefile_syntax::Word;
 
 use super::rules::SHARED;
 use super::{Proposal, Repairs};
-use crate::catalog::{Plugin, Repeats, spans};
+use crate::catalog::{Plugin, Repeats, parse_duration, spans};
 use crate::engine::{Line, Server, Stanza};
-use crate::report::Grade;
+use crate::report::{Grade, Severity};
 
 /// Merges the uses of a plugin that the source allowed several times and the target only once.
 /// Says whether it edited the block.
@@ -91,4 +91,39 @@ pub fn exceptions(repairs: &mut Repairs, plugin: &'static Plugin, stanza: &Stanz
     };
     let proposal = Proposal::of_span(&spans::EXCEPT_LINES_DIFFER, Grade::Safe).about(plugin.name, Some("except"));
     repairs.offer(at, proposal.adding(remedy), edits) || repairs.edited_this_round(at)
+}
+
+/// Each `file` line once had its own `reload`. Now one passes to later lines, and on some releases to all.
+/// Says whether it edited the block.
+pub fn reloads<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
+    let (inherited, shared) = (&spans::RELOAD_INHERITED, &spans::RELOAD_SHARED);
+    let was_own = repairs.from.is_some_and(|from| !(inherited.releases | shared.releases).contains(from));
+    if !was_own || server.named("file").nth(1).is_none() {
+        return false;
+    }
+    let default = parse_duration("1m");
+    let own = |stanza: &Stanza| {
+        let line = stanza.options.iter().rfind(|line| line[0].is("reload") || line[0].is("no_reload"))?;
+        Some(line.get(1).map_or(Some(0), |word| parse_duration(&word.value)))
+    };
+    let (mut passed_on, mut edited) = (default, false);
+    let last = server.named("file").filter_map(own).last().unwrap_or(default);
+    for stanza in server.named("file") {
+        let (at, interval) = (stanza.name(), own(stanza).unwrap_or(default));
+        if shared.releases.contains(repairs.to) && interval != last {
+            repairs.tell(
+                at,
+                Proposal::of_span(shared, Grade::Optional).about("file", Some("reload")),
+                Severity::Warning,
+            );
+        } else if inherited.releases.contains(repairs.to) && own(stanza).is_none() && passed_on != default {
+            let proposal = Proposal::of_span(inherited, Grade::Safe).about("file", Some("reload"));
+            match repairs.layout(at).add_options(stanza, &["reload 1m"]).filter(|_| stanza.import.is_none()) {
+                Some(edits) => edited |= repairs.offer(at, proposal, edits),
+                None => repairs.decline(at, proposal, SHARED),
+            }
+        }
+        passed_on = interval;
+    }
+    edited
 }

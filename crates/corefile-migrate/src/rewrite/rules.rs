@@ -1,10 +1,10 @@
 //! Applies the catalog's rules: the rewrites that are a pattern and a template.
 
-use corefile_syntax::Edit;
+use corefile_syntax::{Edit, Word, quote};
 
-use super::drop::Block;
+use super::drop::{self, Block};
 use super::{Layout, Proposal, Repairs};
-use crate::catalog::{Plugin, Purpose, Rule};
+use crate::catalog::{Plugin, Purpose, Rule, Swap};
 use crate::engine::{Line, Server, Stanza, is_masked};
 
 /// Says whether the stanza was edited, or is beyond further repair.
@@ -22,7 +22,7 @@ pub fn repair_head<'a>(
         let mut edits = match rule.write {
             Some("") => layout.delete(stanza.words),
             Some(template) => layout.replace(stanza.head, &render(template, stanza.head, layout)),
-            None => Vec::new(),
+            None => swapped(rule, stanza.head, layout),
         };
         if let Some(template) = rule.add {
             let Some(added) = layout.add_options(stanza, &[render(template, stanza.head, layout).join(" ")]) else {
@@ -58,7 +58,7 @@ pub fn repair_options<'a>(
                 continue;
             }
             let write = |template| layout.replace(line, &render(template, line, layout));
-            let mut edits: Vec<Edit> = rule.write.map(write).unwrap_or_default();
+            let mut edits: Vec<Edit> = rule.write.map_or_else(|| swapped(rule, line, layout), write);
             edits.extend(rule.add.map(|template| {
                 let indent = layout.indent(&line[0]).map_or_else(|| layout.inner_indent(stanza), Into::into);
                 layout.insert_after(&line[line.len() - 1], &indent, &[render(template, line, layout).join(" ")])
@@ -88,7 +88,8 @@ pub fn matching<'a>(
         return Vec::new();
     }
     let lines = rule.condition.lines(plugin, stanza, server);
-    let certain = |line: &Line| !is_masked(&line[0].value);
+    let certain =
+        |line: &Line| !is_masked(&line[0].value) && (!rule.refused || drop::refused(repairs, &line[0]).is_some());
     lines.filter(|(_, releases)| releases.contains(repairs.to)).map(|(line, _)| line).filter(certain).collect()
 }
 
@@ -110,6 +111,20 @@ fn repairs_lines(rule: &Rule) -> bool {
 
 fn depends_on_block(rule: &Rule) -> bool {
     rule.condition.beside.is_some() || rule.condition.not_beside.is_some()
+}
+
+/// An argument that the swap leaves empty is deleted.
+fn swapped(rule: &Rule, line: Line, layout: Layout) -> Vec<Edit> {
+    let Some(Swap { within, old, new }) = &rule.swap else { return Vec::new() };
+    let fitting = line[1..].iter().filter(|word| !within.matches([&*word.value].into_iter()).is_empty());
+    let swap = |word: &Word| match word.value.replace(old, new) {
+        value if value.is_empty() => layout.delete(std::slice::from_ref(word)),
+        value if layout.written(word).starts_with('"') => {
+            vec![Edit::new(word.span(), format!("\"{}\"", value.replace('"', "\\\"")))]
+        }
+        value => vec![Edit::new(word.span(), quote(&value))],
+    };
+    fitting.flat_map(swap).collect()
 }
 
 /// Fills in `$N` (the Nth argument as written), `$N..` (it and all after it) and `$N-1` (one less).
