@@ -33,6 +33,9 @@ export function command([program = "", ...args]: string[]): () => void {
 /** The command's peak resident memory in MiB, where GNU time is installed. */
 export function peakMemory(words: string[]): number {
   if (!existsSync(GNU_TIME)) return Number.NaN;
-  const { stderr } = spawnSync(GNU_TIME, ["-f", "%M", ...words], { stdio: ["ignore", "ignore", "pipe"], encoding: "utf8" });
+  const { stderr } = spawnSync(GNU_TIME, ["-f", "%M", ...words], {
+    stdio: ["ignore", "ignore", "pipe"],
+    encoding: "utf8",
+  });
   return Number(stderr.trim().split("\n").at(-1)) / 1024;
 }

@@ -35,7 +35,17 @@ function saved(name: string, text: string): string {
   return `target/bench/${name}`;
 }
 
-const ours = (file: string) => ["target/release/corefile", "migrate", "--from", FROM, "--to", TO, "--format", "json", file];
+const ours = (file: string) => [
+  "target/release/corefile",
+  "migrate",
+  "--from",
+  FROM,
+  "--to",
+  TO,
+  "--format",
+  "json",
+  file,
+];
 const theirs = (file: string) =>
   COREFILE_TOOL ? [[COREFILE_TOOL, "migrate", "--from", FROM, "--to", TO, "--corefile", file]] : [];
 
@@ -53,11 +63,18 @@ for (const [name, text] of [
 
 const engine: Engine = await load(`${PACKAGE}/index.js`);
 const go: GoModule[] = COREFILE_TOOL_WASM ? [await load(COREFILE_TOOL_WASM)] : [];
-const calls = [() => engine.migrate(kubeadm, { from: FROM, to: TO }), ...go.map((go) => () => go.run(FROM, TO, kubeadm))];
+const calls = [
+  () => engine.migrate(kubeadm, { from: FROM, to: TO }),
+  ...go.map((go) => () => go.run(FROM, TO, kubeadm)),
+];
 await race(calls, 5, 200);
 compare("kubeadm's default, in wasm", " ms", await race(calls, 15, 200));
 const modules = [readFileSync(`${PACKAGE}/generated/engine_bg.wasm`), ...go.map((go) => go.wasm)];
-compare("The wasm, gzipped", " kB", modules.map((bytes) => gzipSync(bytes, { level: 9 }).length / 1000));
+compare(
+  "The wasm, gzipped",
+  " kB",
+  modules.map((bytes) => gzipSync(bytes, { level: 9 }).length / 1000),
+);
 
 console.log();
 row("Ten times the input", "Time for 5,000", "Time for 50,000", "Times the time", "Times the memory");
@@ -65,5 +82,11 @@ row("---", "---", "---", "---", "---");
 for (const [name, input] of Object.entries({ blocks, hosts, findings, documents })) {
   const [small, large] = [ours(saved("small", input(5_000))), ours(saved("large", input(50_000)))];
   const [short = Number.NaN, long = Number.NaN] = await race([command(small), command(large)], 9);
-  row(name, show(short, " ms"), show(long, " ms"), show(long / short, ""), show(peakMemory(large) / peakMemory(small), ""));
+  row(
+    name,
+    show(short, " ms"),
+    show(long, " ms"),
+    show(long / short, ""),
+    show(peakMemory(large) / peakMemory(small), ""),
+  );
 }

@@ -14,8 +14,8 @@ node_modules: package-lock.json
 site: crates node_modules
 	trunk build --release --offline
 
-serve: site
-	@echo "The playground is at http://127.0.0.1:$(PORT)/"
+# Trunk prints the address once the page is built.
+serve: crates node_modules
 	trunk serve --release --offline --port $(PORT)
 
 lint-web: node_modules

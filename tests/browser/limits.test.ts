@@ -17,7 +17,11 @@ const cases = [
     /Starts on/,
   ],
   ["deep nesting", `. {\n${"a {\n".repeat(100_000)}`, /64/],
-  ["imports that double at each level", `(s0) {\nerrors\n}\n${doubling}. {\nimport s40\n}\n`, /100,000/],
+  [
+    "imports that double at each level",
+    `(s0) {\nerrors\n}\n${doubling}. {\nimport s40\n}\n`,
+    /limit of 100,?000 directives/,
+  ],
   [
     "YAML aliases that double",
     `kind: ConfigMap\nx:\n  a0: &a0 x\n${aliases}data:\n  Corefile: |\n    . {\n      errors\n    }\n`,

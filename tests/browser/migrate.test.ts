@@ -83,7 +83,10 @@ test("a finding, its place in the editor and its change lead to each other", asy
   const hasFocus = (locator) => locator.evaluate((element) => element.matches(":focus"));
 
   await finding.getByRole("button", { name: "Line 7" }).click();
-  await app.diff.locator("[aria-current=true]").filter({ hasText: /^upstream/ }).waitFor();
+  await app.diff
+    .locator("[aria-current=true]")
+    .filter({ hasText: /^upstream/ })
+    .waitFor();
   assert.ok(await hasFocus(app.editor));
   assert.equal(await page.evaluate(() => getSelection().toString()), "upstream");
 

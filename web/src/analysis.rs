@@ -81,12 +81,15 @@ impl Analysis {
         self.report.findings.iter().find(|finding| finding.id == id)
     }
 
-    /// The findings of one group. A finding stays where it is when its fix is switched.
-    pub fn group(&self, group: Group) -> Vec<&Finding> {
-        let mut findings: Vec<_> = self.report.findings.iter().filter(|finding| Group::of(finding) == group).collect();
+    /// The findings of one group. Those named in `pinned` count as of the group given there.
+    pub fn group(&self, group: Group, pinned: &[(String, Group)]) -> Vec<&Finding> {
+        let of =
+            |finding: &Finding| pinned.iter().find(|pin| pin.0 == finding.id).map_or(Group::of(finding), |pin| pin.1);
+        let mut findings: Vec<_> = self.report.findings.iter().filter(|finding| of(finding) == group).collect();
         findings.sort_by_key(|finding| {
-            let pressing = finding.fix.is_some() || finding.severity == Severity::Error;
-            (!pressing, finding.file.as_deref(), finding.line, finding.column, finding.code)
+            let grade = finding.fix.as_ref().map(|fix| fix.grade);
+            let blocks = grade.map_or(finding.severity == Severity::Error, |grade| grade != Grade::Optional);
+            (!blocks, !is_doubt(finding), finding.file.as_deref(), finding.line, finding.column, finding.code)
         });
         findings
     }
@@ -117,9 +120,9 @@ impl Group {
     pub fn of(finding: &Finding) -> Self {
         match finding.fix.as_ref().map(|fix| fix.grade) {
             Some(Grade::Safe | Grade::Review) => Self::Changes,
-            Some(Grade::Optional) => Self::Optional,
+            Some(Grade::Optional) if finding.severity == Severity::Info || is_applied(finding) => Self::Optional,
             None if finding.severity == Severity::Info => Self::Notes,
-            Some(Grade::Manual) | None => Self::Attention,
+            _ => Self::Attention,
         }
     }
 
@@ -131,6 +134,11 @@ impl Group {
             Self::Notes => "Notes",
         }
     }
+}
+
+/// A warning that is tied to no release and has no fix is about something that could not be checked.
+pub fn is_doubt(finding: &Finding) -> bool {
+    finding.severity == Severity::Warning && finding.release.is_none() && finding.fix.is_none()
 }
 
 pub fn is_applied(finding: &Finding) -> bool {

@@ -18,7 +18,7 @@ pub fn markdown(analysis: &Analysis, image: Option<&str>) -> String {
         _ = writeln!(page, "\nImage: {}", inline(&format!("`{image}`")));
     }
     for group in Group::ALL {
-        for (index, finding) in analysis.group(group).into_iter().enumerate() {
+        for (index, finding) in analysis.group(group, &[]).into_iter().enumerate() {
             if index == 0 {
                 _ = writeln!(page, "\n## {}\n", group.title());
             }

@@ -75,7 +75,10 @@ pub fn mount(container: Element, host: Host) -> Playground {
 fn start(setup: &Setup) -> State {
     let host = &setup.host;
     let mut state = match (host.saved().and_then(|saved| share::decode(&saved).ok()), host.text()) {
-        (Some(work), _) => State::new(work),
+        (Some(work), _) => match EXAMPLES.iter().find(|example| example.work() == work) {
+            Some(example) => State::default().apply(Action::Load(example)),
+            None => State::new(work),
+        },
         (None, None) if !host.embedded() => State::default().apply(Action::Load(&EXAMPLES[0])),
         (None, text) => State::new(Work { text: text.unwrap_or_default().into(), ..Work::default() }),
     };

@@ -7,7 +7,7 @@ use corefile_migrate::{
     Encoding, Error, File, Finding, Grade, Release, Report, cluster, decode, image, image_in, migrate, read_version,
 };
 
-use crate::analysis::{Analysis, Outcome, is_applied};
+use crate::analysis::{Analysis, Group, Outcome, is_applied};
 use crate::examples::Example;
 use crate::share;
 use crate::work::{Choice, Work, is_reference};
@@ -22,8 +22,10 @@ pub struct State {
     pub focus: Option<Rc<Focus>>,
     /// Why a link or a file could not be opened.
     pub notice: Option<String>,
-    /// While the source release is only an example's, a pasted document's own image takes its place.
-    borrowed_from: Option<&'static str>,
+    /// The groups of findings whose fixes were just switched, so that none jumps away under the pointer.
+    pub pinned: Vec<(String, Group)>,
+    /// The example whose source release is still in use. A pasted document's own image takes its place.
+    example: Option<&'static Example>,
     document_image: Option<String>,
 }
 
@@ -128,6 +130,12 @@ impl State {
         self.work.defaults.unwrap_or_else(|| self.report().is_some_and(|report| report.findings.iter().any(is_added)))
     }
 
+    /// Whether the user's own text is being migrated from a release that only an example chose.
+    pub fn has_examples_release(&self) -> bool {
+        let is_replaced = |example: &Example| *self.work.text != *example.text && !self.work.from.is_empty();
+        self.report().is_some() && self.example.is_some_and(is_replaced)
+    }
+
     pub fn is_focused(&self, id: &str) -> bool {
         self.focus.as_ref().is_some_and(|focus| focus.id == id)
     }
@@ -151,6 +159,9 @@ impl State {
     }
 
     fn change(&mut self, work: &mut Work, action: Action) -> Result<(), String> {
+        if !matches!(action, Action::Choose(..)) {
+            self.pinned.clear();
+        }
         match action {
             Action::Edit(text) => {
                 self.stale = false;
@@ -158,14 +169,14 @@ impl State {
             }
             Action::Load(example) => {
                 *work = example.work();
-                self.borrowed_from = Some(example.from);
+                self.example = Some(example);
             }
             Action::Clear => work.replace(None, "", Encoding::default()),
             Action::Open(files) => self.open(work, files)?,
             Action::RemoveFile(name) => work.files.retain(|file| file.name != name),
             Action::Follow(fragment) => {
                 *work = share::decode(&fragment).map_err(|error| error.to_string())?;
-                self.borrowed_from = None;
+                self.example = None;
             }
             Action::Pick(side, typed) => self.pick(work, side, typed),
             Action::PickKubernetes(side, version) => {
@@ -190,7 +201,7 @@ impl State {
                 (work.from, work.to) = (to, from);
                 std::mem::swap(&mut work.from_kubernetes, &mut work.to_kubernetes);
                 work.choices.clear();
-                self.borrowed_from = None;
+                self.example = None;
             }
             Action::Deprecations(on) => {
                 work.deprecations = on;
@@ -201,6 +212,8 @@ impl State {
                 self.forget_optional_choices(work);
             }
             Action::Choose(id, apply) => {
+                let group = self.analysis().and_then(|analysis| analysis.finding(&id)).map(Group::of);
+                self.pinned.extend(group.map(|group| (id.clone(), group)));
                 work.choices.retain(|choice| choice.id != id);
                 work.choices.push(Choice::new(id, apply));
             }
@@ -215,7 +228,7 @@ impl State {
                 if is_reference(&typed) {
                     work.image = typed.trim().into();
                 }
-                (work.from, work.from_kubernetes, self.borrowed_from) = (typed, String::new(), None);
+                (work.from, work.from_kubernetes, self.example) = (typed, String::new(), None);
             }
             Side::To => (work.to, work.to_kubernetes) = (typed, String::new()),
         }
@@ -240,7 +253,9 @@ impl State {
         if named_corefile.is_none() && (replaces_one || self.report().is_some_and(answers_one)) {
             *work = joined;
         } else if !opened.is_empty() {
-            let (main, encoding) = opened.remove(named_corefile.unwrap_or(0));
+            let is_manifest = |file: &File| [".yaml", ".yml", ".json"].iter().any(|end| file.name.ends_with(end));
+            let main = named_corefile.or_else(|| opened.iter().position(|(file, _)| is_manifest(file)));
+            let (main, encoding) = opened.remove(main.unwrap_or(0));
             work.replace(Some(main.name), &main.text, encoding);
             work.files = opened.into_iter().map(|(file, _)| file).collect();
         }
@@ -251,11 +266,15 @@ impl State {
         if is_new_text {
             self.document_image = work.text.contains("image").then(|| image_in(&work.text)).flatten();
         }
-        if let Some(borrowed) = self.borrowed_from {
-            let tells_release = self.document_image.as_ref().is_some_and(|image| read_version(image).is_ok());
-            work.from = if tells_release { "" } else { borrowed }.into();
+        if let Some(example) = self.example {
+            work.from = if self.document_image.is_some() { "" } else { example.from }.into();
         }
-        self.outcome = Rc::new(Outcome::of(&mut work));
+        let mut outcome = Outcome::of(&mut work);
+        if let (Some(example), Outcome::Refused(_), "") = (self.example, &outcome, &*work.from) {
+            work.from = example.from.into();
+            outcome = Outcome::of(&mut work);
+        }
+        self.outcome = outcome.into();
         self.work = work.into();
         self.focus = None;
     }

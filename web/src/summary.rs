@@ -2,7 +2,7 @@
 
 use corefile_migrate::{Finding, Grade, Report, Severity, Verdict};
 
-use crate::analysis::{Group, is_applied};
+use crate::analysis::{is_applied, is_doubt};
 
 pub fn headline(report: &Report) -> String {
     let to = report.to;
@@ -34,8 +34,11 @@ pub fn advice(report: &Report) -> String {
 
 /// The finding to read first when the verdict is not `starts`.
 pub fn obstacle(report: &Report) -> Option<&Finding> {
-    let open = |finding: &&Finding| finding.severity == Severity::Error || Group::of(finding) == Group::Attention;
-    report.findings.iter().find(open).filter(|_| report.verdict != Verdict::Starts)
+    report.findings.iter().find(|finding| match report.verdict {
+        Verdict::Starts => false,
+        Verdict::Unknown => is_doubt(finding),
+        Verdict::Fails => finding.severity == Severity::Error,
+    })
 }
 
 /// One or two words on how much a finding matters.

@@ -1,11 +1,11 @@
 //! The reducer, without a browser.
 
 use corefile_migrate::Verdict;
-use corefile_web::analysis::Outcome;
+use corefile_web::analysis::{Group, Outcome};
 use corefile_web::examples::EXAMPLES;
-use corefile_web::export;
 use corefile_web::state::{Action, Side, State};
-use corefile_web::work::Work;
+use corefile_web::work::{Choice, Work};
+use corefile_web::{export, summary};
 
 const PROXY: &str = ". {\n    proxy . 192.0.2.1\n}\n";
 
@@ -106,4 +106,34 @@ fn markup_in_a_name_stays_text_in_the_markdown_report() {
     let outside_code: String = findings.replace("\\`", "").split('`').step_by(2).collect();
     assert!(findings.contains("img/src") && !outside_code.replace("\\<", "").contains('<'), "{findings}");
     assert!(diff.starts_with("\n\n````diff\n"), "{diff}");
+}
+
+#[test]
+fn an_unknown_verdict_points_at_what_could_not_be_checked() {
+    for (line, doubt) in
+        [("homegrown", "homegrown"), ("import elsewhere", "elsewhere"), ("cache {{ ttl }}", "template")]
+    {
+        let state = state(&format!(".:53 {{\n    health\n    {line}\n}}\n"), "1.2.6", "1.14.7");
+        let message = &summary::obstacle(state.report().unwrap()).unwrap().message;
+        assert!(message.contains(doubt), "{message}");
+    }
+}
+
+#[test]
+fn a_finding_keeps_its_group_while_its_fix_is_switched() {
+    let before = state(PROXY, "1.2.6", "1.4.0");
+    let id = before.report().unwrap().findings.iter().find(|finding| finding.fix.is_some()).unwrap().id.clone();
+    let group = |state: &State| {
+        let holds = |&group: &Group| state.analysis().unwrap().group(group, &state.pinned).iter().any(|f| f.id == id);
+        Group::ALL.into_iter().find(holds)
+    };
+    let after = before.clone().apply(Action::Choose(id.clone(), true));
+    assert!(output(&after).contains("forward"));
+    assert_eq!(group(&after), group(&before));
+}
+
+#[test]
+fn a_choice_whose_finding_is_gone_raises_no_warning() {
+    let state = State::new(Work { choices: vec![Choice::new("gone:1:1", true)], ..EXAMPLES[0].work() });
+    assert_eq!(state.report(), State::new(EXAMPLES[0].work()).report());
 }

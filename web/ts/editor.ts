@@ -1,12 +1,13 @@
 // CodeMirror behind the few calls that the app makes. The app's lexer colours it, so there is one grammar.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { history, isolateHistory } from "@codemirror/commands";
 import type { Diagnostic } from "@codemirror/lint";
-import { forEachDiagnostic, lintGutter, nextDiagnostic, previousDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { forEachDiagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState, Transaction } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
+import { EditorView, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import editorStyles from "editor.css";
 import type { Editor, Notify } from "playground";
+import { keys } from "./keys.ts";
 import { language, sentence } from "./language.ts";
 import { exactLineEnds } from "./line-ends.ts";
 
@@ -22,6 +23,7 @@ export function createEditor(parent: Element, label: string, readonly: boolean, 
   const ids = new WeakMap<Diagnostic, string>();
   let pause: ReturnType<typeof setTimeout> | undefined;
   let hasText = false;
+  let isNewDocument = false;
 
   function handOver(): void {
     clearTimeout(pause);
@@ -31,6 +33,7 @@ export function createEditor(parent: Element, label: string, readonly: boolean, 
 
   function onUpdate({ state, docChanged, selectionSet, transactions }: ViewUpdate): void {
     if (transactions.some((transaction) => transaction.annotation(fromApp))) return;
+    isNewDocument ||= transactions.some((it) => it.isUserEvent("input.paste") && replacesAll(it));
     if (docChanged && state.doc.length < LARGE_TEXT) {
       handOver();
     } else if (docChanged) {
@@ -54,18 +57,24 @@ export function createEditor(parent: Element, label: string, readonly: boolean, 
     root,
     extensions: [
       exactLineEnds,
+      keys,
       language,
       lineNumbers(),
       lintGutter(),
       history(),
       placeholder(readonly ? "" : "Paste a Corefile, a ConfigMap or Helm values"),
-      keymap.of([...defaultKeymap, ...historyKeymap, { key: "F8", run: nextDiagnostic, shift: previousDiagnostic }]),
       EditorState.readOnly.of(readonly),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of(onUpdate),
       EditorView.domEventHandlers({
         // The app opens dropped files itself.
         drop: (event) => Boolean(event.dataTransfer?.files.length),
+        // Chrome would wrap text typed over a selection in an inline style, which a strict policy reports.
+        beforeinput: ({ inputType, data }, { state }) => {
+          if (inputType !== "insertText" || !data || state.selection.main.empty || state.readOnly) return false;
+          view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+          return true;
+        },
         // Whatever is clicked next must act on the newest text.
         blur: () => void (pause !== undefined && handOver()),
       }),
@@ -82,6 +91,7 @@ export function createEditor(parent: Element, label: string, readonly: boolean, 
         annotations: [fromApp.of(true), ...undo],
       });
       hasText = true;
+      isNewDocument = !readonly;
     },
     setMarks(marks) {
       if (pause !== undefined) return;
@@ -92,6 +102,8 @@ export function createEditor(parent: Element, label: string, readonly: boolean, 
         return diagnostic;
       });
       view.dispatch(setDiagnostics(view.state, diagnostics));
+      if (isNewDocument) scrollNear(view, marks[0]?.[0] ?? 0);
+      isNewDocument = false;
     },
     reveal(from, to, takeFocus) {
       if (to > view.state.doc.length) return;
@@ -108,4 +120,16 @@ export function createEditor(parent: Element, label: string, readonly: boolean, 
       view.destroy();
     },
   };
+}
+
+function replacesAll({ startState: { doc, selection } }: Transaction): boolean {
+  return selection.main.to - selection.main.from === doc.length;
+}
+
+/** In a long manifest the first finding is where the Corefile is. Only the editor scrolls, not the page. */
+function scrollNear(view: EditorView, position: number): void {
+  requestAnimationFrame(() => {
+    const { top } = view.lineBlockAt(Math.min(position, view.state.doc.length));
+    view.scrollDOM.scrollTop = top - view.scrollDOM.clientHeight / 2;
+  });
 }

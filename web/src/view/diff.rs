@@ -11,7 +11,7 @@ use crate::summary::count;
 use crate::text::diff::Diff;
 use crate::text::rows::{Layout, Row, rows};
 
-const PAGE: usize = 150;
+const PAGE: usize = 100;
 
 #[derive(PartialEq, Properties)]
 pub struct DiffProps {
@@ -56,7 +56,7 @@ pub fn DiffTable(DiffProps { app, document, layout }: &DiffProps) -> Html {
     html! {
         <>
             if diff.changes.is_empty() {
-                <p class="foot">{"No line changes."}</p>
+                <p class="foot">{"Nothing is changed."}</p>
             }
             <div class="diff" role="group" aria-label="Diff" tabindex="0" ref={within}>
                 {for rows[visible].iter().map(row)}

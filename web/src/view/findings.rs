@@ -42,7 +42,7 @@ struct ListProps {
 
 #[component]
 fn List(ListProps { app, group }: &ListProps) -> Html {
-    let findings = app.state.analysis().map(|analysis| analysis.group(*group)).unwrap_or_default();
+    let findings = app.state.analysis().map(|analysis| analysis.group(*group, &app.state.pinned)).unwrap_or_default();
     let focused = findings.iter().position(|finding| app.state.is_focused(&finding.id));
     let (page, turn) = use_until_focus(app, focused.map(|index| index / PAGE));
     let (shown, pager) = paged(findings.len(), PAGE, page, turn);

@@ -6,16 +6,16 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{FileList, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::App;
 use super::editor::Editor;
 use super::widgets::button;
+use super::{App, handler};
 use crate::examples::EXAMPLES;
 use crate::state::Action;
 
 pub fn view(app: &App) -> Html {
     let work = &app.state.work;
     let form = app.state.report().map(|report| report.form);
-    let on_example = app.handles(|event: Event| {
+    let on_example = handler(&app.dispatch, |event: Event| {
         let select: HtmlSelectElement = event.target_unchecked_into();
         let example = EXAMPLES.iter().find(|example| example.title == select.value());
         select.set_selected_index(0);

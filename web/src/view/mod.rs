@@ -67,12 +67,6 @@ impl App {
         Callback::from(move |_| dispatch.emit(action.clone()))
     }
 
-    /// A handler that sends the action, if any, that `read` makes of the event.
-    fn handles<E: 'static>(&self, read: impl Fn(E) -> Option<Action> + 'static) -> Callback<E> {
-        let dispatch = self.dispatch.clone();
-        Callback::from(move |event| read(event).into_iter().for_each(|action| dispatch.emit(action)))
-    }
-
     fn shows(&self, panel: &str) -> bool {
         self.setup.panels.contains(&panel)
     }
@@ -85,6 +79,12 @@ impl App {
     fn focus_key(&self) -> Option<Same<crate::state::Focus>> {
         self.state.focus.clone().map(Same)
     }
+}
+
+/// A handler that sends the action, if any, that `read` makes of the event.
+fn handler<E: 'static>(dispatch: &Callback<Action>, read: impl Fn(E) -> Option<Action> + 'static) -> Callback<E> {
+    let dispatch = dispatch.clone();
+    Callback::from(move |event| read(event).into_iter().for_each(|action| dispatch.emit(action)))
 }
 
 impl PartialEq for App {

@@ -31,6 +31,9 @@ pub(super) fn ReleaseBar(Props { app }: &Props) -> Html {
                     {"Pick by Kubernetes version"}
                 </button>
             }
+            if app.state.has_examples_release() && !*by_kubernetes {
+                <p class="hint">{"From is still the example’s. Pick the release that you run."}</p>
+            }
             if *by_kubernetes {
                 <div class="pair">
                     {kubernetes(app, Side::From, "From Kubernetes", &work.from_kubernetes)}

@@ -8,6 +8,7 @@ use super::widgets::{copyable, message, text_button};
 use crate::analysis::Outcome;
 use crate::state::{Action, Pane};
 use crate::summary;
+use crate::work::is_reference;
 
 pub fn view(app: &App) -> Html {
     let (tone, headline, detail) = match &*app.state.outcome {
@@ -25,7 +26,6 @@ pub fn view(app: &App) -> Html {
         }
     };
     let report = app.state.report();
-    let image = report.and_then(|_| app.state.target_image());
     html! {
         <section class={classes!("verdict", tone)} aria-label="Verdict">
             <span class="sign" aria-hidden="true" />
@@ -43,11 +43,21 @@ pub fn view(app: &App) -> Html {
                     </p>
                 }
             </div>
-            if let Some(image) = image {
-                <div class="target-image"><span>{"Image"}</span>{copyable(app, "the image", &image)}</div>
+            if report.is_some() {
+                {image(app)}
             }
         </section>
     }
+}
+
+fn image(app: &App) -> Html {
+    let is_official = app.state.own_image().is_none() && !is_reference(&app.state.work.to);
+    let reference = match app.state.target_image() {
+        Some(reference) => copyable(app, "the image", &reference),
+        None if app.shows("image") => html! { <p>{"It cannot be named here: see Image, below."}</p> },
+        None => return Html::default(),
+    };
+    html! { <div class="target-image"><span>{if is_official { "Official image" } else { "Image" }}</span>{reference}</div> }
 }
 
 /// The CSS class that colours a verdict.
