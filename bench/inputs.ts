@@ -30,6 +30,10 @@ export const kubeadm = `.:53 {
 export const blocks = (count: number): string =>
   times(count, (index) => `zone${index}.example:53 {\n    errors\n    cache 30\n    proxy . ${address(index)}\n}\n`);
 
+/** Each block needs five edits, over two rounds. */
+export const clusterBlocks = (count: number): string =>
+  times(count, (index) => kubeadm.replace(".:53", `zone${index}.example:53`).replace("forward", "proxy"));
+
 export const hosts = (count: number): string =>
   `.:53 {\n    hosts {\n${times(count, (index) => `        ${address(index)} host${index}.example\n`)}    }\n}\n`;
 

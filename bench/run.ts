@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { blocks, documents, FROM, findings, hosts, kubeadm, TO } from "./inputs.ts";
+import { blocks, clusterBlocks, documents, FROM, findings, hosts, kubeadm, TO } from "./inputs.ts";
 import { command, peakMemory, race } from "./measure.ts";
 
 const PACKAGE = "crates/corefile-wasm/npm/dist";
@@ -53,6 +53,7 @@ row("Work", "corefile-migrate", "The Go tool", "Ratio");
 row("---", "---", "---", "---");
 for (const [name, text] of [
   ["10,000 server blocks", blocks(10_000)],
+  ["10,000 copies of kubeadm's block", clusterBlocks(10_000)],
   ["10,000 hosts entries", hosts(10_000)],
 ] as const) {
   const file = saved("rivals", text);

@@ -55,6 +55,12 @@ impl Plugin {
         self.options.iter().find(|option| self.same_word(option.name, name))
     }
 
+    /// The set, with the plugin's own arrival no longer counting as one of its changes.
+    pub fn since_arrival(&self, set: Releases) -> Releases {
+        let Some(first) = self.releases.first() else { return set };
+        if set.contains(first) { set | !Releases::since(first) } else { set & Releases::since(first) }
+    }
+
     pub fn same_word(&self, known: &str, written: &str) -> bool {
         known == written || self.any_case && known.eq_ignore_ascii_case(written)
     }

@@ -54,7 +54,8 @@ impl Problem<'_> {
             }
             (Cause::Leftover, Some(plugin)) => self.leftover(plugin, on),
         };
-        let release = others.change_near(on, from);
+        let present = self.plugin.filter(|plugin| plugin.releases.contains(on));
+        let release = present.map_or(others, |plugin| plugin.since_arrival(others)).change_near(on, from);
         let evidence = if let Cause::Said { evidence, .. } = self.cause {
             evidence
         } else {

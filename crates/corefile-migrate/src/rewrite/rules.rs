@@ -94,7 +94,8 @@ pub fn matching<'a>(
 }
 
 pub fn proposal(repairs: &Repairs, rule: &'static Rule, plugin: &'static Plugin, stanza: &Stanza) -> Proposal {
-    let proposal = Proposal::new(rule.code, rule.grade, rule.says, (rule.on, &plugin.evidence));
+    let releases = if plugin.releases.contains(repairs.to) { plugin.since_arrival(rule.on) } else { rule.on };
+    let proposal = Proposal::new(rule.code, rule.grade, rule.says, (releases, &plugin.evidence));
     let deprecations = repairs.job.migration.as_ref().is_some_and(|migration| migration.deprecations);
     let wanted = proposal.wanted || rule.purpose == Purpose::Deprecation && deprecations;
     let as_pasted =
