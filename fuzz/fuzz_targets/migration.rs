@@ -1,6 +1,6 @@
 #![no_main]
 
-use corefile_migrate::{Form, Options, Releases, Verdict, check, migrate};
+use corefile_migrate::{Form, Options, Releases, Severity, Verdict, check, migrate};
 
 // The first three bytes pick the releases and the flags; the rest is the Corefile.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -23,6 +23,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let output = report.output.unwrap();
     assert_eq!(corefile_syntax::apply(text, &report.edits).as_ref(), Ok(&output));
     if report.verdict == Verdict::Starts && report.form == Form::Corefile {
-        assert_ne!(check(&output, &Options::on(&options.to)).map(|report| report.verdict), Ok(Verdict::Fails));
+        // Text with no plugin left may be taken for prose, which is refused whatever CoreDNS makes of it.
+        let errors = check(&output, &Options::on(&options.to))
+            .unwrap()
+            .findings
+            .into_iter()
+            .filter(|finding| finding.severity == Severity::Error);
+        assert_eq!(
+            errors.map(|finding| finding.code).find(|code| !["not-a-corefile", "no-corefile"].contains(code)),
+            None
+        );
     }
 });

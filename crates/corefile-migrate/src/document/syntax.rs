@@ -48,7 +48,7 @@ pub fn syntax_of(text: &str) -> Syntax {
     }
 }
 
-/// Whether the first line could name zones or a snippet, or any line opens a block.
+/// Whether the first line could name zones or a snippet, or any line opens or closes a block.
 pub fn resembles_corefile(text: &str) -> bool {
     let is_key = |word: &str| {
         let word = word.trim_end_matches([',', '.']);
@@ -57,7 +57,7 @@ pub fn resembles_corefile(text: &str) -> bool {
     };
     let first = after_comments(text).lines().next().unwrap_or_default();
     let mut words = first.split_whitespace().take_while(|word| !word.starts_with('#'));
-    first.starts_with("import ") || words.all(is_key) || text.split_whitespace().any(|word| word == "{")
+    first.starts_with("import ") || words.all(is_key) || text.split_whitespace().any(|word| word == "{" || word == "}")
 }
 
 /// `text` from its first word that is neither a comment nor on a line of template tags.
