@@ -18,24 +18,29 @@ for (const [lines, budget] of [
   await app.editor.press("ControlOrMeta+Home");
   await app.editor.press("End");
 
-  // The main thread's own processor time, which other programs on the machine do not add to.
+  // The main thread's own processor time, so that waiting for a core is not counted.
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const busy = async () => {
     const { metrics } = await session.send("Performance.getMetrics");
-    return metrics.find((metric) => metric.name === "TaskDuration").value * 1000;
+    const sum = (...names) =>
+      metrics.reduce((ms, { name, value }) => ms + (names.includes(name) ? value * 1000 : 0), 0);
+    return [sum("ScriptDuration", "RecalcStyleDuration", "LayoutDuration"), sum("TaskDuration")];
   };
-  const times = [];
+  const samples = [];
   for (let press = 0; press < PRESSES; press++) {
     const before = await busy();
     await page.keyboard.press("x");
     await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
-    times.push((await busy()) - before);
+    samples.push((await busy()).map((after, index) => after - before[index]));
   }
   await app.diff.getByText(`#${"x".repeat(PRESSES)}`).waitFor();
-  times.sort((a, b) => a - b);
-  const [median, slow] = [0.5, 0.95].map((share) => times[Math.floor(share * PRESSES)].toFixed(1));
-  console.log(`key press, ${lines} lines: median ${median} ms, 95th percentile ${slow} ms (budget ${budget} ms)`);
+  console.log(`key press, ${lines} lines (budget ${budget} ms)`);
+  for (const [index, what] of ["script and layout", "the whole main thread, with painting"].entries()) {
+    const times = samples.map((sample) => sample[index]).sort((a, b) => a - b);
+    const [median, slow] = [0.5, 0.95].map((share) => times[Math.floor(share * PRESSES)].toFixed(1));
+    console.log(`  ${what}: median ${median} ms, 95th percentile ${slow} ms`);
+  }
   await page.close();
 }
 await browser.close();
