@@ -130,6 +130,7 @@ function replacesAll({ startState: { doc, selection } }: Transaction): boolean {
 function scrollNear(view: EditorView, position: number): void {
   requestAnimationFrame(() => {
     const { top } = view.lineBlockAt(Math.min(position, view.state.doc.length));
-    view.scrollDOM.scrollTop = top - view.scrollDOM.clientHeight / 2;
+    const { clientHeight } = view.scrollDOM;
+    view.scrollDOM.scrollTop = top < clientHeight * 0.8 ? 0 : top - clientHeight / 4;
   });
 }
