@@ -99,7 +99,7 @@ fn zone<'a>(key: &Key<'a>, checked: &mut Checked<'a>) {
     }
     let slip = match zone {
         "}" => Some(("spare-brace", "This `}` closes nothing: delete it.")),
-        _ if zone.starts_with('{') => misread("brace-glued", "Put a line end after the `{`."),
+        _ if zone.starts_with('{') => Some(("brace-glued", "Put a line end after the `{`.")),
         _ if zone.ends_with('{') => Some(("brace-glued", "Put a space before the `{`.")),
         _ if zone.contains("://") => Some(("scheme-unknown", "No release has this scheme; schemes are in lower case.")),
         _ if zone.contains(',') => Some(("zones-glued", "Put a space after each comma.")),
