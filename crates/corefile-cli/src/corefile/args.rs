@@ -165,6 +165,9 @@ pub struct Plan {
     /// Exit with 1 on a warning too
     #[arg(long)]
     pub deny_warnings: bool,
+    /// Read no imported file from disk
+    #[arg(long)]
+    pub no_imports: bool,
     /// The Corefile or its ConfigMap, with any other objects; `-` is standard input
     #[arg(value_name = "FILE")]
     pub path: PathBuf,

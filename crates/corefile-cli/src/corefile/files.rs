@@ -49,7 +49,7 @@ pub struct Entry {
 pub struct Judged {
     pub input: Input,
     pub report: Report,
-    imports: Imports,
+    pub imports: Imports,
 }
 
 impl Judged {
@@ -122,7 +122,7 @@ fn run(
 }
 
 /// Calls the engine until no further imported file is found on disk.
-fn judge(engine: Engine, mut options: Options, path: &Path, no_imports: bool) -> Result<Judged, String> {
+pub fn judge(engine: Engine, mut options: Options, path: &Path, no_imports: bool) -> Result<Judged, String> {
     let input = Input::read(path)?;
     (options.encoding, options.exact_paths) = (input.encoding, true);
     options.name = (!input::is_stdin(path)).then(|| input::name(path));

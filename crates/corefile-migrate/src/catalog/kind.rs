@@ -122,7 +122,10 @@ impl Kind {
             Self::PaddedIp => is_padded_ip(host_of(word.split('/').next().unwrap_or(word))),
             Self::HostEndpoint => !word.contains('/') && is_host_name(host_of(word).split('%').next().unwrap_or(word)),
             Self::Path => {
-                (word.contains('/') || word.ends_with(".conf")) && !word.contains("://") && parse_cidr(word).is_none()
+                (word.contains('/') || word.ends_with(".conf"))
+                    && !word.contains("://")
+                    && !word.ends_with('/')
+                    && parse_cidr(word).is_none()
             }
             Self::RelativePath => !word.starts_with(['/', '{']),
             Self::Fields(example) => {

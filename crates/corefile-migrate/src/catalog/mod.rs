@@ -92,7 +92,7 @@ pub enum Split {
     /// It serves the zones in its arguments, and matters only if they overlap the one that moves.
     ZonesFirst,
     ZonesAfterFile,
-    /// It serves zones that the Corefile does not spell out.
+    /// It serves or looks up zones that the Corefile does not spell out.
     Elsewhere,
 }
 

@@ -75,7 +75,11 @@ fn foreign<'a>(name: &'a Word<'a>, checked: &mut Checked<'a>) {
     }
     let could_be_plugin = name.value.starts_with(char::is_alphabetic)
         && name.value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-    let certain = checked.job.build != Build::Unknown
+    // Some external plugins share a short name with an option, so that alone settles nothing.
+    let telling = name.value.contains('_') || name.is("fallthrough");
+    let is_option = |plugin: &Plugin| telling && plugin.option(&name.value).is_some();
+    let certain = PLUGINS.iter().any(is_option)
+        || checked.job.build != Build::Unknown
         || !could_be_plugin
         || explain::nearest(&name.value, PLUGINS.iter().map(|plugin| plugin.name), 1 + name.value.len() / 11).is_some();
     let effect = if certain { Effect::Refused } else { Effect::Unknown };

@@ -84,9 +84,7 @@ impl Problem<'_> {
         let hint = match PLUGINS.iter().find(|plugin| plugin.option(&name).is_some()) {
             _ if name.ends_with('{') => " Put a space before the `{`.".into(),
             _ if name == "{" => " A `{` must follow a zone or a plugin on the same line.".into(),
-            Some(plugin) => {
-                format!(" As an option it belongs inside a plugin's braces, such as those of `{}`.", plugin.name)
-            }
+            Some(_) => " As an option it belongs between the braces of its plugin.".into(),
             None => suggestion(&name, PLUGINS.iter().map(|plugin| plugin.name)),
         };
         match self.effect {
@@ -114,15 +112,16 @@ impl Problem<'_> {
             };
             return (code, format!("{fact}{fate} {}", option.note).into());
         }
+        let is_plugin = crate::catalog::plugin(&word).is_some();
         let message = if self.at.span() != self.head.span() {
             *others = plugin.option(&self.head.value).map_or(*others, |option| option.args.0[0].stops);
             format!(
                 "`{word}` is more than `{}` reads on {on}, so it is taken for an option of `{name}`. Delete it.",
                 shown(self.head)
             )
-        } else if let Some(end) = plugin.entries_end_at.filter(|_| !ignored) {
+        } else if let Some(end) = plugin.entries_end_at.filter(|_| !ignored && !is_plugin) {
             format!("`{name}` takes no entry after `{end}`. Move `{end}` to the end of the block.")
-        } else if plugin.entry.is_some() {
+        } else if plugin.entry.is_some() && !is_plugin {
             format!(
                 "This line is neither an option of `{name}` nor a whole entry.{}",
                 suggestion(&word, plugin.options.iter().map(|option| option.name))
@@ -132,8 +131,8 @@ impl Problem<'_> {
         } else {
             *others = plugin.unknown_ignored;
             let names = plugin.options.iter().filter(|option| option.releases.contains(on)).map(|option| option.name);
-            let hint = match (suggestion(&word, names), crate::catalog::plugin(&word)) {
-                (_, Some(_)) => " It is a plugin: is a `}` missing above?".into(),
+            let hint = match (suggestion(&word, names), is_plugin) {
+                (_, true) => " It is a plugin: is a `}` missing above?".into(),
                 (hint, _) if hint.is_empty() => " Delete or correct the line.".into(),
                 (hint, _) => hint,
             };

@@ -7,7 +7,7 @@ use std::slice::Iter;
 use corefile_syntax::Word;
 
 use super::{Checked, Effect, Problem};
-use crate::catalog::{SCHEMES, Scheme, is_domain_name, parse_cidr, spans};
+use crate::catalog::{SCHEMES, Scheme, is_domain_name, parse_cidr, plugin, spans};
 use crate::engine::{Server, is_variable};
 
 #[derive(Clone, Copy)]
@@ -56,6 +56,13 @@ pub fn check<'a>(server: &Server<'a>, checked: &mut Checked<'a>) {
     if let Some(open) = server.open.filter(|_| server.keys.is_empty()) {
         let message = "This block has no zone, so CoreDNS passes over it. Put a zone such as `.:53` before the `{`.";
         checked.report(Problem::said(open, Effect::Misread, "zone-missing", message));
+    }
+    if let Some(name) = server.keys.first().filter(|key| server.open.is_none() && plugin(&key.value).is_some()) {
+        let message = format!(
+            "`{}` stands outside any server block, so CoreDNS takes this line for a list of zones. Move it between a block's braces.",
+            name.value
+        );
+        checked.report(Problem::said(name, Effect::Misread, "plugin-outside-block", message));
     }
     for key in Key::all(server) {
         scheme(&key, server, checked);
@@ -134,14 +141,20 @@ fn zone<'a>(key: &Key<'a>, checked: &mut Checked<'a>) {
     });
 }
 
-/// The reverse zones of a network: every one at the next label if `expanded`, else the one that holds it.
-pub fn reverse_zones(ip: IpAddr, bits: u32, expanded: bool) -> Vec<String> {
+/// The one zone that older releases make of a network. They count the host bits that fill no label twice.
+pub fn older_reverse_zone(ip: IpAddr, bits: u32) -> String {
+    let (width, label) = if ip.is_ipv4() { (32, 8) } else { (128, 4) };
+    reverse_zones(ip, width - (width - bits + (width - bits) % label) / label * label).concat()
+}
+
+/// The reverse zones that together are exactly a network.
+pub fn reverse_zones(ip: IpAddr, bits: u32) -> Vec<String> {
     let (address, width, label_bits, tail) = match ip {
         IpAddr::V4(ip) => (u128::from(ip.to_bits()), 32, 8, "in-addr.arpa"),
         IpAddr::V6(ip) => (ip.to_bits(), 128, 4, "ip6.arpa"),
     };
-    let labels = if expanded { bits.div_ceil(label_bits) } else { bits / label_bits };
-    let spare = (labels * label_bits).saturating_sub(bits);
+    let labels = bits.div_ceil(label_bits);
+    let spare = labels * label_bits - bits;
     let first = address.checked_shr(width - labels * label_bits).unwrap_or(0) >> spare << spare;
     let name = |prefix: u128| {
         let values = (0..labels).map(|label| (prefix >> (label * label_bits)) as u32 % (1 << label_bits));

@@ -14,9 +14,10 @@ mod selector;
 mod stream;
 mod zones;
 
+pub use bind::bound_addresses;
 use corefile_syntax::Word;
 pub use explain::absence;
-pub use key::{Key, reverse_zones};
+pub use key::{Key, older_reverse_zone, reverse_zones};
 pub use problem::{Cause, Effect, Problem};
 
 use crate::catalog::spans;
@@ -41,6 +42,7 @@ pub fn check<'a>(program: &mut Program<'a>, sources: &'a [Vec<Word<'a>>], job: &
         listeners::check(program, &mut checked);
     }
     templates(sources, &mut checked);
+    variable_defaults(sources, &mut checked);
     variables(sources, &mut checked);
     // Forked readings, and the users of a snippet, each find the same problem.
     let identity = |problem: &Problem| (order(problem.head), problem.effect, order(problem.at), problem.cause.rank());
@@ -117,6 +119,18 @@ fn variables<'a>(sources: &'a [Vec<Word<'a>>], checked: &mut Checked<'a>) {
         if word.value.split_once("{$").is_some_and(|(before, _)| before.contains('}')) {
             checked.report(Problem::in_span(word, Effect::Refused, &spans::VARIABLE_AFTER_BRACE));
         }
+    }
+}
+
+/// Caddy 2 reads `{$NAME:default}`, and people expect it here.
+fn variable_defaults<'a>(sources: &'a [Vec<Word<'a>>], checked: &mut Checked<'a>) {
+    let has_default = |word: &&Word| {
+        word.value.split("{$").skip(1).any(|rest| rest.split_once('}').is_some_and(|(name, _)| name.contains(':')))
+    };
+    let with_variables = sources.iter().zip(checked.job.sources).filter(|(_, source)| source.text.contains("{$"));
+    for word in with_variables.flat_map(|(words, _)| words).filter(has_default) {
+        let message = "CoreDNS has no defaults for variables. It takes all between `{$` and `}` for the name, so this is most likely empty. Delete the default, and set the variable.";
+        checked.report(Problem::said(word, Effect::Unknown, "variable-default", message));
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::bind::bound_addresses;
-use super::{Checked, Effect, Key, Problem, reverse_zones};
+use super::{Checked, Effect, Key, Problem, older_reverse_zone, reverse_zones};
 use crate::catalog::{SCHEMES, parse_cidr, spans};
 use crate::engine::{Program, is_masked};
 use crate::release::Releases;
@@ -44,7 +44,7 @@ pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
             }
             if !clashes.is_empty() {
                 let effect = if unseen { Effect::Unknown } else { Effect::Conflict };
-                checked.report(duplicate(&key, clashes, effect));
+                checked.report(duplicate(&key, clashes, effect, server.has("view")));
             }
         }
     }
@@ -96,12 +96,8 @@ fn readings<'a>(key: &Key<'a>, root: usize) -> SmallVec<[(Served<'a>, Releases);
     let zone = key.zone.strip_suffix('.').unwrap_or(key.zone);
     let mut readings: SmallVec<_> = if let Some((ip, bits)) = parse_cidr(key.zone) {
         let expanding = spans::EXPANDED_NETWORKS.releases;
-        // Older releases make one zone, and count the host bits that fill no label twice when they cut the name.
-        let (width, label) = if ip.is_ipv4() { (32, 8) } else { (128, 4) };
-        let kept = width - (width - bits + (width - bits) % label) / label * label;
-        let zones =
-            |bits, releases| reverse_zones(ip, bits, true).into_iter().map(move |zone| (served(zone.into()), releases));
-        zones(bits, known & expanding).chain(zones(kept, known - expanding)).collect()
+        let zones = reverse_zones(ip, bits).into_iter().map(|zone| (served(zone.into()), known & expanding));
+        zones.chain([(served(older_reverse_zone(ip, bits).into()), known - expanding)]).collect()
     } else if zone.bytes().any(|byte| byte.is_ascii_uppercase()) && !zone.contains('{') {
         let lowering = spans::LOWERCASED_KEYS.releases;
         smallvec![(served(zone.to_ascii_lowercase().into()), known & lowering), (served(zone.into()), known - lowering)]
@@ -118,12 +114,13 @@ fn readings<'a>(key: &Key<'a>, root: usize) -> SmallVec<[(Served<'a>, Releases);
     readings
 }
 
-fn duplicate<'a>(key: &Key<'a>, releases: Releases, effect: Effect) -> Problem<'a> {
+fn duplicate<'a>(key: &Key<'a>, releases: Releases, effect: Effect, view: bool) -> Problem<'a> {
     let when = if releases == Releases::ALL { String::new() } else { format!(" as read by {releases}") };
-    let message = format!(
-        "`{}` is already served on this port{when}. Merge the blocks, or give each its own port or `bind` address.",
-        key.zone
-    );
+    let remedy = match view {
+        true => "Put the blocks with a `view` before the one without, and bind them all alike.",
+        false => "Merge the blocks, or give each its own port or `bind` address.",
+    };
+    let message = format!("`{}` is already served on this port{when}. {remedy}", key.zone);
     let reasons =
         [&spans::LOWERCASED_KEYS, &spans::LATER_KEYS_UNBOUND, &spans::VIEW_AFTER_UNFILTERED, &spans::EXPANDED_NETWORKS];
     let reason = reasons.into_iter().find(|span| !(span.releases.changes() & releases.changes()).is_empty());

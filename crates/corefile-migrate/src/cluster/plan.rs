@@ -52,6 +52,11 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
         let message = "The Corefile is too long for one argument of a command. Save the text after `-p` in a file, and pass that with `--patch-file`.";
         plan.say("command-too-long", Severity::Warning, message);
     }
+    if let Some(file) = situation.report.as_ref().and_then(|report| report.files.first()) {
+        let message =
+            format!("The imported `{}` must change too. Neither the platform nor these steps will do that.", file.name);
+        plan.say("imports-change", Severity::Warning, &message);
+    }
     plan.findings.extend(cluster_api::retry_join(&situation));
     add_notes(&situation, &mut plan);
     crate::sort::by_key(&mut plan.findings, |finding| finding.severity);

@@ -117,6 +117,9 @@ impl<'a> Runbook<'a> {
     pub fn finish(mut self) -> Vec<Step> {
         let after_backup =
             self.templates.iter().position(|template| template.id == steps::BACKUP.id).map_or(0, |at| at + 1);
+        if self.situation.report.as_ref().is_some_and(|report| !report.files.is_empty()) {
+            self.templates.insert(after_backup, &steps::IMPORTS);
+        }
         match self.situation.report.as_ref().map(|report| report.verdict) {
             Some(Verdict::Fails) => {
                 self.templates.retain(|template| template.id == steps::BACKUP.id);

@@ -44,6 +44,7 @@ pub struct Situation<'a> {
     pub to: Release,
     pub plugins: &'a [&'static str],
     pub lowest_port: Option<u16>,
+    pub listeners: &'a [(&'static str, Option<u16>)],
     /// The parts that were imported from a ConfigMap.
     pub imported: Vec<&'a Part>,
 }
@@ -123,7 +124,7 @@ fn unanswered_probe<'t>(
     let node = probe(container, kind).filter(|_| !situation.plugins.is_empty())?;
     let lacks = plugin == "ready" && !situation.since(READY);
     if situation.plugins.contains(&plugin) && !lacks {
-        return None;
+        return misdirected_probe(container.get(key).at("httpGet.port"), kind, situation);
     }
     let remedy = match lacks {
         true => format!("CoreDNS {} has no such plugin: move the probe to `/health` on port 8080.", situation.to),
@@ -138,6 +139,25 @@ fn unanswered_probe<'t>(
         "This `{key}` needs the `{plugin}` plugin to answer `{path}` on port {port}, or the pod {effect}. {remedy}"
     );
     Some((node, Finding { plugin: Some(plugin.into()), ..warning(code, message) }))
+}
+
+fn misdirected_probe<'t>(
+    asked: Node<'t>,
+    (key, plugin, ..): (&str, &'static str, &str, &str),
+    situation: &Situation,
+) -> Option<(Node<'t>, Finding)> {
+    let wanted: u16 = asked.text().parse().ok()?;
+    let answers = |&(_, port): &(&str, Option<u16>)| port.is_none_or(|port| port == wanted);
+    let (_, port) = situation
+        .listeners
+        .iter()
+        .find(|listener| listener.0 == plugin)
+        .filter(|_| !situation.listeners.iter().any(answers))?;
+    let message = format!(
+        "This `{key}` asks port {wanted}, but `{plugin}` listens on {}, so the probe always fails. Make the two agree.",
+        (*port)?
+    );
+    Some((asked, Finding { plugin: Some(plugin.into()), ..warning("probe-port-differs", message) }))
 }
 
 fn capability<'t>(&Container { node, pod }: &Container<'t>, situation: &Situation) -> Option<(Node<'t>, Finding)> {

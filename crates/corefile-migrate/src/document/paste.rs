@@ -48,13 +48,22 @@ fn fence(text: &str) -> Option<Repair> {
     }
     let start = bom(text);
     let all: Vec<(usize, &str)> = lines(&text[start..]).map(|(offset, line)| (start + offset, line)).collect();
-    let block = fenced_block(&all)?;
-    let mut edits = Vec::new();
-    for (index, &(offset, line)) in all.iter().enumerate().filter(|(index, _)| !block.contains(index)) {
-        if index + 1 == block.start || index == block.end {
-            edits.push(Edit::delete(offset..offset + line.len()));
-        } else if !is_blank(line) && !line.starts_with('#') {
-            edits.push(Edit::insert(offset, "# "));
+    let blocks = fenced_blocks(&all)?;
+    let first = blocks.first().and_then(|block| all[block.clone()].first());
+    let is_yaml = first.is_some_and(|&(offset, _)| syntax::syntax_of(&text[offset..]) == syntax::Syntax::Yaml);
+    let (mut edits, mut next) = (Vec::new(), 0);
+    for (index, &(offset, line)) in all.iter().enumerate() {
+        next += usize::from(blocks.get(next).is_some_and(|block| index > block.end));
+        match blocks.get(next) {
+            Some(block) if block.contains(&index) => {}
+            Some(block) if index + 1 == block.start && next > 0 && is_yaml => {
+                edits.push(Edit::new(offset..offset + line.trim_ascii_end().len(), "---"))
+            }
+            Some(block) if index + 1 == block.start || index == block.end => {
+                edits.push(Edit::delete(offset..offset + line.len()))
+            }
+            _ if is_blank(line) || line.starts_with('#') => {}
+            _ => edits.push(Edit::insert(offset, "# ")),
         }
     }
     let cause = "A Markdown fence was pasted along, and would be read as part of the file. \
@@ -62,8 +71,8 @@ fn fence(text: &str) -> Option<Repair> {
     repair("markdown-fence", cause, edits)
 }
 
-/// The lines of the first fenced block that holds a document.
-fn fenced_block(all: &[(usize, &str)]) -> Option<Range<usize>> {
+/// The lines of each fenced block that holds a document.
+fn fenced_blocks(all: &[(usize, &str)]) -> Option<Vec<Range<usize>>> {
     let is_fence = |&index: &usize| starts_with_any(all[index].1.trim_ascii_start(), &["```", "~~~"]);
     let fences: Vec<usize> = (0..all.len()).filter(is_fence).collect();
     let holds_document = |block: &Range<usize>| {
@@ -76,15 +85,23 @@ fn fenced_block(all: &[(usize, &str)]) -> Option<Range<usize>> {
     if holds_document(&(0..first)) {
         // Only the closing fence was copied. Any other is part of a value, or for the parser to refuse.
         let is_last = all[first + 1..].iter().all(|(_, line)| is_blank(line));
-        return (is_last && indentation(all[first].1) <= indentation(all[0].1)).then_some(0..first);
+        return (is_last && indentation(all[first].1) <= indentation(all[0].1))
+            .then(|| std::iter::once(0..first).collect());
     }
     let inside = |pair: &[usize]| pair[0] + 1..pair.get(1).copied().unwrap_or(all.len());
     let opens_text = all[..first].iter().all(|(_, line)| is_blank(line));
-    fences.chunks(2).map(inside).find(holds_document).or(opens_text.then(|| inside(&fences)))
+    let blocks: Vec<_> = fences.chunks(2).map(inside).filter(holds_document).collect();
+    if blocks.is_empty() { opens_text.then(|| vec![inside(&fences)]) } else { Some(blocks) }
 }
 
 /// Removes commands above the document, and the end of their here-document or the next prompt below it.
 fn prompt(text: &str) -> Option<Repair> {
+    // Without a prompt, a here-document is part of a script, which must stay one.
+    if after_prompt(syntax::after_comments(text).lines().next().unwrap_or_default()).is_none()
+        && !syntax::here_documents(text).is_empty()
+    {
+        return None;
+    }
     let (start, mut end) = (bom(text), bom(text));
     let (mut continued, mut terminator) = (false, None);
     let mut margin = 0;

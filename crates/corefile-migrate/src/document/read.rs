@@ -120,7 +120,10 @@ impl<'a> Reading<'a> {
                 for key in keys {
                     let folder = Folder { id: (layer, 0), name: key.config_map.into() };
                     let inner = self.layers.add(layer, Link::Verbatim, Derived::whole(&text, key.value));
-                    self.part(inner, role_of(key.key, key.config_map), key.key, Some(folder));
+                    match syntax_of(self.layers.text(inner)) {
+                        Syntax::Yaml if syntax == Syntax::HereDocuments => self.yaml(inner, MAX_DOCUMENT_DEPTH)?,
+                        _ => self.part(inner, role_of(key.key, key.config_map), key.key, Some(folder)),
+                    }
                 }
                 self.form = Some(form);
             }

@@ -56,7 +56,14 @@ pub fn assemble(call: &Call, mut reading: Reading, mut outcome: Outcome, importe
     }
     let (from, to) = (call.from.as_ref().map(|from| from.release), call.to.release);
     let imported = parts.iter().zip(imported).filter(|(_, imported)| **imported).map(|(part, _)| part).collect();
-    let situation = Situation { from, to, plugins: &outcome.plugins, lowest_port: outcome.lowest_port, imported };
+    let situation = Situation {
+        from,
+        to,
+        plugins: &outcome.plugins,
+        lowest_port: outcome.lowest_port,
+        listeners: &outcome.listeners,
+        imported,
+    };
     if may_edit {
         beside::advise(&draft.layers, &situation).into_iter().for_each(|advice| draft.advice(advice));
     }

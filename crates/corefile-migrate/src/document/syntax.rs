@@ -102,7 +102,7 @@ pub fn described(text: &str) -> Vec<Verbatim<'_>> {
     found
 }
 
-/// The lines after one such as `Corefile = <<EOF`, up to that word.
+/// The lines after one such as `Corefile = <<EOF` or `kubectl apply -f - <<EOF`, up to that word.
 pub fn here_documents(text: &str) -> Vec<Verbatim<'_>> {
     let (mut found, mut open) = (Vec::new(), None);
     for (offset, line) in lines(if text.contains('<') { text } else { "" }) {
@@ -111,7 +111,9 @@ pub fn here_documents(text: &str) -> Vec<Verbatim<'_>> {
                 found.push(Verbatim { config_map: "", key: "Corefile", value: start..offset });
                 open = None;
             }
-            None if line.contains("orefile") && !line.trim_ascii_start().starts_with('#') => {
+            None if (line.contains("orefile") || line.contains("kubectl "))
+                && !line.trim_ascii_start().starts_with('#') =>
+            {
                 open = terminator(line).map(|word| (word, offset + line.len()));
             }
             _ => {}

@@ -18,6 +18,7 @@ const MAX_WORDS: usize = 2_000_000;
 const MAX_SNIPPET_IMPORTS: usize = 10_000;
 
 type Words<'a> = &'a [Word<'a>];
+type Sources<'a> = Vec<(usize, &'a Vec<Word<'a>>)>;
 
 pub fn expand<'a>(job: &'a Job<'a>, sources: &'a [Vec<Word<'a>>]) -> Result<Program<'a>, Error> {
     let mut expander = Expander {
@@ -32,22 +33,13 @@ pub fn expand<'a>(job: &'a Job<'a>, sources: &'a [Vec<Word<'a>>]) -> Result<Prog
         limits: None,
         imported: (0, 0),
     };
-    for role in [Role::Corefile, Role::Servers, Role::Directives] {
-        for (root, words) in sources.iter().enumerate().filter(|(root, _)| job.sources[*root].role == role) {
-            if role != Role::Corefile && expander.reached[root] {
-                continue;
-            }
-            (expander.root, expander.snippet_imports, expander.importing) = (root, 0, vec![&words[..]]);
-            expander.snippets.clear();
-            if role == Role::Directives {
-                let mut server = Server { incomplete: true, ..expander.server() };
-                expander.body(words, None, &mut server)?;
-                expander.program.servers.push(server);
-            } else {
-                expander.top_level(words)?;
-            }
-        }
+    let of_role = |role| sources.iter().enumerate().filter(move |(source, _)| job.sources[*source].role == role);
+    for (root, words) in of_role(Role::Corefile) {
+        expander.start(root);
+        expander.importing = vec![words];
+        expander.top_level(words)?;
     }
+    expander.fragments(of_role(Role::Servers).collect(), of_role(Role::Directives).collect())?;
     Ok(expander.program)
 }
 
@@ -67,6 +59,45 @@ struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
+    fn start(&mut self, root: usize) {
+        (self.root, self.snippet_imports) = (root, 0);
+        self.snippets.clear();
+    }
+
+    /// Reads what nothing has imported as parts of one Corefile that is not at hand.
+    fn fragments(&mut self, mut servers: Sources<'a>, mut directives: Sources<'a>) -> Result<(), Error> {
+        servers.retain(|(source, _)| !self.reached[*source]);
+        let Some(&(root, _)) = servers.iter().chain(&directives).next() else { return Ok(()) };
+        self.start(root);
+        let known = self.program.servers.len();
+        for (source, words) in servers {
+            if !self.reached[source] {
+                self.importing = vec![words];
+                self.top_level(words)?;
+            }
+        }
+        let mut unseen = self.program.servers[known..]
+            .iter()
+            .flat_map(Key::all)
+            .filter(|key| key.zone == "." && key.port() == Some(53))
+            .map(|key| key.word)
+            .collect::<Vec<_>>();
+        directives.retain(|(source, _)| !self.reached[*source]);
+        let mut server = Server { incomplete: true, ..self.server() };
+        for &(_, words) in &directives {
+            self.importing = vec![words];
+            // Lines from several files must not be edited as one block.
+            self.body(words, (directives.len() > 1).then_some(words), &mut server)?;
+            unseen.extend(words.first());
+        }
+        let message = "This joins a Corefile that was not supplied, which may have the same zone or plugin already. Give that Corefile too.";
+        self.program.problems.extend(
+            unseen.into_iter().map(|word| Problem::said(word, Effect::Unknown, "corefile-not-supplied", message)),
+        );
+        self.program.servers.extend((!directives.is_empty()).then_some(server));
+        Ok(())
+    }
+
     fn server(&self) -> Server<'a> {
         Server { root: self.root, conditional: self.job.sources[self.root].conditional, ..Server::default() }
     }

@@ -84,6 +84,8 @@ pub struct Outcome {
     pub plugins: Vec<&'static str>,
     /// The lowest port that the output serves DNS on.
     pub lowest_port: Option<u16>,
+    /// Each use of a plugin that serves HTTP, with its port if that can be told.
+    pub listeners: Vec<(&'static str, Option<u16>)>,
 }
 
 /// A finding that still lacks its id, its position and the spans of its fix.

@@ -75,6 +75,11 @@ fn describe_output(program: &Program, checked: &Checked, outcome: &mut Outcome) 
     outcome.missing_imports.retain(|import| seen.insert(import.clone()));
     let used = program.servers.iter().fold(0, |used, server| used | server.plugins);
     outcome.plugins = PLUGINS.iter().filter(|plugin| used & plugin.bit != 0).map(|plugin| plugin.name).collect();
+    for (stanza, plugin) in program.servers.iter().flat_map(Server::stock) {
+        if let Some(address) = plugin.address.map(|default| stanza.args().first().map_or(default, |word| &word.value)) {
+            outcome.listeners.push((plugin.name, address.rsplit(':').next().and_then(|port| port.parse().ok())));
+        }
+    }
     outcome.lowest_port = program.servers.iter().flat_map(Key::all).filter_map(|key| key.port()).min();
 }
 

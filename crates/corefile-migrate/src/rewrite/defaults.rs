@@ -70,7 +70,8 @@ fn add_plugin<'a>(
     server: &Server<'a>,
     proposal: Proposal,
 ) {
-    if matches!(repairs.job.build, Build::Subset(built_in) if !built_in.contains(&name)) {
+    let fragment = server.keys.is_empty();
+    if fragment || matches!(repairs.job.build, Build::Subset(built_in) if !built_in.contains(&name)) {
         return;
     }
     let in_block = |stanza: &Stanza<'a>| -> Line<'a> { stanza.import.unwrap_or(stanza.words) };

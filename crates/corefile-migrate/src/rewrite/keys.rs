@@ -31,13 +31,13 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
             );
         } else if let Some((ip, bits)) = parse_cidr(key.zone) {
             let expanding = spans::EXPANDED_NETWORKS.releases;
-            let zones = reverse_zones(ip, bits, true);
+            let zones = reverse_zones(ip, bits);
             let unwritable = key.zone.starts_with([':', '0'])
                 && ip.is_ipv6()
                 && spans::NETWORK_KEY_REFUSED.releases.contains(repairs.to);
             if unwritable {
                 repairs.offer(word, Proposal::of_span(&spans::NETWORK_KEY_REFUSED, Grade::Safe), respell(&zones));
-            } else if zones.len() > 1 && crosses(expanding) && refused && !expanding.contains(repairs.to) {
+            } else if zones.len() > 1 && crosses(expanding) && !expanding.contains(repairs.to) {
                 repairs.offer(word, Proposal::of_span(&spans::NETWORK_KEY_SPELLED_OUT, Grade::Safe), respell(&zones));
             }
         } else if key.zone.bytes().any(|byte| byte.is_ascii_uppercase()) && crosses(spans::LOWERCASED_KEYS.releases) {

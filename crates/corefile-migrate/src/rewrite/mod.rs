@@ -4,6 +4,7 @@ mod defaults;
 mod drop;
 mod keys;
 mod layout;
+mod networks;
 mod notes;
 mod proposal;
 mod reorder;
@@ -11,6 +12,7 @@ mod repeats;
 mod reverse;
 mod routes;
 mod rules;
+mod served;
 mod spelling;
 mod split;
 mod transfer;
@@ -94,7 +96,11 @@ impl<'r, 'a> Repairs<'r, 'a> {
     /// Rewrites that span stanzas go first, and leave the rest of the block to the next round.
     fn lines(&mut self, server: &Server<'a>) {
         keys::repair(self, server);
-        if repeats::repair(self, server) || repeats::reloads(self, server) || transfer::down(self, server) {
+        if server.keys.iter().any(|key| self.edited_this_round(key))
+            || repeats::repair(self, server)
+            || repeats::reloads(self, server)
+            || transfer::down(self, server)
+        {
             return;
         }
         for stanza in &server.stanzas {
@@ -105,6 +111,7 @@ impl<'r, 'a> Repairs<'r, 'a> {
     fn stanza(&mut self, stanza: &Stanza<'a>, server: &Server<'a>) {
         let Some(plugin) = stanza.plugin else { return };
         let settled = reverse::repair(self, stanza, server)
+            || networks::repair(self, plugin, stanza)
             || spelling::repair(self, stanza)
             || rules::repair_head(self, plugin, stanza, server)
             || drop::stanza(self, plugin, stanza)

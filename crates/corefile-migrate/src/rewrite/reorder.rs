@@ -1,13 +1,13 @@
 //! Keeps proxy's choice of the longest zone, now that its lines are tried in a fixed order.
 
-use corefile_syntax::Edit;
+use corefile_syntax::{Edit, Word};
 use rustc_hash::FxHashMap;
 
 use super::routes::{Route, in_source_order};
 use super::rules::SHARED;
 use super::{Proposal, Repairs};
 use crate::catalog::spans;
-use crate::engine::{Server, Stanza};
+use crate::engine::{Line, Server, Stanza};
 use crate::report::Grade;
 
 /// Puts forward lines that were proxy lines into the order that gives the same answers.
@@ -19,7 +19,7 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
         repairs.decline(
             renamed.name(),
             proposal,
-            "A zone here is known only at run time: put the narrower zones first yourself.",
+            "Not every zone here can be told from the text: put the narrower zones first yourself.",
         );
         return false;
     };
@@ -32,8 +32,14 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
     let (at, layout) = (renamed.name(), repairs.layout(renamed.name()));
     let import = |route: &Route<'_, 'a>| route.stanza.import.map(<[_]>::as_ptr);
     if routes.iter().any(|route| import(route) != import(&routes[0]) || route.stanza.name().file != at.file) {
-        repairs.decline(at, proposal, SHARED);
-        return false;
+        let local = server.named("forward").find(|stanza| stanza.import.is_none()).map_or(at, Stanza::name);
+        return match around_imports(repairs, &routes, position) {
+            Some(edits) => repairs.offer_moves(local, proposal, edits),
+            None => {
+                repairs.decline(local, proposal, SHARED);
+                false
+            }
+        };
     }
     let lines = |words| layout.whole_lines(words);
     let slots: Option<Vec<_>> = server.named("forward").map(|stanza| lines(stanza.words)).collect();
@@ -51,6 +57,47 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
         ));
     }
     repairs.offer_moves(at, proposal, edits)
+}
+
+/// Moves the block's own lines to their places among the imports, which stay where they are.
+fn around_imports<'a>(
+    repairs: &Repairs,
+    routes: &[Route<'_, 'a>],
+    position: impl Fn(&Route) -> usize,
+) -> Option<Vec<(Edit, &'a Word<'a>)>> {
+    let imported = routes.iter().filter(|route| route.stanza.import.is_some());
+    if !imported.clone().is_sorted_by_key(position) {
+        return None;
+    }
+    let (mut edits, mut waiting, mut last_import) = (Vec::new(), Vec::<&Stanza>::new(), None::<Line>);
+    let mut place = |waiting: &mut Vec<&Stanza<'a>>, import: Line, before: bool| {
+        let layout = repairs.layout(&import[0]);
+        let line = layout.whole_lines(import).filter(|line| layout.0[..line.end].ends_with('\n'))?;
+        for stanza in waiting.drain(..) {
+            let own = layout.whole_lines(stanza.words).filter(|own| layout.0[..own.end].ends_with('\n'))?;
+            edits.push((
+                Edit::insert(if before { line.start } else { line.end }, &layout.0[own.clone()]),
+                stanza.name(),
+            ));
+            edits.push((Edit::delete(own), stanza.name()));
+        }
+        Some(())
+    };
+    for route in routes {
+        match route.stanza.import {
+            None => waiting.push(route.stanza),
+            // No line can go between two that one import brings.
+            Some(import) if last_import.is_some_and(|last| std::ptr::eq(last, import)) => {
+                waiting.is_empty().then_some(())?
+            }
+            Some(import) => {
+                place(&mut waiting, import, true)?;
+                last_import = Some(import);
+            }
+        }
+    }
+    place(&mut waiting, last_import?, false)?;
+    Some(edits)
 }
 
 /// Under template conditions it can't be told which lines appear together.

@@ -58,7 +58,7 @@ fn templates(stanza: &Stanza, server: &Server, step: &str) -> Option<Vec<String>
         let (IpAddr::V4(address), 0) = (ip, bits % 8) else { return None };
         let fixed: Vec<String> = address.octets()[..bits as usize / 8].iter().map(u8::to_string).collect();
         let free = &["a", "b", "c", "d"][fixed.len()..];
-        let arpa = reverse_zones(ip, bits, false).pop()?;
+        let arpa = reverse_zones(ip, bits).pop()?;
         let groups: String = free.iter().rev().map(|name| format!("(?P<{name}>[0-9]+)[.]")).collect();
         let octets: Vec<String> =
             fixed.iter().cloned().chain(free.iter().map(|name| format!("{{{{ .Group.{name} }}}}"))).collect();

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::served::Served;
 use super::{Proposal, Repairs, reorder, split};
 use crate::catalog::{Split, is_domain_name, parse_cidr, spans};
 use crate::check::{Key, reverse_zones};
@@ -23,7 +24,7 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
                 continue;
             }
             let split = plugin.once.contains(repairs.to)
-                && split::repair(repairs, plugin, server, served.get_or_insert_with(|| split::Served::new(program)));
+                && split::repair(repairs, plugin, server, served.get_or_insert_with(|| Served::new(program)));
             // Lines that stay together, even for want of a split, must at least stand in the right order.
             if split || plugin.name == "forward" && reorder::repair(repairs, server) {
                 break;
@@ -40,7 +41,7 @@ impl Zone {
     /// None for a variable, a malformed name, or a network that is more than one zone.
     pub fn new(text: &str) -> Option<Self> {
         if let Some((ip, bits)) = parse_cidr(text) {
-            return <[String; 1]>::try_from(reverse_zones(ip, bits, true)).ok().map(|[zone]| Self(zone));
+            return <[String; 1]>::try_from(reverse_zones(ip, bits)).ok().map(|[zone]| Self(zone));
         }
         let name = text.split(':').next().filter(|name| !is_variable(name) && is_domain_name(name))?;
         Some(Self(name.trim_end_matches('.').to_ascii_lowercase()))

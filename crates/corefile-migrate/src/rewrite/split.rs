@@ -1,37 +1,19 @@
 //! Gives each upstream line a server block of its own, for releases that allow only one in a block.
 
 use corefile_syntax::{Edit, Word};
-use rustc_hash::FxHashSet;
 
 use super::routes::{Route, Zone, in_source_order, zones_of};
 use super::rules::SHARED;
+use super::served::Served;
 use super::{Layout, Proposal, Repairs};
 use crate::catalog::{Plugin, Split};
 use crate::check::Key;
-use crate::engine::{Program, Server, Stanza};
+use crate::engine::{Server, Stanza};
 use crate::report::Grade;
 
 /// Past these the lines are left for the user: the work and the output grow with their product.
 const MAX_ZONES: usize = 256;
 const MAX_COPIED_BYTES: usize = 1 << 20;
-
-/// The zones that have a server block, each with its root and its port.
-pub struct Served(FxHashSet<(usize, Option<u16>, String)>);
-
-impl Served {
-    pub fn new(program: &Program) -> Self {
-        let zones = |server: &Server| {
-            let root = server.root;
-            Key::all(server).filter_map(move |key| Some((root, key.port(), Zone::new(key.zone)?.0))).collect::<Vec<_>>()
-        };
-        Self(program.servers.iter().flat_map(zones).collect())
-    }
-
-    /// Whether queries for `zone` reach the block of `key`, and not one for a narrower zone.
-    fn reaches(&self, zone: &Zone, key: &(Key, Zone), root: usize) -> bool {
-        zone.ancestors().find(|name| self.0.contains(&(root, key.0.port(), (*name).to_owned()))) == Some(&key.1.0)
-    }
-}
 
 /// Says whether it edited the block.
 pub fn repair<'a>(
@@ -65,6 +47,9 @@ pub fn repair<'a>(
 
 const UNKNOWN_ZONE: &str =
     "Not every zone here can be told from the text, so give each line its own server block by hand.";
+
+const SHARED_ZONE: &str =
+    "Another block takes some of the queries for one of these zones, so give each line its own server block by hand.";
 
 struct Plan<'a> {
     edits: Vec<(Edit, &'a Word<'a>)>,
@@ -106,8 +91,11 @@ fn plan<'a>(
     let mut blocks: Vec<(&Zone, usize, Vec<&Key>)> = Vec::new();
     for zone in zones {
         let around = blocks.iter().rev().find(|block| block.0.holds(zone)).map_or(kept, |block| block.1);
-        let reaching: Vec<&Key> =
-            keys.iter().filter(|key| served.reaches(zone, key, server.root)).map(|key| &key.0).collect();
+        let mut reaching = Vec::new();
+        for (key, own) in &keys {
+            let reaches = served.reaches(zone, own, key, server).ok_or(SHARED_ZONE)?;
+            reaching.extend(reaches.then_some(key));
+        }
         match handler(zone) {
             Some(route) if (route != around || !routes[around].takes(zone)) && !reaching.is_empty() => {
                 blocks.push((zone, route, reaching))

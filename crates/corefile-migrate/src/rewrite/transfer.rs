@@ -139,19 +139,20 @@ fn moves<'s, 'a>(repairs: &Repairs, server: &'s Server<'a>) -> Result<Vec<(&'s S
     for transfer in server.named("transfer") {
         covers.extend(zones_of(transfer, server).ok_or(BY_HAND)?.into_iter().map(|zone| (zone, transfer)));
     }
+    let nested = |(outer, one): &(Zone, &Stanza)| {
+        covers.iter().any(|(inner, other)| !std::ptr::eq(*one, *other) && outer.holds(inner))
+    };
+    if covers.len() > MAX_COMPARED || covers.iter().any(nested) {
+        return Err(
+            "Its zones overlap those of another `transfer`, and releases differ on which one counts. Move the addresses by hand.",
+        );
+    }
     let mut moves = Vec::new();
     for stanza in server.stanzas.iter().filter(|stanza| serves_zones(stanza)) {
         let mut zones = zones_of(stanza, server).ok_or(BY_HAND)?;
         // kubernetes hands out only its forward zones.
         zones.retain(|zone| !stanza.name().is("kubernetes") || !zone.is_reverse());
-        let nearest = |zone: &Zone| {
-            covers
-                .iter()
-                .rev()
-                .filter(|(cover, _)| cover.holds(zone))
-                .max_by_key(|(cover, _)| cover.depth())
-                .map(|cover| cover.1)
-        };
+        let nearest = |zone: &Zone| covers.iter().find(|(cover, _)| cover.holds(zone)).map(|cover| cover.1);
         let transfer = zones.first().and_then(nearest);
         let partly = zones.iter().any(|zone| nearest(zone).map(|stanza| stanza.name()) != transfer.map(Stanza::name));
         if partly || transfer.is_none() && covers.iter().any(|(cover, _)| zones.iter().any(|zone| zone.holds(cover))) {

@@ -8,7 +8,7 @@ use corefile_migrate::{Form, Options, Release, Verdict, check, migrate};
 /// Files that do not start on the release that they were published with, and the finding that says why.
 const WRONG: &[(&str, &str)] = &[
     // An example from an old README. `rewrite` has needed a field, here `type`, since before 1.0.0.
-    ("coredns-coredns-4.Corefile", "invalid-arguments:2:5"),
+    ("coredns-coredns-4.Corefile", "invalid-arguments:2:13"),
 ];
 
 #[test]
