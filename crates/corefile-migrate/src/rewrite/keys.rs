@@ -5,7 +5,7 @@ use corefile_syntax::Edit;
 use super::{Proposal, Repairs};
 use crate::catalog::{parse_cidr, spans};
 use crate::check::{Effect, Key, reverse_zones};
-use crate::engine::{Program, Server, is_variable};
+use crate::engine::{Program, Server, Stanza, is_variable};
 use crate::report::{Grade, Severity};
 
 pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
@@ -55,14 +55,20 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
 }
 
 /// A block that borrows its last plugin's `}` needs its own before that plugin can be edited.
-pub fn close_last_block<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
-    for server in &program.servers {
-        let (Some(open), None, Some(last)) = (server.open, server.close, server.stanzas.last()) else { continue };
-        if repairs.edits[open.file as usize].iter().any(|(edit, _)| edit.span.end >= last.name().span().start) {
-            let layout = repairs.layout(open);
-            let indent = server.keys.first().and_then(|key| layout.indent(key)).unwrap_or("");
-            let edit = layout.insert_after(&last.words[last.words.len() - 1], indent, &["}"]);
-            repairs.offer(open, Proposal::of_span(&spans::FINAL_BRACE_MISSING, Grade::Safe), vec![edit]);
+pub fn close_edited_blocks<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
+    for server in program.servers.iter().filter(|server| server.open.is_some() && server.close.is_none()) {
+        let Some(last) = server.stanzas.last().map(Stanza::name) else { continue };
+        if repairs.edits[last.file as usize].iter().any(|(edit, _)| edit.span.end >= last.span().start) {
+            close(repairs, server);
         }
     }
+}
+
+/// Says whether it added the `}` that the block lacked.
+pub fn close<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
+    let (Some(open), None, Some(last)) = (server.open, server.close, server.stanzas.last()) else { return false };
+    let layout = repairs.layout(open);
+    let indent = server.keys.first().and_then(|key| layout.indent(key)).unwrap_or("");
+    let edit = layout.insert_after(&last.words[last.words.len() - 1], indent, &["}"]);
+    repairs.offer(open, Proposal::of_span(&spans::FINAL_BRACE_MISSING, Grade::Safe), vec![edit])
 }

@@ -86,7 +86,7 @@ impl<'r, 'a> Repairs<'r, 'a> {
                 Phase::Defaults | Phase::Notes => Phase::Notes,
             };
             if edited {
-                keys::close_last_block(&mut self, program);
+                keys::close_edited_blocks(&mut self, program);
                 break;
             }
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::served::Served;
-use super::{Proposal, Repairs, reorder, split};
+use super::{Proposal, Repairs, keys, reorder, split};
 use crate::catalog::{Split, is_domain_name, parse_cidr, spans};
 use crate::check::{Key, reverse_zones};
 use crate::engine::{Program, Server, Stanza, is_variable};
@@ -22,6 +22,9 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
         for plugin in ["forward", "grpc"].into_iter().filter_map(crate::catalog::plugin) {
             if server.repeated & plugin.bit == 0 || !plugin.releases.contains(repairs.to) {
                 continue;
+            }
+            if plugin.once.contains(repairs.to) && keys::close(repairs, server) {
+                break;
             }
             let split = plugin.once.contains(repairs.to)
                 && split::repair(repairs, plugin, server, served.get_or_insert_with(|| Served::new(program)));
