@@ -10,8 +10,6 @@ use crate::catalog::{Span, spans, split_host_port};
 use crate::engine::{Program, Server, is_variable};
 use crate::release::Releases;
 
-/// The plugins that serve HTTP, in the order that they open their ports, and whether failing to stops the server.
-const HTTP_PLUGINS: [(&str, bool); 4] = [("ready", false), ("health", true), ("pprof", true), ("prometheus", false)];
 /// Listeners past this many on one port are not compared with each other, which keeps the work linear.
 const MAX_LISTENERS: usize = 16;
 
@@ -63,49 +61,74 @@ struct Listener<'a> {
     host: &'a str,
     port: u16,
     releases: Releases,
-    required: bool,
+    /// The releases that stop if they cannot open it.
+    required: Releases,
 }
 
 fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
     let mut ports: FxHashMap<(usize, u16), SmallVec<[Listener; 1]>> = FxHashMap::default();
     let mut open = |server: &Server, listener: Listener<'a>| {
         let earlier = ports.entry((server.root, listener.port)).or_default();
-        let is_same = |other: &Listener| other.owner == listener.owner && other.host == listener.host;
+        let is_same = |other: &Listener| {
+            other.owner == listener.owner && other.host == listener.host && other.releases == listener.releases
+        };
         if listener.port == 0 || is_variable(listener.host) || earlier.iter().any(is_same) {
             return;
         }
-        for other in earlier.iter().filter(|other| listener.required && overlap(other.host, listener.host)) {
+        for other in earlier.iter().filter(|other| overlap(other.host, listener.host)) {
             let span = exclusive(other, &listener);
             // An unseen `bind` could set the two apart.
             let effect = if server.incomplete { Effect::Unknown } else { Effect::Conflict };
             let problem = Problem::in_span(listener.at, effect, span);
-            checked.report(Problem { releases: span.releases & other.releases & listener.releases, ..problem });
+            checked.report(Problem { releases: span.releases & other.releases & listener.required, ..problem });
         }
         if earlier.len() < MAX_LISTENERS {
             earlier.push(listener);
         }
     };
     let servers = || program.servers.iter().filter(|server| !server.keys.is_empty());
-    for (name, required) in HTTP_PLUGINS {
-        servers().for_each(|server| http_listener(server, name, required).into_iter().for_each(|it| open(server, it)));
+    // The plugins that serve HTTP, in the order that they open their ports, each with its releases and `required`.
+    let early = spans::METRICS_PORT_OPENED_FIRST.releases;
+    for (name, releases, required) in [
+        ("prometheus", early, Releases::NONE),
+        ("ready", Releases::ALL, Releases::NONE),
+        ("health", Releases::ALL, spans::HEALTH_PORT_REQUIRED.releases),
+        ("pprof", Releases::ALL, Releases::ALL),
+        ("prometheus", !early, Releases::NONE),
+    ] {
+        servers().for_each(|server| {
+            http_listener(server, name, releases, required).into_iter().for_each(|it| open(server, it))
+        });
     }
     for server in servers() {
         let bound = bound_addresses(server);
         for (key, port) in Key::all(server).filter_map(|key| key.port().map(|port| (key, port))) {
             for &host in if bound.is_empty() { &[""] } else { &bound[..] } {
                 let (at, owner, releases) = (key.word, key.scheme.name, key.scheme.releases);
-                open(server, Listener { at, owner, host, port, releases, required: true });
+                open(server, Listener { at, owner, host, port, releases, required: releases });
             }
         }
     }
 }
 
-fn http_listener<'a>(server: &Server<'a>, owner: &'static str, required: bool) -> Option<Listener<'a>> {
+fn http_listener<'a>(
+    server: &Server<'a>,
+    owner: &'static str,
+    releases: Releases,
+    required: Releases,
+) -> Option<Listener<'a>> {
     let stanza = server.named(owner).last()?;
     let plugin = stanza.plugin?;
     let (host, port) = split_host_port(stanza.args().first().map_or(plugin.address?, |word| &word.value))?;
     let host = if host == "localhost" { "127.0.0.1" } else { host };
-    Some(Listener { at: stanza.name(), owner, host, port: port.parse().ok()?, releases: plugin.releases, required })
+    Some(Listener {
+        at: stanza.name(),
+        owner,
+        host,
+        port: port.parse().ok()?,
+        releases: plugin.releases & releases,
+        required,
+    })
 }
 
 fn overlap(first: &str, second: &str) -> bool {

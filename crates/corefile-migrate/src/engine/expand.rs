@@ -131,6 +131,7 @@ impl<'a> Expander<'a> {
 
     fn define(&mut self, name: &'a Word<'a>, body: Words<'a>) {
         let bare = &name.value[1..name.value.len() - 1];
+        self.program.problems.push(Problem::in_span(name, Effect::Unknown, &spans::SNIPPET_READ_AS_SERVER));
         if self.snippets.insert(bare, body).is_some() {
             let message = format!("The snippet `{bare}` is defined twice. Rename or delete one.");
             self.program.problems.push(Problem::said(name, Effect::Conflict, "duplicate-snippet", message));
