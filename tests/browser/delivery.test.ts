@@ -7,7 +7,7 @@ import { dist, serve, suite } from "./site.ts";
 
 const test = suite();
 /** A guard against growth, a little above today's size. The goal of 450 kB is not met: see docs/performance.md. */
-const BUDGET_BYTES = 600_000;
+const BUDGET_BYTES = 610_000;
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
 test(

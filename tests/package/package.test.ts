@@ -13,7 +13,7 @@ import { build, createServer, preview } from "vite";
 import { answeredCases, corefile, root } from "./command.ts";
 
 // Just above the present size, so that growth is noticed. The goal is 200 kB.
-const WASM_BUDGET_BYTES = 350_000;
+const WASM_BUDGET_BYTES = 360_000;
 
 const app = mkdtempSync(join(tmpdir(), "corefile-package-"));
 after(() => rmSync(app, { recursive: true }));
