@@ -6,8 +6,8 @@ use super::pasted::ConfigMap;
 use super::plan::Step;
 use super::situation::Situation;
 use super::text::{is_object_name, shell_word, yaml_scalar};
+use crate::catalog::{Span, spans};
 use crate::document::yaml::scalar::inline;
-use crate::release::Release;
 use crate::report::{Order, Verdict};
 
 pub(crate) struct Template {
@@ -81,12 +81,12 @@ impl<'a> Runbook<'a> {
     pub fn prepare(&mut self) {
         let Situation { from, to, .. } = *self.situation;
         let watches_api = self.corefile.is_none() || self.plugin(|line| line.name == "kubernetes", |_| ()).is_some();
-        let crosses = |version| Release::named(version).is_some_and(|since| from < since && since <= to);
-        let slices_arrive = self.situation.passes(21) && Release::named("1.8.1") <= Some(to);
-        if watches_api && (crosses("1.8.1") || slices_arrive) {
+        let crosses = |span: &Span| span.releases.contains(to) && !span.releases.contains(from);
+        let slices_arrive = self.situation.passes(21) && spans::ENDPOINT_SLICES.releases.contains(to);
+        if watches_api && (crosses(&spans::ENDPOINT_SLICES) || slices_arrive) {
             self.add(&[&steps::PERMISSIONS]);
         }
-        if crosses("1.11.0") && self.situation.platform.images != Images::NodeLocal {
+        if crosses(&spans::IMAGE_NON_ROOT) && self.situation.platform.images != Images::NodeLocal {
             self.add(&[&steps::CAPABILITY]);
         }
     }

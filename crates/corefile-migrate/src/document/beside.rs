@@ -10,17 +10,11 @@ use super::read::Part;
 use super::workload::{Container, NamedImage, containers, images};
 use super::yaml::entries::{Entry, Value, rewrite};
 use super::yaml::{Node, scalar};
+use crate::catalog::{Span, spans};
 use crate::engine::Role;
 use crate::image;
 use crate::release::Release;
 use crate::report::{Finding, Severity};
-
-/// From this release, `kubernetes` watches EndpointSlices.
-const ENDPOINT_SLICES: &str = "1.8.1";
-/// From this release, the image runs as non-root and its binary carries NET_BIND_SERVICE as a file capability.
-const NON_ROOT: &str = "1.11.0";
-/// The first release with the `ready` plugin.
-const READY: &str = "1.5.0";
 
 /// Each probe with the path and port that a plugin answers on by default.
 const PROBES: [(&str, &str, &str, &str); 2] =
@@ -80,7 +74,7 @@ pub fn advise(layers: &Layers, situation: &Situation) -> Vec<Advice> {
             roles.extend(is_dns_role(role).then_some((layer, role)));
         }
     }
-    if !slices_granted && situation.plugins.contains(&"kubernetes") && situation.since(ENDPOINT_SLICES) {
+    if !slices_granted && situation.plugins.contains(&"kubernetes") && situation.since(&spans::ENDPOINT_SLICES) {
         all.extend(roles.into_iter().map(|(layer, role)| endpoint_slices(layer, role.get("rules"))));
     }
     if let Some(from) = situation.from {
@@ -90,8 +84,8 @@ pub fn advise(layers: &Layers, situation: &Situation) -> Vec<Advice> {
 }
 
 impl Situation<'_> {
-    fn since(&self, version: &str) -> bool {
-        Some(self.to) >= Release::named(version)
+    fn since(&self, span: &Span) -> bool {
+        span.releases.contains(self.to)
     }
 }
 
@@ -122,7 +116,7 @@ fn unanswered_probe<'t>(
 ) -> Option<(Node<'t>, Finding)> {
     let (key, plugin, path, port) = kind;
     let node = probe(container, kind).filter(|_| !situation.plugins.is_empty())?;
-    let lacks = plugin == "ready" && !situation.since(READY);
+    let lacks = plugin == "ready" && !situation.since(&spans::PROBE_NEEDS_READY);
     if situation.plugins.contains(&plugin) && !lacks {
         return misdirected_probe(container.get(key).at("httpGet.port"), kind, situation);
     }
@@ -170,7 +164,8 @@ fn capability<'t>(&Container { node, pod }: &Container<'t>, situation: &Situatio
         return None;
     }
     let dropped = node.id == pod.id || own.at("capabilities.drop").lists(NAMES);
-    let non_root_image = situation.since(NON_ROOT) && !NamedImage::is_node_cache(node.get("image").text());
+    let non_root_image =
+        situation.since(&spans::IMAGE_NON_ROOT) && !NamedImage::is_node_cache(node.get("image").text());
     let non_root = |context: Node| {
         context.get("runAsNonRoot").text() == "true" || !matches!(context.get("runAsUser").text(), "" | "0")
     };
@@ -179,7 +174,8 @@ fn capability<'t>(&Container { node, pod }: &Container<'t>, situation: &Situatio
     let low_port = situation.lowest_port.filter(|port| (1..1024).contains(port) && !opened);
     let why = match low_port {
         _ if dropped && non_root_image => format!(
-            "From {NON_ROOT} the official image's binary carries that capability, and a container that drops it cannot run the binary at all, on any port."
+            "On {} the official image's binary carries that capability, and a container that drops it cannot run the binary at all, on any port.",
+            spans::IMAGE_NON_ROOT.releases
         ),
         Some(port) if dropped || non_root_image || non_root(own) || non_root(shared) => format!(
             "CoreDNS serves on port {port} and does not have root's rights here, so it may be refused that port."
@@ -192,7 +188,7 @@ fn capability<'t>(&Container { node, pod }: &Container<'t>, situation: &Situatio
     Some((
         place,
         Finding {
-            release: Release::named(NON_ROOT).filter(|_| non_root_image),
+            release: spans::IMAGE_NON_ROOT.releases.first().filter(|_| non_root_image),
             ..warning("needs-net-bind-service", message)
         },
     ))
@@ -242,12 +238,13 @@ fn endpoint_slices(layer: usize, rules: Node) -> Advice {
     let mut edits = Vec::new();
     rewrite(rules, &plan, &mut edits);
     let message = format!(
-        "This ClusterRole does not allow `list` and `watch` on `endpointslices` of `discovery.k8s.io`. From {ENDPOINT_SLICES} \
-         `kubernetes` watches them, so CoreDNS would start but never become ready. Add that rule before changing the image."
+        "This ClusterRole does not allow `list` and `watch` on `endpointslices` of `discovery.k8s.io`. On {} \
+         `kubernetes` watches them, so CoreDNS would start but never become ready. Add that rule before changing the image.",
+        spans::ENDPOINT_SLICES.releases
     );
     let finding = Finding {
         plugin: Some("kubernetes".into()),
-        release: Release::named(ENDPOINT_SLICES),
+        release: spans::ENDPOINT_SLICES.releases.first(),
         ..warning("rbac-endpointslices", message)
     };
     advice(layer, rules, finding, edits)
