@@ -22,6 +22,7 @@ pub static FILES: LazyLock<Vec<(PathBuf, Vec<u8>)>> = LazyLock::new(|| {
 pub fn with_imports(corefile: &str, mut options: Options) -> Options {
     let imports = FILES.iter().filter(|(path, _)| path.starts_with("imports") && corefile.contains("imports/"));
     options.files.extend(imports.map(|(path, text)| File::new(path.to_string_lossy(), String::from_utf8_lossy(text))));
+    options.exact_paths = true;
     options
 }
 

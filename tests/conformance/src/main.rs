@@ -6,8 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use corefile_conformance::agreement::{Agreement, predict};
 use corefile_conformance::answers::{self, Comparisons};
 use corefile_conformance::case::{self, Group};
-use corefile_conformance::outcome::Kind;
-use corefile_conformance::record::{in_parallel, next_release, record};
+use corefile_conformance::record::{in_parallel, next_release, record, run};
 use corefile_conformance::results::{Results, Runs};
 use corefile_conformance::server::Binaries;
 use corefile_conformance::{generate, migrations, sandbox};
@@ -15,17 +14,14 @@ use corefile_migrate::{Release, Releases};
 
 const USAGE: &str = "usage: corefile-conformance COMMAND, with COREDNS_BINARIES naming a folder of binaries
   record edges|main|all [GROUP...]  run the cases that have no result yet
-  migrations                        start the output of migrations on their targets
+  migrations [GROUP...]             start the output of migrations on their targets; a group goes to every binary
   answers                           compare replies before and after migrations
   live [GROUP...]                   run cases afresh on every binary, and record nothing
-  report                            set `check` against the recorded results";
+  report [GROUP...]                 set `check` against the recorded results";
 
 /// They stand on both sides of the main breaks.
 const MAIN_RELEASES: &str = "1.2.6 1.3.1 1.4.0 1.5.0 1.6.2 1.6.7 1.6.9 1.7.0 1.7.1 1.8.0 1.8.4 1.8.6 1.9.3 1.9.4 \
                              1.10.1 1.11.1 1.11.3 1.12.1 1.12.3 1.12.4 1.13.1 1.14.3 1.14.4 1.14.7";
-
-/// CoreDNS starts some files only now and then, by the order of a Go map. `fails` is right for those.
-const RETRIES: usize = 30;
 
 fn main() -> Result<()> {
     let args: Vec<String> = env::args().skip(1).collect();
@@ -33,10 +29,10 @@ fn main() -> Result<()> {
         ["record", "edges", names @ ..] => record_cases(Releases::NONE, names),
         ["record", "main", names @ ..] => record_cases(main_releases(), names),
         ["record", "all", names @ ..] => record_cases(Releases::ALL, names),
-        ["migrations"] => record_migrations(),
+        ["migrations", names @ ..] => record_migrations(names),
         ["answers"] => compare_answers(),
         ["live", names @ ..] => live(names),
-        ["report"] => report(&Agreement::of(Results::load_all()?.iter().map(|(_, results)| results))?),
+        ["report", names @ ..] => report_recorded(names),
         _ => bail!(USAGE),
     }
 }
@@ -52,13 +48,17 @@ fn record_cases(wanted: Releases, names: &[&str]) -> Result<()> {
     Ok(())
 }
 
-fn record_migrations() -> Result<()> {
+fn record_migrations(names: &[&str]) -> Result<()> {
     sandbox::prepare()?;
     let binaries = binaries()?;
     let present = binaries.releases();
     let migrations::Tested { outputs, left_out } = migrations::of_tests()?;
     println!("{} migrations from the tests; left out: {left_out:?}", outputs.len());
-    let outputs = migrations::merge([outputs, migrations::of_recorded_cases()?].concat());
+    let mut outputs = [outputs, migrations::of_recorded_cases()?].concat();
+    for group in groups(names)?.iter().filter(|_| !names.is_empty()) {
+        outputs.extend(migrations::of_group(&group.name, present)?);
+    }
+    let outputs = migrations::merge(outputs);
     let group = Group { name: migrations::GROUP.into(), cases: outputs.keys().cloned().collect() };
     let count = record(&binaries, &group, |case, runs| {
         Ok((outputs[case] & present).iter().find(|target| !runs.contains_key(target)))
@@ -90,20 +90,17 @@ fn live(names: &[&str]) -> Result<()> {
     let (binaries, mut agreement) = (binaries()?, Agreement::default());
     let cases: Vec<_> = groups(names)?.into_iter().flat_map(|group| group.cases).collect();
     let results = in_parallel(&cases, |case| {
-        let refusing = predict(case)?.fails();
-        let run = |release| {
-            let mut outcome = binaries.try_start(release, &case.corefile)?;
-            for _ in 0..RETRIES {
-                if outcome.kind == Kind::Started && refusing.contains(release) {
-                    outcome = binaries.try_start(release, &case.corefile)?;
-                }
-            }
-            Ok((release, outcome))
-        };
+        let run = |release| Ok((release, run(&binaries, release, case)?));
         Ok((case.clone(), binaries.releases().iter().map(run).collect::<Result<Runs>>()?))
     })?;
     results.iter().try_for_each(|(case, runs)| agreement.add(case, runs))?;
     report(&agreement)
+}
+
+fn report_recorded(names: &[&str]) -> Result<()> {
+    let groups = Results::load_all()?;
+    let wanted = groups.iter().filter(|(name, _)| names.is_empty() || names.contains(&name.as_str()));
+    report(&Agreement::of(wanted.map(|(_, results)| results))?)
 }
 
 fn report(agreement: &Agreement) -> Result<()> {

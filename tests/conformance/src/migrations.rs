@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::agreement::predict;
 use crate::case::Case;
 use crate::local::localise;
-use crate::results::Results;
+use crate::results::{Results, Runs};
 use crate::{fixtures, guard};
 
 pub const GROUP: &str = "migrations";
@@ -69,15 +69,25 @@ pub fn of_tests() -> Result<Tested> {
 pub fn of_recorded_cases() -> Result<Vec<(Case, Release)>> {
     let mut outputs = Vec::new();
     for (_, results) in Results::load_all()?.iter().filter(|(name, _)| name != GROUP) {
-        // A case that lacks a file would lack it after a migration too.
-        let conclusive = results.cases.iter().filter(|(_, runs)| runs.values().all(|run| run.starts().is_some()));
-        for (case, _) in conclusive {
+        for (case, _) in conclusive(results) {
             for (from, to) in crossings(predict(case)?.starts) {
-                let options = fixtures::with_imports(&case.corefile, Options::new(from.version(), to.version()));
-                let report = migrate(&case.corefile, &options).map_err(|error| anyhow!("{error}: {case}"))?;
-                let output = report.output.filter(|_| report.verdict == Verdict::Starts && report.files.is_empty());
-                let output = output.map(|output| Case::without_layout(&output));
-                outputs.extend(output.filter(|case| guard::admit(&case.corefile).is_ok()).map(|case| (case, to)));
+                outputs.extend(output(case, from, to)?.map(|output| (output, to)));
+            }
+        }
+    }
+    Ok(outputs)
+}
+
+/// Each case of a group, taken from the oldest and the newest release that started it to each of `targets`.
+pub fn of_group(name: &str, targets: Releases) -> Result<Vec<(Case, Release)>> {
+    let mut outputs = Vec::new();
+    for (case, runs) in conclusive(&Results::load(name)?) {
+        let started = runs.iter().filter(|(_, run)| run.starts() == Some(true)).map(|(&release, _)| release);
+        let unchanged = Case::without_layout(&case.corefile);
+        for from in started.clone().min().into_iter().chain(started.max()) {
+            for to in targets.iter() {
+                outputs
+                    .extend(output(case, from, to)?.filter(|output| *output != unchanged).map(|output| (output, to)));
             }
         }
     }
@@ -90,6 +100,18 @@ pub fn merge(outputs: Vec<(Case, Release)>) -> BTreeMap<Case, Releases> {
         *targets.entry(case).or_default() |= target.into();
     }
     targets
+}
+
+/// A case that lacks a file would lack it after a migration too.
+fn conclusive(results: &Results) -> impl Iterator<Item = (&Case, &Runs)> {
+    results.cases.iter().filter(|(_, runs)| runs.values().all(|run| run.starts().is_some()))
+}
+
+fn output(case: &Case, from: Release, to: Release) -> Result<Option<Case>> {
+    let options = fixtures::with_imports(&case.corefile, Options::new(from.version(), to.version()));
+    let report = migrate(&case.corefile, &options).map_err(|error| anyhow!("{error}: {case}"))?;
+    let output = report.output.filter(|_| report.verdict == Verdict::Starts && report.files.is_empty());
+    Ok(output.map(|output| Case::without_layout(&output)).filter(|case| guard::admit(&case.corefile).is_ok()))
 }
 
 fn crossings(starts: Releases) -> impl Iterator<Item = (Release, Release)> {

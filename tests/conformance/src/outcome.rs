@@ -59,6 +59,7 @@ impl Outcome {
         let kind = match reason {
             _ if panic.is_some() || after_banner => Kind::Crashed,
             _ if LACKS.iter().any(|sign| reason.contains(sign)) => Kind::Lacked,
+            _ if lacks_interface(reason) => Kind::Lacked,
             _ => Kind::Refused,
         };
         Self { kind, reason: shorten(reason) }
@@ -90,6 +91,13 @@ impl fmt::Display for Outcome {
         let colon = if self.reason.is_empty() { "" } else { ": " };
         write!(f, "{}{colon}{}", format!("{:?}", self.kind).to_lowercase(), self.reason)
     }
+}
+
+/// The sandbox has only `lo`, and any other plain name could be an interface elsewhere.
+fn lacks_interface(reason: &str) -> bool {
+    let name = reason.split_once("or interface name: ").map(|(_, name)| name.trim_matches('"'));
+    let is_plain = |name: &str| name.starts_with(char::is_alphabetic) && name.chars().all(char::is_alphanumeric);
+    name.is_some_and(|name| is_plain(name) && name != "localhost")
 }
 
 /// Drops the time, the plugin and the position, so that releases which differ only in those share a reason.

@@ -40,6 +40,8 @@ fn exits_are_told_apart() {
         ("plugin/cache: Corefile:3 - Error during parsing: bad\n", false, "refused: bad"),
         ("[INFO] a\n2019/01/02 03:04:05 plugin/log: bad\n", false, "refused: bad"),
         ("plugin/tls: open a.pem: no such file or directory\n", false, "lacked: open a.pem: no such file or directory"),
+        ("or interface name: \"eth0\"\n", false, "lacked: or interface name: \"eth0\""),
+        ("or interface name: \"127.0.0.1,\"\n", false, "refused: or interface name: \"127.0.0.1,\""),
         ("panic: oops\n\ngoroutine 1 [running]:\n", false, "crashed: oops"),
         ("CoreDNS-1.8.4\n[FATAL] Loop detected\n", true, "crashed: [FATAL] Loop detected"),
     ] {
