@@ -21,7 +21,6 @@ pub enum ErrorKind {
     BraceOnDirectiveLine,
     DanglingComma,
     ImportArguments,
-    SnippetWithoutBraces,
     TooDeep,
 }
 
@@ -41,9 +40,6 @@ impl fmt::Display for SyntaxError {
             ErrorKind::DanglingComma => "The comma promises another zone, and none follows. Remove the comma.",
             ErrorKind::ImportArguments => {
                 "`import` takes one snippet name or file pattern. Write one `import` for each."
-            }
-            ErrorKind::SnippetWithoutBraces => {
-                "A snippet needs a block. Put `{` after its name and `}` after its last line."
             }
             ErrorKind::TooDeep => {
                 return write!(f, "Blocks nest deeper than the limit of {MAX_NESTING}. Close some of them.");

@@ -90,7 +90,8 @@ impl Parser<'_, '_> {
         }
         let keys = self.keys()?;
         let first = &self.words[keys.start].value;
-        if keys.len() == 1 && first.starts_with('(') && first.ends_with(')') && self.at < self.words.len() {
+        // Without a `{` it is a server block, as the releases before snippets read it.
+        if keys.len() == 1 && first.starts_with('(') && first.ends_with(')') && self.sees("{") {
             return self.snippet(keys.start).map(Item::Snippet);
         }
         let open = self.eat("{");
@@ -118,7 +119,8 @@ impl Parser<'_, '_> {
     }
 
     fn snippet(&mut self, name: usize) -> Result<Snippet, SyntaxError> {
-        let open = self.eat("{").ok_or_else(|| self.error(ErrorKind::SnippetWithoutBraces, name))?;
+        let open = self.at;
+        self.at += 1;
         self.skip_block(open)?;
         Ok(Snippet { name, body: open + 1..self.at - 1 })
     }

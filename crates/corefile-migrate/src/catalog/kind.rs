@@ -21,6 +21,8 @@ pub enum Kind {
     Digits(i64, i64),
     /// Digits that may also be hexadecimal or octal.
     Number(i64, i64),
+    /// The same, or with the `0b`, `0o` and `_` that only newer Go reads.
+    NewNumber(i64, i64),
     Float(i64, i64),
     Percent(i64, i64),
     Duration(i64, i64),
@@ -41,9 +43,13 @@ pub enum Kind {
     Endpoint,
     ScopedEndpoint,
     BracketedIp,
+    /// An IPv4 address with a bracket on one side, as in a list.
+    HalfBracketedIp,
     /// An IPv4 address with leading zeros, alone or with a port or a mask.
     PaddedIp,
     HostEndpoint,
+    /// `SCHEME://HOST[:PORT][/PATH]`, or `HOST[:PORT]`.
+    Url,
     /// A word that can only be meant as a file, where an address could stand too.
     Path,
     RelativePath,
@@ -59,8 +65,8 @@ pub enum Kind {
     /// The target of an exact rewrite, which is checked backwards: as an expression, with the name as its replacement.
     ExactTarget,
     Template,
-    /// A template that calls this function.
-    TemplateCalling(&'static str),
+    /// A template that uses this function or piece of syntax.
+    TemplateUsing(&'static str),
     /// `{plugin/name}`, with this many slashes.
     Label(i64, i64),
 }
@@ -78,7 +84,8 @@ impl Kind {
             Self::Except(words) => !words.split(' ').any(|known| known == word),
             Self::Int(low, high) => within(word.parse().ok(), low, high),
             Self::Digits(low, high) => within(digits(word, 10), low, high),
-            Self::Number(low, high) => within(number(word), low, high),
+            Self::Number(low, high) => within(go::integer(word).filter(|it| !it.1).map(|it| it.0), low, high),
+            Self::NewNumber(low, high) => within(go::integer(word).map(|it| it.0), low, high),
             Self::Float(low, high) => {
                 float_bounds(word).is_some_and(|(floor, ceiling)| low <= floor && ceiling <= high)
             }
@@ -119,13 +126,20 @@ impl Kind {
                 .strip_prefix('[')
                 .and_then(|word| word.strip_suffix(']'))
                 .is_some_and(|ip| is_ip(ip.split('%').next().unwrap_or(ip))),
+            Self::HalfBracketedIp => !word.contains(':') && is_ip(word.trim_matches(['[', ']'])),
+            Self::Url => {
+                let rest = word.split_once("://").map(|(_, rest)| rest.split('/').next().unwrap_or(rest));
+                let host = rest.unwrap_or(word.strip_suffix('/').unwrap_or(word));
+                !host.contains(['/', ' '])
+                    && (!host.contains(':') || host.ends_with(']') || Self::NumericListen.accepts(host, ""))
+            }
             Self::PaddedIp => is_padded_ip(host_of(word.split('/').next().unwrap_or(word))),
             Self::HostEndpoint => !word.contains('/') && is_host_name(host_of(word).split('%').next().unwrap_or(word)),
             Self::Path => {
                 (word.contains('/') || word.ends_with(".conf"))
                     && !word.contains("://")
                     && !word.ends_with('/')
-                    && parse_cidr(word).is_none()
+                    && !is_ip(host_of(word.split('/').next().unwrap_or(word)))
             }
             Self::RelativePath => !word.starts_with(['/', '{']),
             Self::Fields(example) => {
@@ -138,8 +152,8 @@ impl Kind {
             Self::CapturingRegex => word.len() <= go::MAX_REGEX_BYTES && go::regex_groups(word) > Some(0),
             Self::Replacement => go::regex_groups(previous).is_none_or(|groups| go::placeholders(word) <= groups),
             Self::ExactTarget => go::regex_groups(word).is_some_and(|groups| go::placeholders(previous) <= groups),
-            Self::Template => go::is_template(word, ""),
-            Self::TemplateCalling(function) => go::is_template(word, function) && !go::is_template(word, ""),
+            Self::Template => go::template_uses(word, "").is_some(),
+            Self::TemplateUsing(feature) => go::template_uses(word, feature) == Some(true),
             Self::Label(low, high) => {
                 word.strip_prefix('{').and_then(|word| word.strip_suffix('}')).is_some_and(|label| {
                     !label.starts_with('/')
@@ -158,7 +172,7 @@ impl Kind {
             Self::Fields(example) => return format!("`{example}`"),
             Self::Containing(part) => return format!("a word with `{part}`"),
             Self::Lacking(part) => return format!("a word without `{part}`"),
-            Self::Int(low, high) | Self::Digits(low, high) | Self::Number(low, high) => {
+            Self::Int(low, high) | Self::Digits(low, high) | Self::Number(low, high) | Self::NewNumber(low, high) => {
                 return bounded("a whole number", low, high, number);
             }
             Self::Float(low, high) => return bounded("a number", low, high, number),
@@ -173,18 +187,24 @@ impl Kind {
             Self::TtlRange => "a range such as `10-300`",
             Self::Hex => "text, or `0x` and pairs of hexadecimal digits",
             Self::Zone => "a zone",
-            Self::Ip | Self::Endpoint | Self::ScopedEndpoint | Self::BracketedIp | Self::PaddedIp => "an IP address",
+            Self::Ip
+            | Self::Endpoint
+            | Self::ScopedEndpoint
+            | Self::BracketedIp
+            | Self::HalfBracketedIp
+            | Self::PaddedIp => "an IP address",
             Self::Cidr => "a network such as `10.0.0.0/8`",
             Self::Nat64Prefix => "an IPv6 prefix of 32 to 96 bits, in whole bytes",
             Self::Interface => "an interface name",
             Self::HostPort | Self::Listen | Self::NumericListen => "an address with a port, such as `:8080`",
             Self::HostEndpoint => "a host name",
+            Self::Url => "a URL such as `https://host:443`",
             Self::Path => "the path of a resolv.conf file",
             Self::Regex | Self::LongRegex | Self::NewRegex => "a regular expression in Go's syntax",
             Self::CapturingRegex => "a regular expression with a group",
             Self::Replacement => "a replacement with no more `{N}` than the expression has groups",
             Self::ExactTarget => "a plain name (patterns need `name regex FROM TO`)",
-            Self::Template | Self::TemplateCalling(_) => "a well-formed Go template",
+            Self::Template | Self::TemplateUsing(_) => "a well-formed Go template",
             Self::Label(..) => "a metadata label such as `{plugin/name}`",
         };
         name.into()
@@ -276,16 +296,6 @@ fn host_of(word: &str) -> &str {
 
 fn digits(word: &str, radix: u32) -> Option<i64> {
     i64::from_str_radix(word, radix).ok().filter(|_| !word.starts_with(['+', '-']))
-}
-
-fn number(word: &str) -> Option<i64> {
-    match word.as_bytes() {
-        [b'0', b'x' | b'X', ..] => digits(&word[2..], 16),
-        [b'0', b'b' | b'B', ..] => digits(&word[2..], 2),
-        [b'0', b'o' | b'O', ..] => digits(&word[2..], 8),
-        [b'0', ..] => digits(word, 8),
-        _ => digits(word, 10),
-    }
 }
 
 /// The whole part and the digits of the fraction.

@@ -13,6 +13,11 @@ pub fn bound_addresses<'a>(server: &Server<'a>) -> SmallVec<[&'a str; 2]> {
     server.named("bind").flat_map(kept).take(MAX_ADDRESSES).collect()
 }
 
+/// Whether `except` takes away every address, so that the block opens no listener.
+pub fn binds_nothing(server: &Server) -> bool {
+    server.named("bind").any(|bind| !bind.args().is_empty()) && bound_addresses(server).is_empty()
+}
+
 fn kept<'a>(stanza: &Stanza<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
     let except = stanza.lines("except").next_back().map_or(&[][..], |line| &line[1..]);
     addresses(stanza.args()).filter(move |address| addresses(except).all(|excepted| excepted != *address))

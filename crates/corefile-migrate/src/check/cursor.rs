@@ -51,6 +51,11 @@ impl<'s, 'a> Cursor<'s, 'a> {
         word
     }
 
+    /// The last word, if it has been read and is no `}`.
+    pub fn dangling(&self) -> Option<&'a Word<'a>> {
+        self.words.last().copied().filter(|word| self.peek().is_none() && !word.is("}"))
+    }
+
     /// Whether the word read last opens a line or a block.
     pub fn at_line_start(&self) -> bool {
         match self.words[..self.read] {

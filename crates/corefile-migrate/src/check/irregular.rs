@@ -3,8 +3,8 @@
 use corefile_syntax::Word;
 use rustc_hash::FxHashSet;
 
-use super::{Checked, Effect, Key, Problem, expression, looping, selector};
-use crate::catalog::{Plugin, Span, is_domain_name, parse_cidr, parse_duration, spans};
+use super::{Checked, Effect, Key, Problem, expression, key, selector};
+use crate::catalog::{Kind, Plugin, Span, parse_cidr, parse_duration, spans};
 use crate::engine::{Line, Server, Stanza, is_variable};
 use crate::release::Releases;
 
@@ -40,7 +40,10 @@ pub fn check<'a>(plugin: &'static Plugin, stanza: &Stanza<'a>, server: &Server<'
             let source = stanza.args().last().filter(|word| word.value.strip_prefix('@').is_some_and(is_unfit));
             check.refuse_in(source, &spans::AUTOPATH_SOURCE_REFUSED);
         }
-        "loop" => looping::check(plugin, server, checked),
+        "file" if stanza.args().len() > 2 || stanza.args().len() == 1 && server.read_keys.len() > 1 => {
+            check.refuse_in(Some(stanza.name()), &spans::FILE_READ_ONCE);
+        }
+        "template" => check.template(),
         _ => {}
     }
 }
@@ -55,17 +58,25 @@ struct Check<'c, 'a> {
 impl<'a> Check<'_, 'a> {
     fn kubernetes(&mut self) {
         let (stanza, server) = (self.stanza, self.server);
-        // The bare `in-addr.arpa` does not count as a reverse zone.
-        let is_reverse = |zone: &str| {
-            let name = zone.trim_end_matches('.');
-            name.ends_with(".in-addr.arpa") || name.ends_with(".ip6.arpa") || parse_cidr(zone).is_some()
-        };
-        let mut forward_zones = own_zones(stanza, server).filter(|zone| !is_reverse(zone)).peekable();
-        if forward_zones.peek().is_none() {
+        // The releases that find a zone which is not a reverse zone, and those that keep it.
+        let (mut forward, mut kept, mut any) = (Releases::NONE, Releases::NONE, false);
+        for zone in own_zones(stanza, server) {
+            let releases = match &*normal(zone) {
+                "in-addr.arpa" | "ip6.arpa" => spans::REVERSE_ROOTS_COUNT.releases,
+                name if name.ends_with(".in-addr.arpa") || name.ends_with(".ip6.arpa") => Releases::NONE,
+                _ if parse_cidr(zone).is_some() => Releases::NONE,
+                _ => Releases::ALL,
+            };
+            (forward, kept, any) = (forward | releases, kept | (releases - key::dropping(zone)), true);
+        }
+        if any && kept != Releases::ALL {
             let message = "`kubernetes` needs a zone that is not a reverse zone, such as `cluster.local`.";
-            self.refuse(own_zones(stanza, server).next().map(|_| stanza.name()), "only-reverse-zones", message);
-        } else if !forward_zones.any(|zone| is_domain_name(zone.trim_start_matches('.')) || zone == ".") {
-            self.refuse_in(stanza.args().first(), &spans::INVALID_ZONES_DROPPED);
+            let problem = Problem::said(stanza.name(), Effect::Conflict, "only-reverse-zones", message);
+            self.report(Problem { releases: !forward, ..problem });
+            if let Some(zone) = stanza.args().first() {
+                let problem = Problem::in_span(zone, Effect::Conflict, &spans::INVALID_ZONES_DROPPED);
+                self.checked.report(Problem { plugin: Some(self.plugin), releases: forward - kept, ..problem });
+            }
         }
         let message =
             "A `multicluster` zone must also be one of the plugin's own zones. Add it to the `kubernetes` line.";
@@ -79,10 +90,24 @@ impl<'a> Check<'_, 'a> {
 
     fn view(&mut self) {
         for line in self.stanza.lines("expr") {
-            if let Some(fault) = joined(line).and_then(|text| expression::fault(&text)) {
+            for fault in joined(line).map_or(Vec::new(), |text| expression::faults(&text)) {
                 let problem = Problem::said(&line[0], fault.effect, "invalid-expression", fault.message);
                 let problem = problem.on(fault.releases, &spans::EXPRESSION_FUNCTIONS.evidence);
                 self.checked.report(Problem { plugin: Some(self.plugin), ..problem });
+            }
+        }
+    }
+
+    /// Which Go built an older release is not recorded anywhere, so its newer syntax may or may not work.
+    fn template(&mut self) {
+        for span in
+            [&spans::TEMPLATE_ASSIGNMENT, &spans::TEMPLATE_LINE_END, &spans::TEMPLATE_BREAK, &spans::TEMPLATE_ELSE_WITH]
+        {
+            let kind = Kind::TemplateUsing(&span.code["template-".len()..]);
+            if let Some(word) = self.stanza.options.iter().copied().flatten().find(|word| kind.accepts(&word.value, ""))
+            {
+                self.checked
+                    .report(Problem { releases: !span.releases, ..Problem::in_span(word, Effect::Unknown, span) });
             }
         }
     }

@@ -7,8 +7,9 @@ use std::slice::Iter;
 use corefile_syntax::Word;
 
 use super::{Checked, Effect, Problem};
-use crate::catalog::{SCHEMES, Scheme, is_domain_name, parse_cidr, plugin, spans};
+use crate::catalog::{Kind, SCHEMES, Scheme, is_domain_name, parse_cidr, plugin, spans};
 use crate::engine::{Server, is_variable};
+use crate::release::Releases;
 
 #[derive(Clone, Copy)]
 pub struct Key<'a> {
@@ -63,6 +64,16 @@ pub fn check<'a>(server: &Server<'a>, checked: &mut Checked<'a>) {
             name.value
         );
         checked.report(Problem::said(name, Effect::Misread, "plugin-outside-block", message));
+    }
+    if let [name] = server.keys
+        && name.value.starts_with('(')
+        && name.value.ends_with(')')
+        && (server.close.is_some() || server.incomplete || !server.stanzas.is_empty())
+    {
+        let (span, message) =
+            (&spans::NO_SNIPPETS, "A snippet needs a block. Put `{` after its name and `}` after its last line.");
+        checked
+            .report(Problem::said(name, Effect::Conflict, "syntax-error", message).on(!span.releases, &span.evidence));
     }
     for key in Key::all(server) {
         scheme(&key, server, checked);
@@ -139,6 +150,15 @@ fn zone<'a>(key: &Key<'a>, checked: &mut Checked<'a>) {
         Some(span) => problem.on(span.releases, &span.evidence),
         None => problem,
     });
+}
+
+/// The releases that drop `zone` from a plugin's list of zones, as not valid.
+pub fn dropping(zone: &str) -> Releases {
+    match zone.strip_prefix('.') {
+        _ if Kind::Zone.accepts(zone, "") || is_variable(zone) => Releases::NONE,
+        Some(rest) if rest != "." && Kind::Zone.accepts(rest, "") => spans::LEADING_DOT_REFUSED.releases,
+        _ => spans::INVALID_ZONES_DROPPED.releases,
+    }
 }
 
 /// The one zone that older releases make of a network. They count the host bits that fill no label twice.

@@ -4,9 +4,9 @@ use corefile_syntax::Word;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::bind::bound_addresses;
+use super::bind::{binds_nothing, bound_addresses};
 use super::{Checked, Effect, Key, Problem};
-use crate::catalog::{Span, spans, split_host_port};
+use crate::catalog::{SCHEMES, Span, spans, split_host_port};
 use crate::engine::{Program, Server, is_variable};
 use crate::release::Releases;
 
@@ -69,13 +69,12 @@ fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
     let mut ports: FxHashMap<(usize, u16), SmallVec<[Listener; 1]>> = FxHashMap::default();
     let mut open = |server: &Server, listener: Listener<'a>| {
         let earlier = ports.entry((server.root, listener.port)).or_default();
-        let is_same = |other: &Listener| {
-            other.owner == listener.owner && other.host == listener.host && other.releases == listener.releases
-        };
+        let is_shared = |other: &Listener| other.owner == listener.owner && other.host == listener.host;
+        let is_same = |other: &Listener| is_shared(other) && other.releases == listener.releases;
         if listener.port == 0 || is_variable(listener.host) || earlier.iter().any(is_same) {
             return;
         }
-        for other in earlier.iter().filter(|other| overlap(other.host, listener.host)) {
+        for other in earlier.iter().filter(|other| overlap(other.host, listener.host) && !is_shared(other)) {
             let span = exclusive(other, &listener);
             // An unseen `bind` could set the two apart.
             let effect = if server.incomplete { Effect::Unknown } else { Effect::Conflict };
@@ -106,6 +105,12 @@ fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
             for &host in if bound.is_empty() { &[""] } else { &bound[..] } {
                 let (at, owner, releases) = (key.word, key.scheme.name, key.scheme.releases);
                 open(server, Listener { at, owner, host, port, releases, required: releases });
+                // A release that lacks the scheme serves plain DNS there.
+                if releases != Releases::ALL {
+                    let (owner, releases) = (SCHEMES[0].name, !releases);
+                    let port = if key.suffix.is_empty() { SCHEMES[0].port } else { port };
+                    open(server, Listener { at, owner, host, port, releases, required: releases });
+                }
             }
         }
     }
@@ -120,7 +125,6 @@ fn http_listener<'a>(
     let stanza = server.named(owner).last()?;
     let plugin = stanza.plugin?;
     let (host, port) = split_host_port(stanza.args().first().map_or(plugin.address?, |word| &word.value))?;
-    let host = if host == "localhost" { "127.0.0.1" } else { host };
     Some(Listener {
         at: stanza.name(),
         owner,
@@ -132,7 +136,8 @@ fn http_listener<'a>(
 }
 
 fn overlap(first: &str, second: &str) -> bool {
-    first == second || [first, second].iter().any(|host| matches!(*host, "" | "0.0.0.0" | "::"))
+    let number = |host| if host == "localhost" { "127.0.0.1" } else { host };
+    number(first) == number(second) || [first, second].iter().any(|host| matches!(*host, "" | "0.0.0.0" | "::"))
 }
 
 /// The releases on which two listeners cannot share a port.
@@ -146,13 +151,12 @@ fn exclusive(first: &Listener, second: &Listener) -> &'static Span {
 
 /// With nothing to listen on, the process exits as soon as it has started.
 fn nothing_served<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
-    let [server] = &program.servers[..] else { return };
-    let Some(key) = server.keys.first().filter(|_| program.missing.is_empty()) else { return };
-    if server.keys.iter().all(|key| key.value.starts_with("unix://")) {
+    let Some(server) = program.servers.first().filter(|_| program.missing.is_empty()) else { return };
+    let mut keys = program.servers.iter().flat_map(|server| server.keys);
+    if let Some(key) = server.keys.first().filter(|_| keys.all(|key| key.value.starts_with("unix://"))) {
         checked.report(Problem::in_span(key, Effect::Conflict, &spans::UNIX_KEY_REFUSED));
     }
-    let mut binds = server.named("bind").filter(|bind| !bind.args().is_empty());
-    if let Some(bind) = binds.next().filter(|_| bound_addresses(server).is_empty()) {
+    if let Some(bind) = server.named("bind").next().filter(|_| program.servers.iter().all(binds_nothing)) {
         let message = "`except` leaves no address to listen on, so the server exits at once. Bind another address.";
         checked.report(Problem::said(bind.name(), Effect::Conflict, "combination-refused", message));
     }

@@ -1,35 +1,65 @@
-//! Finds a server block that forwards every query to itself, which `loop` answers by ending the process.
+//! Finds a server block whose queries are forwarded back to it, which `loop` answers by ending the process.
 
 use corefile_syntax::Word;
 
 use super::bind::bound_addresses;
 use super::{Checked, Effect, Key, Problem};
-use crate::catalog::{Plugin, SCHEMES, split_host_port};
-use crate::engine::Server;
+use crate::catalog::{SCHEMES, split_host_port};
+use crate::engine::{Program, Server};
 
 /// Plugins that may answer or redirect the probe before it is forwarded.
 const INTERCEPTORS: &str = "acl auto erratic etcd file hosts kubernetes rewrite secondary template view";
+/// Only this many other blocks are followed, which keeps the work linear.
+const MAX_RELAYS: usize = 8;
 
-pub fn check<'a>(plugin: &'static Plugin, server: &Server<'a>, checked: &mut Checked<'a>) {
-    // A second `loop` is refused in any event.
-    let Some(upstream) = (server.repeated & plugin.bit == 0).then(|| own_address(server)).flatten() else { return };
-    let certain = !server.incomplete && !INTERCEPTORS.split(' ').any(|name| server.has(name));
-    let message = "This upstream is the server block's own address, so `loop` ends the process as soon as its probe \
-                   comes back. Forward to another server.";
-    let effect = if certain { Effect::Conflict } else { Effect::Unknown };
-    checked.report(Problem::said(upstream, effect, "forwards-to-itself", message).in_plugin(plugin, plugin.releases));
+pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
+    let mut relays = None;
+    for server in &program.servers {
+        let Some(plugin) = server.named("loop").next().and_then(|stanza| stanza.plugin) else { continue };
+        let Some(key) = Key::all(server).next() else { continue };
+        let relays: &Vec<_> = relays.get_or_insert_with(|| {
+            let serves_all = |other: &&Server| Key::all(other).any(|key| key.zone == ".");
+            program.servers.iter().filter(serves_all).take(MAX_RELAYS).collect()
+        });
+        let (mut hop, mut first, mut certain) = (server, None, true);
+        for _ in 0..MAX_RELAYS {
+            let upstreams = upstreams(hop, key.zone);
+            let candidates = std::iter::once(server).chain(relays.iter().copied().filter(|it| it.root == server.root));
+            let mut reached =
+                candidates.filter_map(|next| Some((next, upstreams.iter().find(|to| listens(next, to))?)));
+            let Some((next, upstream)) = reached.next() else { break };
+            let excepts = hop.stanzas.iter().any(|stanza| stanza.lines("except").next().is_some());
+            let intercepted = excepts || hop.incomplete || INTERCEPTORS.split(' ').any(|name| hop.has(name));
+            certain &= !intercepted && upstreams.iter().all(|to| listens(next, to));
+            let first = *first.get_or_insert(upstream);
+            if std::ptr::eq(next, server) {
+                let message = "This upstream leads back to the server block's own address, so `loop` ends the process as \
+                               soon as its probe comes back. Forward to another server.";
+                let effect = if certain { Effect::Conflict } else { Effect::Unknown };
+                let problem = Problem::said(first, effect, "forwards-to-itself", message);
+                checked.report(problem.in_plugin(plugin, plugin.releases));
+                break;
+            }
+            hop = next;
+        }
+    }
 }
 
-/// The first upstream for the root zone, if all of them are the block's own listener.
-fn own_address<'a>(server: &Server<'a>) -> Option<&'a Word<'a>> {
-    let forward = server.named("forward").chain(server.named("proxy")).next()?;
-    let (_, upstreams) = forward.args().split_first().filter(|(from, _)| from.is("."))?;
-    let port = Key::all(server).next().filter(|key| key.scheme.name == SCHEMES[0].name)?.port()?;
-    let bound = bound_addresses(server);
-    let is_own = |word: &Word| {
-        let (host, to) = split_host_port(&word.value).unwrap_or((&word.value, "53"));
-        let listens = if bound.is_empty() { host.starts_with("127.") || host == "::1" } else { bound.contains(&host) };
-        listens && to.parse() == Ok(port)
-    };
-    upstreams.first().filter(|_| upstreams.iter().all(is_own) && forward.lines("except").next().is_none())
+/// Where the block sends all of `zone`.
+fn upstreams<'a>(server: &Server<'a>, zone: &str) -> &'a [Word<'a>] {
+    let forward = server.named("forward").chain(server.named("proxy")).next();
+    let args = forward.and_then(|forward| forward.args().split_first());
+    let covers = |from: &Word| from.is(".") || from.value.trim_end_matches('.') == zone.trim_end_matches('.');
+    args.filter(|(from, _)| covers(from)).map_or(&[], |(_, upstreams)| &upstreams[..upstreams.len().min(15)])
+}
+
+fn listens(server: &Server, upstream: &Word) -> bool {
+    let address = upstream.value.trim_start_matches("dns://");
+    let (host, port) = split_host_port(address).unwrap_or((address, "53"));
+    let is_port =
+        |key: Key| key.scheme.name == SCHEMES[0].name && key.port().is_some_and(|own| port.parse() == Ok(own));
+    Key::all(server).take(MAX_RELAYS).any(is_port) && {
+        let bound = bound_addresses(server);
+        if bound.is_empty() { host.starts_with("127.") || host == "::1" } else { bound.contains(&host) }
+    }
 }

@@ -20,7 +20,7 @@ pub use explain::absence;
 pub use key::{Key, older_reverse_zone, reverse_zones};
 pub use problem::{Cause, Effect, Problem};
 
-use crate::catalog::spans;
+use crate::catalog::{plugin, spans};
 use crate::engine::{Job, Program, is_masked};
 use crate::release::{Release, Releases};
 use crate::report::Compatibility;
@@ -40,10 +40,13 @@ pub fn check<'a>(program: &mut Program<'a>, sources: &'a [Vec<Word<'a>>], job: &
         }
         zones::check(program, &mut checked);
         listeners::check(program, &mut checked);
+        looping::check(program, &mut checked);
+        unclosed_imports(program, &mut checked);
     }
     templates(sources, &mut checked);
     variable_defaults(sources, &mut checked);
     variables(sources, &mut checked);
+    unicode_classes(sources, &mut checked);
     // Forked readings, and the users of a snippet, each find the same problem.
     let identity = |problem: &Problem| (order(problem.head), problem.effect, order(problem.at), problem.cause.rank());
     crate::sort::by_key(&mut checked.problems, identity);
@@ -96,6 +99,37 @@ impl<'a> Checked<'a> {
         }
         if !(problem.releases & self.watched).is_empty() {
             self.problems.push(problem);
+        }
+    }
+}
+
+/// A block without braces does not end with the file that it is imported from.
+fn unclosed_imports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
+    for (server, next) in program.servers.iter().zip(program.servers.iter().skip(1)) {
+        let unclosed = server.open.is_none() && server.close.is_none() && server.root == next.root;
+        if let (true, Some(first), Some(zone)) = (unclosed, server.keys.first(), next.keys.first()) {
+            let message = "This is imported outside any server block and has no braces, so CoreDNS takes the next \
+                           block's zone for a plugin. Import it between a block's braces, or give it its own.";
+            let effect = if plugin(&zone.value).is_some() { Effect::Unknown } else { Effect::Conflict };
+            checked.report(Problem::said(first, effect, "import-outside-block", message));
+        }
+    }
+}
+
+/// Go has some two hundred names for `\p`, and more with each version.
+fn unicode_classes<'a>(sources: &'a [Vec<Word<'a>>], checked: &mut Checked<'a>) {
+    let is_rare = |rest: &str| {
+        let name = rest.strip_prefix('{').map_or(rest.get(..1), |name| name.split('}').next());
+        !"L Ll Lu M N Nd P S Z Arabic Cyrillic Greek Han Latin".split(' ').any(|known| Some(known) == name)
+    };
+    let with_escapes = sources.iter().zip(checked.job.sources).filter(|(_, source)| source.text.contains('\\'));
+    for word in with_escapes.flat_map(|(words, _)| words) {
+        // A Windows path is no regular expression.
+        if !word.value.contains(":\\")
+            && ["\\p", "\\P"].iter().any(|escape| word.value.split(escape).skip(1).any(is_rare))
+        {
+            let message = "The name of this Unicode class was not checked. CoreDNS stops if its Go does not know it.";
+            checked.report(Problem::said(word, Effect::Unknown, "unicode-class", message));
         }
     }
 }

@@ -6,8 +6,8 @@
 use corefile_syntax::Word;
 
 use super::cursor::Cursor;
-use super::{Cause, Checked, Effect, Problem};
-use crate::catalog::{Pattern, Plugin, Skip};
+use super::{Cause, Checked, Effect, Problem, key};
+use crate::catalog::{Pattern, Plugin, Skip, spans};
 use crate::engine::{is_masked, is_variable};
 use crate::release::Releases;
 
@@ -15,8 +15,17 @@ pub fn check<'a>(plugin: &'static Plugin, words: &[&'a Word<'a>], checked: &mut 
     let mut unread = plugin.releases;
     while !unread.is_empty() {
         let cursor = Cursor::new(words);
-        let mut reading =
-            Reading { plugin, cursor, checked, releases: unread, head: words[0], leftover: None, seen: 0 };
+        let mut reading = Reading {
+            plugin,
+            cursor,
+            checked,
+            releases: unread,
+            head: words[0],
+            leftover: None,
+            seen: 0,
+            entries_ended: Releases::NONE,
+            refused: Releases::NONE,
+        };
         reading.stream();
         unread = unread - reading.releases;
     }
@@ -33,6 +42,10 @@ struct Reading<'r, 'a> {
     leftover: Option<&'a Word<'a>>,
     /// The options met in this stanza, by their index.
     seen: u64,
+    /// The releases that take no more entries, in this stanza or a later one.
+    entries_ended: Releases,
+    /// The releases that have refused something in this stanza.
+    refused: Releases,
 }
 
 impl<'r, 'a> Reading<'r, 'a> {
@@ -59,6 +72,7 @@ impl<'r, 'a> Reading<'r, 'a> {
 
     fn stanza(&mut self, name: &'a Word<'a>) {
         let plugin = self.plugin;
+        self.refused = Releases::NONE;
         let args = self.cursor.arguments();
         let open = self.cursor.peek_argument();
         if open.is_some() && args.len() < 2 && self.fork(plugin.block_joined) {
@@ -69,6 +83,10 @@ impl<'r, 'a> Reading<'r, 'a> {
         self.arguments(name, plugin.args, args);
         let Some(open) = self.cursor.peek_argument().filter(|word| word.is("{")) else { return };
         if plugin.block_unread.is_some_and(|pattern| self.fork(pattern.read(values(args)).whole)) {
+            // A block in the place of the arguments is one fault, not two.
+            if args.is_empty() && (self.releases - self.refused).is_empty() {
+                self.cursor.recover();
+            }
             return;
         }
         self.seen = 0;
@@ -79,6 +97,10 @@ impl<'r, 'a> Reading<'r, 'a> {
             }
             self.option(word);
             empty = false;
+        }
+        // An option took the `}` for an argument, and older releases read the last word again and again.
+        if let Some(word) = self.cursor.dangling() {
+            self.report(word, spans::LAST_WORD_REREAD.releases - self.refused, Effect::Refused, Cause::Leftover);
         }
         // The options of a block that is not empty are refused one by one, which tells more.
         if empty {
@@ -101,7 +123,7 @@ impl<'r, 'a> Reading<'r, 'a> {
         }
         if !(lacking & self.releases).is_empty() {
             let tolerant = if plugin.entry.is_some() { Releases::ALL } else { plugin.unknown_ignored };
-            if !self.entries_ended() && self.fork(tolerant & lacking) {
+            if self.fork(tolerant & (lacking - self.entries_ended)) {
                 return self.unlisted(word);
             }
             self.report(word, lacking, Effect::Refused, Cause::Option);
@@ -115,6 +137,10 @@ impl<'r, 'a> Reading<'r, 'a> {
         }
         self.seen |= 1 << index;
         let args = self.cursor.arguments();
+        if plugin.entries_end_at == Some(option.name) {
+            let dropping = args.iter().map(|zone| key::dropping(&zone.value)).reduce(|all, more| all & more);
+            self.entries_ended = !dropping.unwrap_or(Releases::NONE);
+        }
         self.arguments(word, option.args, args);
     }
 
@@ -135,11 +161,6 @@ impl<'r, 'a> Reading<'r, 'a> {
         }
         self.report(word, ignored, Effect::Misread, Cause::Option);
         self.report(word, !ignored, Effect::Refused, Cause::Option);
-    }
-
-    fn entries_ended(&self) -> bool {
-        let end = self.plugin.options.iter().position(|option| Some(option.name) == self.plugin.entries_end_at);
-        end.is_some_and(|index| self.seen >> index & 1 == 1)
     }
 
     fn arguments(&mut self, name: &'a Word<'a>, pattern: &'static Pattern, args: &[&'a Word<'a>]) {
@@ -167,6 +188,7 @@ impl<'r, 'a> Reading<'r, 'a> {
     fn report(&mut self, at: &'a Word<'a>, releases: Releases, effect: Effect, cause: Cause<'a>) {
         let releases = releases & self.releases;
         if !releases.is_empty() {
+            self.refused |= if effect == Effect::Refused { releases } else { Releases::NONE };
             let (at, cause) = self.leftover.map_or((at, cause), |leftover| (leftover, Cause::Leftover));
             self.checked.report(Problem { head: self.head, ..Problem::of(self.plugin, at, releases, effect, cause) });
         }

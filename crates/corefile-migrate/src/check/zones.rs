@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::bind::bound_addresses;
+use super::bind::{binds_nothing, bound_addresses};
 use super::{Checked, Effect, Key, Problem, older_reverse_zone, reverse_zones};
 use crate::catalog::{SCHEMES, parse_cidr, spans};
 use crate::engine::{Program, is_masked};
@@ -17,7 +17,7 @@ pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
     }
     let mut claims: FxHashMap<Served, Claim> = FxHashMap::default();
     claims.reserve(program.servers.len());
-    for server in &program.servers {
+    for server in program.servers.iter().filter(|server| !binds_nothing(server)) {
         let mut addresses = bound_addresses(server);
         addresses.sort_unstable();
         let twice = addresses.windows(2).find(|pair| pair[0] == pair[1] && !is_masked(pair[0]));

@@ -9,10 +9,12 @@ const NAMED_CLASSES: &str = "alnum alpha ascii blank cntrl digit graph lower pri
 
 /// How many groups the expression captures, or none if Go certainly refuses it.
 pub fn regex_groups(regex: &str) -> Option<usize> {
-    let (mut groups, mut depth) = (0, 0usize);
+    // Repeats multiply when they nest. These are the counts of the last item, and the largest in each open group.
+    let (mut groups, mut last, mut largest, mut outer) = (0, 1, 1, Vec::new());
     let (mut rest, mut repeatable) = (regex, false);
     while let Some((c, after)) = next(rest) {
         let bounds = if c == '{' { repeat_bounds(after) } else { None };
+        let repeated = std::mem::replace(&mut last, 1);
         (rest, repeatable) = match c {
             '\\' if after.starts_with('Q') => (past(after, "\\E").unwrap_or_default(), true),
             '\\' if after.starts_with(['A', 'b', 'B', 'C', 'z']) => (&after[1..], true),
@@ -21,23 +23,28 @@ pub fn regex_groups(regex: &str) -> Option<usize> {
             '(' => {
                 let (opening, after) = group(after)?;
                 groups += usize::from(opening == Opening::Capture);
-                depth += usize::from(opening != Opening::Flags);
-                (after, opening == Opening::Flags && rest.len() < regex.len())
+                if opening != Opening::Flags {
+                    outer.push(std::mem::replace(&mut largest, 1));
+                }
+                let before = &regex[..regex.len() - rest.len()];
+                (after, opening == Opening::Flags && !before.is_empty() && !before.ends_with(['(', '|']))
             }
             ')' => {
-                depth = depth.checked_sub(1)?;
+                (last, largest) = (largest, outer.pop()?);
                 (after, true)
             }
             '|' => (after, false),
             _ if bounds.is_some() || matches!(c, '*' | '+' | '?') => {
-                let (low, high, after) = bounds.unwrap_or((0, 0, after));
-                let valid = repeatable && low <= high && high <= MAX_REPEAT;
+                let (low, high, after) = bounds.unwrap_or((1, 1, after));
+                last = high.saturating_mul(repeated);
+                let valid = repeatable && low <= high && last <= MAX_REPEAT;
                 valid.then_some((after.strip_prefix('?').unwrap_or(after), false))?
             }
             _ => (after, true),
         };
+        largest = largest.max(last);
     }
-    (depth == 0).then_some(groups)
+    outer.is_empty().then_some(groups)
 }
 
 /// How many distinct `{N}` a rewrite's replacement uses.
@@ -61,7 +68,10 @@ fn group(rest: &str) -> Option<(Opening, &str)> {
         let after = named.trim_start_matches(|c: char| c.is_ascii() && is_name_char(c));
         return Some((Opening::Capture, after.strip_prefix('>').filter(|_| after.len() < named.len())?));
     }
-    match next(rest.trim_start_matches(['i', 'm', 's', 'U', '-']))? {
+    let flags = ['i', 'm', 's', 'U'];
+    let rest = rest.trim_start_matches(flags);
+    let cleared = rest.strip_prefix('-').filter(|cleared| cleared.starts_with(flags));
+    match next(cleared.map_or(rest, |cleared| cleared.trim_start_matches(flags)))? {
         (':', after) => Some((Opening::Plain, after)),
         (')', after) => Some((Opening::Flags, after)),
         _ => None,
