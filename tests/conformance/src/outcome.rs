@@ -52,8 +52,8 @@ impl Outcome {
 
     /// Of a process that has exited, from all that it printed.
     pub fn of_exit(output: &str, after_banner: bool) -> Self {
-        // An expression's error ends with lines that point into it.
-        let is_message = |line: &&str| !line.trim().is_empty() && !line.starts_with(" | ");
+        // An expression's error ends with lines that point into it, or with a stack whose paths are the builder's.
+        let is_message = |line: &&str| !line.trim().is_empty() && !line.starts_with(" | ") && !line.starts_with('\t');
         let panic = output.lines().find_map(|line| line.strip_prefix("panic: ").or(line.strip_prefix("fatal error: ")));
         let reason = panic.or(output.lines().rfind(is_message)).unwrap_or_default();
         let kind = match reason {

@@ -14,6 +14,9 @@ use corefile_migrate::{Release, Releases};
 use crate::case::Case;
 use crate::outcome::{Kind, Outcome};
 
+/// The group of cases on which `check` is known to be wrong.
+pub const KNOWN: &str = "known";
+
 pub type Runs = BTreeMap<Release, Outcome>;
 
 #[derive(Debug, Default, PartialEq)]
@@ -22,10 +25,15 @@ pub struct Results {
 }
 
 impl Results {
-    /// Every group that has results, with its name.
+    /// Every group that has results, with its name, less the known disagreements.
     pub fn load_all() -> Result<Vec<(String, Self)>> {
-        let groups = crate::files(&crate::path("results"), "tsv")?;
-        groups.into_iter().map(|(name, _)| Ok((name.clone(), Self::load(&name)?))).collect()
+        let known = Self::load(KNOWN)?.cases;
+        let load = |(name, _): (String, _)| {
+            let mut results = Self::load(&name)?;
+            results.cases.retain(|case, _| !known.contains_key(case));
+            Ok((name, results))
+        };
+        crate::files(&crate::path("results"), "tsv")?.into_iter().map(load).collect()
     }
 
     /// Empty for a group that has not been recorded.

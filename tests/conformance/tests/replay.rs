@@ -4,7 +4,7 @@ use std::fs;
 
 use corefile_conformance::agreement::Agreement;
 use corefile_conformance::answers::{self, Comparisons};
-use corefile_conformance::results::Results;
+use corefile_conformance::results::{KNOWN, Results};
 use corefile_conformance::{case, generate, guard, migrations};
 use corefile_migrate::Releases;
 
@@ -20,6 +20,17 @@ fn check_agrees_with_every_recorded_run() {
 
     let missing = Releases::ALL.iter().filter(|release| !agreement.runs.contains_key(release));
     unrecorded("releases", missing.map(|release| release.to_string()));
+}
+
+#[test]
+fn the_known_disagreements_are_listed_and_still_disagree() {
+    let listed = case::written().unwrap().into_iter().find(|group| group.name == KNOWN).unwrap().cases;
+    for (case, runs) in &Results::load(KNOWN).unwrap().cases {
+        let mut agreement = Agreement::default();
+        agreement.add(case, runs).unwrap();
+        assert!(listed.contains(case), "not in cases/{KNOWN}.txt, so delete its result too: {case}");
+        assert!(!agreement.disagreements.is_empty(), "agrees now, so take it out of `{KNOWN}`: {case}");
+    }
 }
 
 #[test]

@@ -100,7 +100,7 @@ impl Kind {
             Self::Hex => word
                 .strip_prefix("0x")
                 .is_none_or(|hex| hex.len() % 2 == 0 && hex.bytes().all(|b| b.is_ascii_hexdigit())),
-            Self::Zone => !word.ends_with(':') && is_domain_name(word),
+            Self::Zone => !word.ends_with(':') && is_domain_name(Self::bare_zone(word)),
             Self::Ip => is_ip(word),
             Self::Cidr => parse_cidr(word).is_some(),
             Self::Nat64Prefix => {
@@ -162,6 +162,12 @@ impl Kind {
                 })
             }
         }
+    }
+
+    /// A zone among a plugin's arguments, without the scheme and the port that it may have.
+    pub fn bare_zone(word: &str) -> &str {
+        let word = word.strip_prefix("dns://").unwrap_or(word);
+        word.rsplit_once(':').filter(|(_, port)| port.parse::<i64>().is_ok()).map_or(word, |(zone, _)| zone)
     }
 
     /// For a sentence: "expects ...".
@@ -311,7 +317,7 @@ fn float_bounds(word: &str) -> Option<(i64, i64)> {
     let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
     let (whole, fraction) = decimal(mantissa)?;
     let zero = whole == 0 && fraction.bytes().all(|digit| digit == b'0');
-    let (floor, ceiling) = match exponent.parse::<i32>().ok()? {
+    let (floor, ceiling) = match exponent.parse::<i32>().ok().filter(|&exponent| exponent < 38)? {
         0 => (whole, whole.saturating_add(fraction.bytes().any(|digit| digit != b'0').into())),
         ..0 => (0, i64::from(!zero)),
         _ => (whole, if zero { 0 } else { i64::MAX }),

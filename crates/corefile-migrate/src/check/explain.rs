@@ -178,8 +178,11 @@ impl Problem<'_> {
 
     fn leftover(&self, plugin: &Plugin, on: Release) -> (&'static str, Cow<'static, str>) {
         let (name, word) = (plugin.name, shown(self.at));
-        let (code, fate) =
-            if self.effect == Effect::Misread { ("words-ignored", "ignores") } else { ("words-refused", "refuses") };
+        let (code, fate) = match self.effect {
+            Effect::Misread => ("words-ignored", "ignores"),
+            Effect::Unknown => ("words-refused", "may refuse"),
+            _ => ("words-refused", "refuses"),
+        };
         let message = match &*word {
             "{" if plugin.options.iter().any(|option| option.releases.contains(on)) => format!(
                 "{on} {fate} this block, which `{name}` does not read as options. Its `{{` must end the plugin's line, after arguments that allow a block."

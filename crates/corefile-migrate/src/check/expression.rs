@@ -56,9 +56,11 @@ impl<'a> Parser<'a> {
                 self.rest.starts_with(' ').then_some(())?;
                 operator = self.advance().filter(|&next| next == "in")?;
             }
-            let start = self.token;
+            let (start, after) = (self.token, self.rest.trim_start());
             let right = self.binary(level + 1, depth)?;
-            if let Some(regex) = start.strip_prefix('\'').filter(|_| operator == "matches") {
+            if operator == "matches" && right == b's' {
+                // Versions of the library differ on when they compile anything but a lone string.
+                let regex = start.strip_prefix('\'').filter(|_| after.len() == self.token.len() + self.rest.len())?;
                 self.regex(&regex[..regex.len() - 1])?;
             }
             let (wanted, result) = match operator {
@@ -157,7 +159,6 @@ impl<'a> Parser<'a> {
     fn regex(&mut self, written: &str) -> Option<()> {
         // Other escapes change the text, and a name for a group depends on the Go.
         (!written.replace("\\\\", "").contains('\\') && !written.contains("(?<")).then_some(())?;
-        // Only a lone string is compiled at the start.
         if !Kind::Regex.accepts(&written.replace("\\\\", "\\"), "") {
             return self.refuse(format!("`{written}` is not a regular expression in Go's syntax."));
         }

@@ -4,12 +4,13 @@ use corefile_syntax::Word;
 use rustc_hash::FxHashSet;
 
 use super::{Checked, Effect, Key, Problem, expression, key, selector};
-use crate::catalog::{Kind, Plugin, Span, parse_cidr, parse_duration, spans};
+use crate::catalog::{Kind, Plugin, parse_cidr, parse_duration, spans};
 use crate::engine::{Line, Server, Stanza, is_variable};
 use crate::release::Releases;
 
 /// Plugins that `autopath` finds by name, but that have no search path to give it.
-const WITHOUT_SEARCH_PATH: &str = "auto cache etcd file forward grpc hosts k8s_external proxy rewrite template whoami";
+const WITHOUT_SEARCH_PATH: &str = "auto autopath cache errors etcd file forward grpc hosts k8s_external loadbalance log \
+                                   prometheus proxy rewrite template whoami";
 
 pub fn check<'a>(plugin: &'static Plugin, stanza: &Stanza<'a>, server: &Server<'a>, checked: &mut Checked<'a>) {
     let mut check = Check { plugin, stanza, server, checked };
@@ -35,13 +36,10 @@ pub fn check<'a>(plugin: &'static Plugin, stanza: &Stanza<'a>, server: &Server<'
             let other = Key::all(server).any(|key| key.scheme.name != "dns").then(|| stanza.name());
             check.refuse(other, "combination-refused", "`shed` works only in a server block for plain DNS.");
         }
-        "autopath" => {
-            let is_unfit = |name| server.has(name) && WITHOUT_SEARCH_PATH.split(' ').any(|known| known == name);
-            let source = stanza.args().last().filter(|word| word.value.strip_prefix('@').is_some_and(is_unfit));
-            check.refuse_in(source, &spans::AUTOPATH_SOURCE_REFUSED);
-        }
+        "autopath" => check.autopath(),
         "file" if stanza.args().len() > 2 || stanza.args().len() == 1 && server.read_keys.len() > 1 => {
-            check.refuse_in(Some(stanza.name()), &spans::FILE_READ_ONCE);
+            let problem = Problem::in_span(stanza.name(), Effect::Conflict, &spans::FILE_READ_ONCE);
+            check.checked.report(Problem { plugin: Some(plugin), ..problem });
         }
         "template" => check.template(),
         _ => {}
@@ -61,7 +59,7 @@ impl<'a> Check<'_, 'a> {
         // The releases that find a zone which is not a reverse zone, and those that keep it.
         let (mut forward, mut kept, mut any) = (Releases::NONE, Releases::NONE, false);
         for zone in own_zones(stanza, server) {
-            let releases = match &*normal(zone) {
+            let releases = match &*normal(Kind::bare_zone(zone)) {
                 "in-addr.arpa" | "ip6.arpa" => spans::REVERSE_ROOTS_COUNT.releases,
                 name if name.ends_with(".in-addr.arpa") || name.ends_with(".ip6.arpa") => Releases::NONE,
                 _ if parse_cidr(zone).is_some() => Releases::NONE,
@@ -86,6 +84,19 @@ impl<'a> Check<'_, 'a> {
                 self.report(Problem::said(&line[0], Effect::Refused, "invalid-selector", message));
             }
         }
+    }
+
+    fn autopath(&mut self) {
+        let Some(source) = self.stanza.args().last() else { return };
+        let Some(name) = source.value.strip_prefix('@').filter(|name| self.server.has(name)) else { return };
+        // Whether it finds any other depends on the name that the plugin's handler gives itself.
+        let effect = match name {
+            "kubernetes" | "erratic" => return,
+            _ if WITHOUT_SEARCH_PATH.split(' ').any(|known| known == name) => Effect::Conflict,
+            _ => Effect::Unknown,
+        };
+        let problem = Problem::in_span(source, effect, &spans::AUTOPATH_SOURCE_REFUSED);
+        self.checked.report(Problem { plugin: Some(self.plugin), ..problem });
     }
 
     fn view(&mut self) {
@@ -132,12 +143,6 @@ impl<'a> Check<'_, 'a> {
         }
     }
 
-    fn refuse_in(&mut self, at: Option<&'a Word<'a>>, span: &'static Span) {
-        if let Some(at) = at {
-            self.checked.report(Problem { plugin: Some(self.plugin), ..Problem::in_span(at, Effect::Conflict, span) });
-        }
-    }
-
     fn report(&mut self, problem: Problem<'a>) {
         let releases = problem.releases;
         self.checked.report(problem.in_plugin(self.plugin, releases));
@@ -158,9 +163,13 @@ fn own_zones<'s, 'a>(stanza: &'s Stanza<'a>, server: &'s Server<'a>) -> impl Ite
 
 fn foreign_cluster_zone<'a>(stanza: &Stanza<'a>, server: &Server<'a>) -> Option<&'a Word<'a>> {
     let zones = &stanza.lines("multicluster").next_back()?[1..];
-    let own: FxHashSet<String> = own_zones(stanza, server).map(normal).collect();
+    let own: FxHashSet<String> = own_zones(stanza, server).map(Kind::bare_zone).map(normal).collect();
+    let is_foreign = |zone: &str| !is_variable(zone) && key::dropping(zone).is_empty() && !own.contains(&normal(zone));
     let certain = !own.is_empty() && !own.iter().any(|zone| is_variable(zone));
-    zones.iter().find(|zone| certain && !is_variable(&zone.value) && !own.contains(&normal(&zone.value)))
+    // A network among the plugin's zones stands for reverse zones.
+    let has_network = own.iter().any(|zone| zone.contains('/'));
+    let mut zones = zones.iter().filter(|zone| certain && !(has_network && normal(&zone.value).ends_with(".arpa")));
+    zones.find(|zone| is_foreign(Kind::bare_zone(&zone.value)))
 }
 
 fn too_young<'a>(stanza: &Stanza<'a>) -> Option<&'a Word<'a>> {

@@ -99,6 +99,17 @@ fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
             http_listener(server, name, releases, required).into_iter().for_each(|it| open(server, it))
         });
     }
+    for (server, stanza) in servers().flat_map(|server| server.named("dnstap").map(move |stanza| (server, stanza))) {
+        if let [at, endpoint, ..] = stanza.args()
+            && let Some((_, address)) = endpoint.value.split_once("://").filter(|_| at.is("listen"))
+            && let Some((host, Ok(port))) = split_host_port(address).map(|(host, port)| (host, port.parse()))
+        {
+            open(
+                server,
+                Listener { at, owner: "dnstap", host, port, releases: Releases::ALL, required: Releases::NONE },
+            );
+        }
+    }
     for server in servers() {
         let bound = bound_addresses(server);
         for (key, port) in Key::all(server).filter_map(|key| key.port().map(|port| (key, port))) {
@@ -129,7 +140,11 @@ fn http_listener<'a>(
         at: stanza.name(),
         owner,
         host,
-        port: port.parse().ok()?,
+        port: match port {
+            "http" => 80,
+            "https" => 443,
+            _ => port.parse().ok()?,
+        },
         releases: plugin.releases & releases,
         required,
     })
@@ -142,7 +157,9 @@ fn overlap(first: &str, second: &str) -> bool {
 
 /// The releases on which two listeners cannot share a port.
 fn exclusive(first: &Listener, second: &Listener) -> &'static Span {
-    if first.owner == "dns" && second.owner == "dns" {
+    if first.owner == "dnstap" && second.owner != "quic" && second.owner != "https3" {
+        &spans::TAP_PORT_TAKEN
+    } else if first.owner == "dns" && second.owner == "dns" {
         &spans::ADDRESSES_SHARE_PORT
     } else {
         &spans::SCHEMES_SHARE_PORT

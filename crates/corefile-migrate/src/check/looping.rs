@@ -4,23 +4,25 @@ use corefile_syntax::Word;
 
 use super::bind::bound_addresses;
 use super::{Checked, Effect, Key, Problem};
-use crate::catalog::{SCHEMES, split_host_port};
+use crate::catalog::{SCHEMES, plugin, split_host_port};
 use crate::engine::{Program, Server};
 
 /// Plugins that may answer or redirect the probe before it is forwarded.
 const INTERCEPTORS: &str = "acl auto erratic etcd file hosts kubernetes rewrite secondary template view";
-/// Only this many other blocks are followed, which keeps the work linear.
+/// A probe is followed for this many blocks, through so many others of so many words. That keeps the work linear.
+const MAX_PROBES: usize = 64;
 const MAX_RELAYS: usize = 8;
+const MAX_RELAY_WORDS: usize = 1000;
 
 pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
-    let mut relays = None;
-    for server in &program.servers {
-        let Some(plugin) = server.named("loop").next().and_then(|stanza| stanza.plugin) else { continue };
-        let Some(key) = Key::all(server).next() else { continue };
-        let relays: &Vec<_> = relays.get_or_insert_with(|| {
-            let serves_all = |other: &&Server| Key::all(other).any(|key| key.zone == ".");
-            program.servers.iter().filter(serves_all).take(MAX_RELAYS).collect()
-        });
+    let mut relays = Vec::new();
+    for (index, server) in program.servers.iter().filter(|server| server.has("loop")).enumerate() {
+        if index == 0 {
+            relays.extend(program.servers.iter().filter(|other| is_relay(other)).take(MAX_RELAYS));
+        } else if index == MAX_PROBES {
+            relays.clear();
+        }
+        let Some((plugin, key)) = plugin("loop").zip(Key::all(server).next()) else { continue };
         let (mut hop, mut first, mut certain) = (server, None, true);
         for _ in 0..MAX_RELAYS {
             let upstreams = upstreams(hop, key.zone);
@@ -43,6 +45,11 @@ pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
             hop = next;
         }
     }
+}
+
+fn is_relay(server: &Server) -> bool {
+    let words = server.stanzas.iter().map(|stanza| stanza.words.len() + stanza.expanded.len());
+    Key::all(server).any(|key| key.zone == ".") && words.sum::<usize>() <= MAX_RELAY_WORDS
 }
 
 /// Where the block sends all of `zone`.

@@ -33,7 +33,7 @@ fn is_requirement(text: &str) -> bool {
 
 fn is_key(key: &str) -> bool {
     let (prefix, name) = key.split_once('/').unwrap_or(("a", key));
-    prefix.split('.').all(is_name) && is_name(name)
+    !prefix.contains(|c: char| c.is_ascii_uppercase() || c == '_') && prefix.split('.').all(is_name) && is_name(name)
 }
 
 fn is_value(value: &str) -> bool {

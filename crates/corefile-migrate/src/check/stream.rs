@@ -7,7 +7,7 @@ use corefile_syntax::Word;
 
 use super::cursor::Cursor;
 use super::{Cause, Checked, Effect, Problem, key};
-use crate::catalog::{Pattern, Plugin, Skip, spans};
+use crate::catalog::{Pattern, Plugin, Refusal, Skip, spans};
 use crate::engine::{is_masked, is_variable};
 use crate::release::Releases;
 
@@ -58,12 +58,22 @@ impl<'r, 'a> Reading<'r, 'a> {
                 (self.head, self.leftover) = (word, Some(word));
                 self.report(word, Releases::ALL, Effect::Misread, Cause::Leftover);
             }
+            // `secondary` alone looks for its own name, and passes over any other word.
+            if self.leftover.is_some() && self.plugin.name == "secondary" {
+                continue;
+            }
             if !first {
                 if self.fork(self.plugin.first_only) {
                     self.report(word, Releases::ALL, Effect::Misread, Cause::Repeated);
                     continue;
                 }
                 self.report(word, self.plugin.once, Effect::Conflict, Cause::Repeated);
+                // Conditions see only whole stanzas, so they cannot tell that this use lacks what the plugin needs.
+                for Refusal { releases, condition, .. } in self.plugin.refusals {
+                    if self.leftover.is_some() && condition.line.option.is_none() && !condition.without.is_empty() {
+                        self.report(word, *releases, Effect::Unknown, Cause::Leftover);
+                    }
+                }
             }
             first = false;
             self.stanza(word);

@@ -36,7 +36,11 @@ pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
                 bound = bound - spans::LATER_KEYS_UNBOUND.releases;
             }
             let (mut clashes, mut unseen) = (Releases::NONE, server.incomplete);
-            for (served, releases) in readings(&key, server.root) {
+            for (nth, (served, releases)) in readings(&key, server.root).into_iter().enumerate() {
+                // The further zones of a network are later keys too.
+                if nth > 0 && key.zone.contains('/') {
+                    bound = bound - spans::LATER_KEYS_UNBOUND.releases;
+                }
                 let claim = claims.entry(served).or_default();
                 clashes |= claim.add(releases & bound, releases - bound, &addresses, server.has("view"));
                 unseen |= claim.incomplete;

@@ -16,8 +16,8 @@ pub fn integer(word: &str) -> Option<(i64, bool)> {
         _ => (10, word, false),
     };
     let plain = !word.contains(['+', '-']) && !word.starts_with('_') && !word.ends_with('_') && !word.contains("__");
-    let value = i64::from_str_radix(&digits.replace('_', ""), radix).ok().filter(|_| plain)?;
-    Some((value, new || word.contains('_')))
+    let value = u64::from_str_radix(&digits.replace('_', ""), radix).ok().filter(|_| plain)?;
+    Some((value.try_into().unwrap_or(i64::MAX), new || word.contains('_')))
 }
 
 /// What follows the first `end` in `text`.

@@ -173,9 +173,13 @@ impl<'a> Reader<'a> {
     fn number(&mut self) -> Option<()> {
         let unsigned = self.rest.strip_prefix(['+', '-']).unwrap_or(self.rest);
         self.rest = unsigned.trim_start_matches(|c| is_name_char(c) || c == '.');
+        if unsigned[..unsigned.len() - self.rest.len()].ends_with('e') && self.rest.starts_with(['+', '-']) {
+            self.rest = self.rest[1..].trim_start_matches(is_name_char);
+        }
         let number = &unsigned[..unsigned.len() - self.rest.len()];
         if number.contains(['.', 'e']) && !number.contains('x') {
             let (mantissa, exponent) = number.split_once('e').unwrap_or((number, "0"));
+            let exponent = exponent.trim_start_matches(['+', '-']);
             let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
             let plain = [whole, fraction, exponent].concat().bytes().all(|byte| byte.is_ascii_digit());
             return (plain && mantissa != "." && (1..3).contains(&exponent.len())).then_some(());
