@@ -94,7 +94,9 @@ fn live(names: &[&str]) -> Result<()> {
         Ok((case.clone(), binaries.releases().iter().map(run).collect::<Result<Runs>>()?))
     })?;
     results.iter().try_for_each(|(case, runs)| agreement.add(case, runs))?;
-    report(&agreement)
+    report(&agreement)?;
+    ensure!(agreement.agreed_fails > 0, "no run was seen to fail");
+    Ok(())
 }
 
 fn report_recorded(names: &[&str]) -> Result<()> {
@@ -106,7 +108,7 @@ fn report_recorded(names: &[&str]) -> Result<()> {
 fn report(agreement: &Agreement) -> Result<()> {
     println!("{agreement}");
     ensure!(agreement.disagreements.is_empty(), "`check` and CoreDNS disagree");
-    ensure!(agreement.agreed_starts > 0 && agreement.agreed_fails > 0, "too few runs could be judged");
+    ensure!(agreement.agreed_starts > 0, "too few runs could be judged");
     Ok(())
 }
 

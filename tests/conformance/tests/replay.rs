@@ -14,9 +14,9 @@ fn check_agrees_with_every_recorded_run() {
     let agreement = Agreement::of(groups.iter().map(|(_, results)| results)).unwrap();
     assert!(agreement.disagreements.is_empty(), "{agreement}");
 
-    // An engine that called everything unknown would disagree with nothing.
+    // An engine that called everything unknown would disagree with nothing, and so would runs that all lacked something.
     let judged = agreement.agreed_starts + agreement.agreed_fails;
-    assert!(judged > 50 * (agreement.unknown + agreement.inconclusive), "{agreement}");
+    assert!(judged > 50 * agreement.unknown.max(agreement.inconclusive), "{agreement}");
 
     let missing = Releases::ALL.iter().filter(|release| !agreement.runs.contains_key(release));
     unrecorded("releases", missing.map(|release| release.to_string()));

@@ -100,6 +100,16 @@ fn refusals<'a>(
     read_on: Releases,
     checked: &mut Checked<'a>,
 ) {
+    // A block that opens on the next line gives the plugin no options.
+    let detached = stanza
+        .words
+        .get(stanza.head.len() - 1..)
+        .is_some_and(|words| matches!(words, [last, open, ..] if !open.continues(last)));
+    let stanza = if detached && plugin.block_unread.is_none() {
+        &Stanza { expanded: Vec::new(), options: Vec::new(), ..*stanza }
+    } else {
+        stanza
+    };
     for refusal in plugin.refusals {
         for (line, releases) in refusal.condition.lines(plugin, stanza, server) {
             let effect = if refusal.condition.with.is_empty() { Effect::Refused } else { Effect::Conflict };

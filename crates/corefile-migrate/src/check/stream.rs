@@ -75,8 +75,9 @@ impl<'r, 'a> Reading<'r, 'a> {
                     }
                 }
             }
-            first = false;
             self.stanza(word);
+            // `header` reads on until it has found an option.
+            first = self.plugin.name == "header" && self.seen == 0;
         }
     }
 
