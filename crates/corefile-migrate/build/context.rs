@@ -29,15 +29,17 @@ pub struct List {
 pub struct Context<'a> {
     pub releases: &'a Releases,
     pub shared: &'a Shared,
-    /// Each distinct pattern is emitted once.
+    /// Each distinct pattern, word and set of releases in a pattern is emitted once.
     pub patterns: Vec<String>,
+    pub words: Vec<String>,
+    pub gates: Vec<String>,
     /// The releases at which something in the current file begins or ends.
     changes: BTreeSet<usize>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(releases: &'a Releases, shared: &'a Shared) -> Self {
-        Self { releases, shared, patterns: Vec::new(), changes: BTreeSet::new() }
+        Self { releases, shared, patterns: Vec::new(), words: Vec::new(), gates: Vec::new(), changes: BTreeSet::new() }
     }
 
     pub fn set(&mut self, ranges: &str) -> Result<u128, String> {
@@ -54,11 +56,11 @@ impl<'a> Context<'a> {
 
     pub fn pattern(&mut self, text: &str) -> Result<String, String> {
         let code = pattern::compile(text, self).map_err(|error| format!("pattern `{text}`: {error}"))?;
-        let index = self.patterns.iter().position(|known| *known == code).unwrap_or_else(|| {
-            self.patterns.push(code);
-            self.patterns.len() - 1
-        });
-        Ok(format!("&PATTERNS[{index}]"))
+        Ok(format!("&PATTERNS[{}]", index_in(&mut self.patterns, code)))
+    }
+
+    pub fn gate(&mut self, set: u128) -> String {
+        format!("Gate({})", index_in(&mut self.gates, set_code(set)))
     }
 
     pub fn optional_pattern(&mut self, text: &Option<String>) -> Result<String, String> {
@@ -90,6 +92,14 @@ impl<'a> Context<'a> {
         };
         Ok(format!("Evidence(&[{}])", rows.into_iter().map(row).collect::<String>()))
     }
+}
+
+/// Where `item` stands in `list`, to which it is added if it is new.
+pub fn index_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
 }
 
 pub fn set_code(set: u128) -> String {

@@ -3,10 +3,10 @@
 //! Each word of a pattern is one state, and each edge carries the releases on which it exists, so
 //! one pass over a line judges it for all releases.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use crate::context::{Context, set_code};
+use crate::context::{Context, index_in};
 
 /// The Rust expression for the `Pattern` that `text` describes.
 pub fn compile(text: &str, context: &mut Context) -> Result<String, String> {
@@ -22,31 +22,51 @@ pub fn compile(text: &str, context: &mut Context) -> Result<String, String> {
     let mut states = compiler.states;
     whole.last.iter().for_each(|&(state, set)| states[state].ends |= set);
 
-    let all = context.releases.set("..")?;
-    let mut code = String::from("Pattern(&[");
-    for state in &states {
-        let like = states.iter().position(|other| other.next == state.next && other.ends == state.ends).unwrap_or(0);
-        let edges = state.next.iter().filter(|edge| edge.0 != STOP && edge.1 & all != 0);
-        let edges: String = edges.map(|(to, set)| format!("({to},{}),", set_code(set & all))).collect();
-        let stops = state.next.iter().filter(|edge| edge.0 == STOP).fold(0, |all, edge| all | edge.1);
-        let kind = if state.kind.is_empty() { "Kind::Word" } else { &state.kind };
-        let (prefix, ends, stops) = (&state.prefix, set_code((state.ends | stops) & all), set_code(stops & all));
-        let _ = write!(
-            code,
-            "State{{prefix:{prefix:?},kind:{kind},like:{like},next:&[{edges}],ends:{ends},stops:{stops}}},"
-        );
-    }
-    Ok(code + "])")
+    tables(&states, context)
 }
 
+/// The word that leads to a state goes on its edges, so that states which go on alike become one.
+fn tables(states: &[State], context: &mut Context) -> Result<String, String> {
+    let all = context.releases.set("..")?;
+    let (mut distinct, mut rows, mut edges) = (Vec::new(), String::new(), Vec::new());
+    let merged: Vec<usize> = states.iter().map(|state| index_in(&mut distinct, (&state.next, state.ends))).collect();
+    for (index, &(next, ends)) in distinct.iter().enumerate() {
+        let first = edges.len();
+        let stops = next.iter().filter(|edge| edge.0 == STOP).fold(0, |all, edge| all | edge.1) & all;
+        for &(to, gate) in next.iter().filter(|edge| edge.0 != STOP && edge.1 & all != 0) {
+            let (word, gate) = (index_in(&mut context.words, states[to].word.clone()), context.gate(gate & all));
+            edges.push(format!("Edge{{word:{word},gate:{gate},to:{}}},", merged[to]));
+        }
+        let loops = |&(to, gate): &(usize, u128)| merged[to] == index && gate == ALL && states[to].word == ANY_WORD;
+        let takes_the_rest = ends == ALL && matches!(&next[..], [edge] if edge.0 != STOP && loops(edge));
+        let (last, ends, stops) = (edges.len(), context.gate((ends | stops) & all), context.gate(stops));
+        let _ =
+            write!(rows, "State{{edges:{first}..{last},ends:{ends},stops:{stops},takes_the_rest:{takes_the_rest}}},");
+    }
+    Ok(format!("Pattern{{states:&[{rows}],edges:&[{}],fewest:{}}}", edges.concat(), fewest_words(states)))
+}
+
+fn fewest_words(states: &[State]) -> usize {
+    let mut reached = BTreeSet::from([0]);
+    for words in 0..states.len() {
+        let next: BTreeSet<usize> = reached.iter().flat_map(|&state| &states[state].next).map(|edge| edge.0).collect();
+        if next.contains(&STOP) || reached.iter().any(|&state| states[state].ends != 0) {
+            return words;
+        }
+        reached = next;
+    }
+    0
+}
+
+const ANY_WORD: &str = "(\"\",Kind::Word)";
 const ALL: u128 = u128::MAX;
 /// The target of the edge that `;` makes.
 const STOP: usize = usize::MAX;
 
 #[derive(Default)]
 struct State {
-    prefix: String,
-    kind: String,
+    /// The expression for the prefix and the `Kind` of the word that leads here.
+    word: String,
     next: Vec<(usize, u128)>,
     ends: u128,
 }
@@ -106,7 +126,7 @@ impl Compiler<'_, '_> {
             }
             _ => {
                 let (prefix, kind) = self.word(token)?;
-                self.states.push(State { prefix, kind, ..State::default() });
+                self.states.push(State { word: format!("({prefix:?},{kind})"), ..State::default() });
                 let state = vec![(self.states.len() - 1, ALL)];
                 Ok(Part { first: state.clone(), last: state, empty: 0 })
             }

@@ -29,10 +29,14 @@ pub fn code(catalog: &Path, releases: &Releases) -> Result<String, String> {
     Ok(format!(
         "pub static PLUGINS: &[Plugin] = {plugins};\n\
          fn plugin_index(name: &str) -> Option<usize> {{ match name {{ {arms} _ => None }} }}\n\
-         {}static PATTERNS: [Pattern; {}] = [{}];\n",
+         {}static PATTERNS: [Pattern; {}] = [{}];\n\
+         static WORDS: &[(&str, Kind)] = &[{}];\n\
+         static GATES: &[Releases] = &[{}];\n",
         spans::code(catalog, context)?,
         context.patterns.len(),
-        context.patterns.join(",\n")
+        context.patterns.join(",\n"),
+        context.words.join(",\n"),
+        context.gates.join(",\n")
     ))
 }
 

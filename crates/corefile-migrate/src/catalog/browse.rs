@@ -87,8 +87,7 @@ impl List<'_> {
     }
 
     fn arguments(&mut self, option: Option<&'static str>, pattern: &super::Pattern) {
-        let gates = pattern.0.iter().flat_map(|state| state.next.iter().map(|edge| edge.1).chain([state.ends]));
-        if let Some(gate) = gates.into_iter().find(|gate| gate.contains(self.from) != gate.contains(self.to)) {
+        if let Some(gate) = pattern.gates().find(|gate| gate.contains(self.from) != gate.contains(self.to)) {
             let message = format!("The arguments that `{}` accepts differ.", option.unwrap_or(self.plugin.name));
             self.push(option, gate, message.into());
         }

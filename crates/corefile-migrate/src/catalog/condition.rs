@@ -54,6 +54,6 @@ impl LinePattern {
     }
 }
 
-fn arguments<'a>(line: Line<'a>) -> impl Iterator<Item = &'a str> {
+fn arguments<'a>(line: Line<'a>) -> impl ExactSizeIterator<Item = &'a str> {
     line[1..].iter().map(|word| &*word.value)
 }

@@ -8,7 +8,8 @@ mod pattern;
 
 pub use browse::{Change, changes, describe};
 pub use kind::{Kind, is_domain_name, parse_cidr, parse_duration, split_host_port};
-pub use pattern::{Pattern, State};
+pub use pattern::Pattern;
+use pattern::{Edge, Gate, State};
 
 use crate::release::{Release, Releases};
 use crate::report::Grade;

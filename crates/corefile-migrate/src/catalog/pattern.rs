@@ -1,26 +1,41 @@
 //! Matches a line's arguments against a pattern, for all releases at once.
 
-use smallvec::{SmallVec, smallvec};
+use std::ops::Range;
 
-use super::Kind;
+use smallvec::SmallVec;
+
+use super::{GATES, Kind, WORDS};
 use crate::engine::is_variable;
 use crate::release::{Release, Releases};
 
-/// An automaton whose first state is the start.
-pub struct Pattern(pub &'static [State]);
+/// An automaton whose first state is the start. It holds small indexes, which compress far better than pointers.
+pub struct Pattern {
+    pub(super) states: &'static [State],
+    pub(super) edges: &'static [Edge],
+    /// No release accepts fewer words.
+    pub(super) fewest: u8,
+}
 
 pub struct State {
-    /// What the word that leads here starts with; the rest of it is of `kind`.
-    pub prefix: &'static str,
-    pub kind: Kind,
-    /// The first state that goes on exactly as this one does, and so stands for it.
-    pub like: u16,
-    pub next: &'static [(u16, Releases)],
+    pub edges: Range<u16>,
     /// Releases on which the line may end here.
-    pub ends: Releases,
+    pub ends: Gate,
     /// Releases that read no further, and leave any more words to be taken as options.
-    pub stops: Releases,
+    pub stops: Gate,
+    /// No further words can change the outcome, as after `...`.
+    pub takes_the_rest: bool,
 }
+
+pub struct Edge {
+    /// In `WORDS`: what the word starts with, and the kind of the rest of it.
+    pub word: u16,
+    pub gate: Gate,
+    pub to: u16,
+}
+
+/// A set of releases in `GATES`.
+#[derive(Clone, Copy)]
+pub struct Gate(pub u16);
 
 pub struct Reading {
     /// Releases that accept all the words.
@@ -30,60 +45,79 @@ pub struct Reading {
     pub taken: usize,
 }
 
+/// The states that the words so far lead to, each with the releases on which they do.
 type Active = SmallVec<[(u16, Releases); 4]>;
 
 impl Pattern {
     /// A word that holds an environment variable is taken to be right.
-    pub fn read<'w>(&self, words: impl Iterator<Item = &'w str>) -> Reading {
-        self.run(words, true)
+    pub fn read<'w>(&self, mut words: impl Iterator<Item = &'w str>) -> Reading {
+        self.run(&mut words, true)
     }
 
     /// The releases on which the words certainly match: a variable passes only where any word would.
-    pub fn matches<'w>(&self, words: impl Iterator<Item = &'w str>) -> Releases {
-        self.run(words, false).whole
+    pub fn matches<'w>(&self, mut words: impl ExactSizeIterator<Item = &'w str>) -> Releases {
+        if words.len() < self.fewest.into() { Releases::NONE } else { self.run(&mut words, false).whole }
     }
 
     /// For words that `release` refuses: how many are right, and what it expects next.
-    pub fn first_fault<'w>(&self, words: impl Iterator<Item = &'w str>, release: Release) -> (usize, Vec<&State>) {
-        let mut active: Active = smallvec![(0, release.into())];
+    pub fn first_fault<'w>(&self, words: impl Iterator<Item = &'w str>, release: Release) -> (usize, Vec<&Kind>) {
+        let mut active = Active::from_slice(&[(0, release.into())]);
         let (mut right, mut previous) = (0, "");
         for word in words {
-            let next = self.step(&active, word, previous, true);
+            let mut next = Active::new();
+            self.step(&active, &mut next, word, previous, is_variable(word));
             if next.is_empty() {
                 break;
             }
             (active, previous, right) = (next, word, right + 1);
         }
-        let edges = active.iter().flat_map(|&(state, _)| self.state(state).next);
-        (right, edges.filter(|edge| edge.1.contains(release)).map(|edge| self.state(edge.0)).collect())
+        let edges = active.iter().flat_map(|&(state, _)| self.edges(self.state(state)));
+        (right, edges.filter(|edge| edge.gate.get().contains(release)).map(|edge| &edge.word().1).collect())
     }
 
-    fn run<'w>(&self, words: impl Iterator<Item = &'w str>, trust_variables: bool) -> Reading {
-        let mut active: Active = smallvec![(0, Releases::ALL)];
-        let (mut stopped, mut taken, mut previous) = (Releases::NONE, 0, "");
+    /// The releases that read no word at all.
+    pub fn stops_at_once(&self) -> Releases {
+        self.states[0].stops.get()
+    }
+
+    /// Every set of releases that the pattern tells apart.
+    pub fn gates(&self) -> impl Iterator<Item = Releases> {
+        let of = |state: &State| self.edges(state).iter().map(|edge| edge.gate).chain([state.ends]);
+        self.states.iter().flat_map(of).map(Gate::get)
+    }
+
+    fn run(&self, words: &mut dyn Iterator<Item = &str>, trust_variables: bool) -> Reading {
+        let mut reading = Reading { whole: Releases::ALL, stopped: Releases::NONE, taken: 0 };
+        if self.states[0].takes_the_rest {
+            return reading;
+        }
+        let (mut active, mut next, mut previous) = (&mut Active::new(), &mut Active::new(), "");
+        active.push((0, Releases::ALL));
         for (index, word) in words.enumerate() {
-            if matches!(active[..], [(state, _)] if self.takes_the_rest(state)) {
-                break;
-            }
-            let stops = self.union(&active, |state| state.stops);
+            let stops = self.step(active, next, word, previous, trust_variables && is_variable(word));
             if !stops.is_empty() {
-                (stopped, taken) = (stops, index);
+                (reading.stopped, reading.taken) = (stops, index);
             }
-            (active, previous) = (self.step(&active, word, previous, trust_variables), word);
-            if active.is_empty() {
+            (active, next, previous) = (next, active, word);
+            if active.iter().all(|&(state, _)| self.state(state).takes_the_rest) {
                 break;
             }
         }
-        let whole = self.union(&active, |state| state.ends);
-        Reading { whole, stopped: stopped - whole, taken }
+        let ending = |&(state, releases): &(u16, Releases)| self.state(state).ends.get() & releases;
+        reading.whole = active.iter().fold(Releases::NONE, |all, entry| all | ending(entry));
+        Reading { stopped: reading.stopped - reading.whole, ..reading }
     }
 
-    fn step(&self, active: &Active, word: &str, previous: &str, trust_variables: bool) -> Active {
-        let (mut reached, trusted) = (Active::new(), trust_variables && is_variable(word));
+    /// Puts where `word` leads into `reached`, and returns the releases that stop before it.
+    fn step(&self, active: &Active, reached: &mut Active, word: &str, previous: &str, trusted: bool) -> Releases {
+        let mut stops = Releases::NONE;
+        reached.clear();
         for &(state, releases) in active {
-            for &(next, gate) in self.state(state).next {
-                let (State { prefix, kind, like, .. }, releases) = (self.state(next), releases & gate);
-                let entry = reached.iter_mut().find(|entry| entry.0 == *like);
+            let state = self.state(state);
+            stops |= state.stops.get() & releases;
+            for edge in self.edges(state) {
+                let ((prefix, kind), releases) = (edge.word(), releases & edge.gate.get());
+                let entry = reached.iter_mut().find(|entry| entry.0 == edge.to);
                 if entry.as_ref().map_or(releases, |entry| releases - entry.1).is_empty() {
                     continue;
                 }
@@ -91,29 +125,31 @@ impl Pattern {
                 if trusted || rest.is_some_and(|rest| kind.accepts(rest, previous)) {
                     match entry {
                         Some(entry) => entry.1 |= releases,
-                        None => reached.push((*like, releases)),
+                        None => reached.push((edge.to, releases)),
                     }
                 }
             }
         }
-        reached
-    }
-
-    /// Whether no further words can change the outcome, as after `...`.
-    fn takes_the_rest(&self, index: u16) -> bool {
-        let (state, all) = (self.state(index), Releases::ALL);
-        let is_any = |next: &State| matches!(next.kind, Kind::Word) && next.prefix.is_empty() && next.ends == all;
-        let loops = |next| self.state(next).next == [(next, all)] && is_any(self.state(next));
-        state.ends == all
-            && state.stops.is_empty()
-            && matches!(*state.next, [(next, gate)] if gate == all && loops(next))
-    }
-
-    fn union(&self, active: &Active, pick: impl Fn(&State) -> Releases) -> Releases {
-        active.iter().fold(Releases::NONE, |all, &(state, releases)| all | (pick(self.state(state)) & releases))
+        stops
     }
 
     fn state(&self, index: u16) -> &'static State {
-        &self.0[usize::from(index)]
+        &self.states[usize::from(index)]
+    }
+
+    fn edges(&self, state: &State) -> &'static [Edge] {
+        &self.edges[state.edges.start.into()..state.edges.end.into()]
+    }
+}
+
+impl Edge {
+    fn word(&self) -> &'static (&'static str, Kind) {
+        &WORDS[usize::from(self.word)]
+    }
+}
+
+impl Gate {
+    fn get(self) -> Releases {
+        GATES[usize::from(self.0)]
     }
 }

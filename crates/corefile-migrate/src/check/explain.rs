@@ -114,7 +114,7 @@ impl Problem<'_> {
         }
         let is_plugin = crate::catalog::plugin(&word).is_some();
         let message = if self.at.span() != self.head.span() {
-            *others = plugin.option(&self.head.value).map_or(*others, |option| option.args.0[0].stops);
+            *others = plugin.option(&self.head.value).map_or(*others, |option| option.args.stops_at_once());
             format!(
                 "`{word}` is more than `{}` reads on {on}, so it is taken for an option of `{name}`. Delete it.",
                 shown(self.head)
@@ -147,13 +147,13 @@ impl Problem<'_> {
 
     fn arguments(&self, pattern: &Pattern, words: &[&Word], on: Release, accepted: Releases) -> String {
         let name = shown(self.at);
-        let (right, states) = pattern.first_fault(words.iter().map(|word| &*word.value), on);
+        let (right, kinds) = pattern.first_fault(words.iter().map(|word| &*word.value), on);
         let mut expected: Vec<String> = Vec::new();
         // A list's name also stands for the record types and response codes that only some releases have.
-        let has_list = states.iter().any(|state| matches!(state.kind, Kind::Listed(..)));
+        let has_list = kinds.iter().any(|kind| matches!(kind, Kind::Listed(..)));
         let is_member =
             |kind: &Kind| has_list && matches!(kind, Kind::Keyword(word, _) if word.starts_with(char::is_uppercase));
-        for description in states.iter().map(|state| &state.kind).filter(|kind| !is_member(kind)).map(Kind::describe) {
+        for description in kinds.iter().copied().filter(|kind| !is_member(kind)).map(Kind::describe) {
             if !expected.contains(&description) {
                 expected.push(description);
             }

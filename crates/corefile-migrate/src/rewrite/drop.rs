@@ -43,6 +43,9 @@ pub fn stanza<'a>(repairs: &mut Repairs<'_, 'a>, plugin: &'static Plugin, stanza
         }
         return true;
     }
+    if !repairs.checked.compatibility().fails().contains(repairs.to) {
+        return false;
+    }
     // The source passed over the whole stanza or its whole block, and the target trips over some line of it.
     let block = stanza.block();
     for (head, words) in [(name, stanza.words)].into_iter().chain(block.map(|block| (&block[0], block))) {

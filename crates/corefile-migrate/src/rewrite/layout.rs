@@ -101,7 +101,10 @@ impl<'t> Layout<'t> {
     /// Adds lines after the line that `last` ends, each behind `indent`.
     pub fn insert_after(self, last: &Word, indent: &str, lines: &[impl AsRef<str>]) -> Edit {
         let newline = self.newline(last);
-        let lines: String = lines.iter().flat_map(|line| [indent, line.as_ref(), newline]).collect();
+        self.insert_lines(last, indented(lines, indent, newline), newline)
+    }
+
+    fn insert_lines(self, last: &Word, lines: String, newline: &str) -> Edit {
         match self.next_line(last) {
             Some(at) if self.0[..at].ends_with('\n') => Edit::insert(at, lines),
             Some(at) => Edit::insert(at, [newline, &lines[..lines.len() - newline.len()]].concat()),
@@ -112,15 +115,15 @@ impl<'t> Layout<'t> {
     /// Adds lines at the end of a stanza's block, opening one if there is none.
     pub fn add_options(self, stanza: &Stanza, lines: &[impl AsRef<str>]) -> Option<Vec<Edit>> {
         let (outer, inner) = (self.indent(stanza.name()).unwrap_or(""), self.inner_indent(stanza));
-        let mut lines: Vec<String> = lines.iter().map(|line| [&inner, line.as_ref()].concat()).collect();
         let last = stanza.words.last()?;
+        let newline = self.newline(last);
+        let mut text = indented(lines, &inner, newline);
         if stanza.words.len() == stanza.head.len() {
-            lines.push([outer, "}"].concat());
+            text.extend([outer, "}", newline]);
             let open = if self.0[last.span().end..].starts_with('#') { " { " } else { " {" };
-            return Some(vec![Edit::insert(last.span().end, open), self.insert_after(last, "", &lines)]);
+            return Some(vec![Edit::insert(last.span().end, open), self.insert_lines(last, text, newline)]);
         }
-        let (close, newline) = (stanza.block()?.last()?.span().start, self.newline(last));
-        let text = lines.join(newline) + newline;
+        let close = stanza.block()?.last()?.span().start;
         Some(vec![match self.indent(last) {
             Some(indent) => Edit::insert(close - indent.len(), text),
             None => Edit::new(self.blanks_before(close)..close, [newline, &text, outer].concat()),
@@ -145,6 +148,12 @@ pub fn deeper(indent: &str) -> String {
         _ => "    ",
     };
     [indent, step].concat()
+}
+
+fn indented(lines: &[impl AsRef<str>], indent: &str, newline: &str) -> String {
+    let mut text = String::with_capacity(64);
+    lines.iter().for_each(|line| text.extend([indent, line.as_ref(), newline]));
+    text
 }
 
 fn is_blank(c: char) -> bool {

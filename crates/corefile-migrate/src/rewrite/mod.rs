@@ -137,7 +137,7 @@ impl<'r, 'a> Repairs<'r, 'a> {
     fn replaced(&self, stanza: &Stanza) -> Option<&'static Plugin> {
         let name = stanza.name();
         let place = self.wrote(stanza).then(|| place_of(self.drafts, name))?;
-        let pasted = self.job.sources[place.source].text[place.span.start..].split_whitespace().next()?;
+        let pasted = &self.job.sources[place.source].text[place.span];
         catalog::plugin(pasted.trim_matches('"')).filter(|plugin| !name.is(plugin.name))
     }
 

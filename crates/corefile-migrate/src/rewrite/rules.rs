@@ -80,17 +80,18 @@ pub fn matching<'a>(
     server: &Server<'a>,
 ) -> Vec<Line<'a>> {
     let from_fits = rule.from.is_none_or(|sources| repairs.from.is_some_and(|from| sources.contains(from)));
-    if !rule.on.contains(repairs.to) || !from_fits || rule.renamed && repairs.replaced(stanza).is_none() {
-        return Vec::new();
-    }
-    // What this migration had to write is not then offered for replacement.
-    if rule.purpose == Purpose::Deprecation && repairs.replaced(stanza).is_some() {
+    if !rule.on.contains(repairs.to) || !from_fits {
         return Vec::new();
     }
     let lines = rule.condition.lines(plugin, stanza, server);
-    let certain =
-        |line: &Line| !is_masked(&line[0].value) && (!rule.refused || drop::refused(repairs, &line[0]).is_some());
-    lines.filter(|(_, releases)| releases.contains(repairs.to)).map(|(line, _)| line).filter(certain).collect()
+    let holds = |line: &Line| {
+        !is_masked(&line[0].value)
+            && (!rule.refused || drop::refused(repairs, &line[0]).is_some())
+            && (!rule.renamed || repairs.replaced(stanza).is_some())
+            // What this migration had to write is not then offered for replacement.
+            && (rule.purpose != Purpose::Deprecation || repairs.replaced(stanza).is_none())
+    };
+    lines.filter(|(_, releases)| releases.contains(repairs.to)).map(|(line, _)| line).filter(holds).collect()
 }
 
 pub fn proposal(repairs: &Repairs, rule: &'static Rule, plugin: &'static Plugin, stanza: &Stanza) -> Proposal {
