@@ -30,6 +30,7 @@ browser:
 # Trunk and wasm-pack run offline, so that they never download tools of their own.
 crates:
 	cargo fetch --locked
+	$(SMALL_WASM) cargo fetch --locked --target wasm32-unknown-unknown
 
 include $(wildcard */rules.mk crates/*/rules.mk tests/*/rules.mk)
 endif

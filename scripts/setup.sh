@@ -27,16 +27,19 @@ cargo_tool() {
 }
 
 if ! targets_wasm; then
-    if [ -x "$cache/rust-$RUST/bin/rustc" ]; then
+    if [ -d "$cache/rust-$RUST/lib/rustlib/src" ]; then
         PATH=$cache/rust-$RUST/bin:$PATH
     elif has micromamba; then
         say "installing Rust $RUST with the wasm32 target into $cache/rust-$RUST"
         micromamba create -y -q -p "$cache/rust-$RUST" -c conda-forge \
-            "rust=$RUST" "rust-std-wasm32-unknown-unknown=$RUST" trunk wasm-pack binaryen >&2
+            "rust=$RUST" "rust-std-wasm32-unknown-unknown=$RUST" "rust-src=$RUST" trunk wasm-pack binaryen >&2
         PATH=$cache/rust-$RUST/bin:$PATH
     elif has rustup; then
-        say "adding the wasm32 target with rustup"
-        rustup target add wasm32-unknown-unknown >&2
+        if ! rustup run "$RUST" rustc --version >/dev/null 2>&1 || ! RUSTUP_TOOLCHAIN=$RUST targets_wasm; then
+            say "installing Rust $RUST with the wasm32 target, through rustup"
+            rustup toolchain install "$RUST" --no-self-update -t wasm32-unknown-unknown -c rust-src,clippy,rustfmt >&2
+        fi
+        PATH=$(dirname "$(rustup which --toolchain "$RUST" rustc)"):$PATH
     else
         say "no Rust that can target wasm32. Install rustup (https://rustup.rs) or micromamba, and run this again."
         exit 1
@@ -50,6 +53,15 @@ if ! has npm; then
         micromamba create -y -q -p "$cache/node" -c conda-forge 'nodejs>=20' >&2
     fi
     PATH=$cache/node/bin:$PATH
+fi
+
+if ! has xz; then
+    if [ ! -x "$cache/xz/bin/xz" ]; then
+        has micromamba || { say "xz is missing. Install it with your package manager, and run this again."; exit 1; }
+        say "installing xz into $cache/xz"
+        micromamba create -y -q -p "$cache/xz" -c conda-forge xz >&2
+    fi
+    PATH=$cache/xz/bin:$PATH
 fi
 
 [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $WASM_BINDGEN" ] ||

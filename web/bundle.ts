@@ -1,9 +1,11 @@
 // Trunk's last step: bundles the scripts and styles around the wasm module, in the folder that becomes dist/.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type BuildOptions, buildSync } from "esbuild";
+import { fileURLToPath } from "node:url";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script: use `make build`.");
@@ -13,11 +15,19 @@ const source = (name: string) => join(import.meta.dirname, name);
 const digest = (content: string | Uint8Array) => createHash("sha256").update(content).digest("hex").slice(0, 12);
 const assets: string[] = [];
 
-function bundle(entry: string, options: BuildOptions = {}): string {
-  return (
-    buildSync({ ...options, entryPoints: [source(entry)], bundle: true, minify: true, write: false }).outputFiles?.[0]
-      ?.text ?? ""
-  );
+/** CodeMirror's commands import its parser framework. None that we use calls it, but it does not say that it is inert. */
+const inertParser: Plugin = {
+  name: "inert-parser",
+  setup: (build) =>
+    build.onResolve({ filter: /^@lezer\// }, ({ path }) => ({
+      path: fileURLToPath(import.meta.resolve(path)),
+      sideEffects: false,
+    })),
+};
+
+async function bundle(entry: string, options: BuildOptions = {}): Promise<string> {
+  const built = await build({ ...options, entryPoints: [source(entry)], bundle: true, minify: true, write: false });
+  return built.outputFiles?.[0]?.text ?? "";
 }
 
 /** An asset's name changes with its content, so that no cache can pair a script with another build's wasm. */
@@ -30,19 +40,24 @@ function asset(name: string, content: string | Uint8Array): string {
 
 mkdirSync(staged("assets"));
 // The app adopts its styles as text, so they are bundled first.
-for (const name of ["app.css", "editor.css"]) writeFileSync(staged(name), bundle(`styles/${name}`));
+for (const name of ["app.css", "editor.css"]) writeFileSync(staged(name), await bundle(`styles/${name}`));
 const alias = { playground: staged("playground.js"), "app.css": staged("app.css"), "editor.css": staged("editor.css") };
-const app = asset("app.js", bundle("ts/app.ts", { format: "esm", alias, loader: { ".css": "text" } }));
-const wasm = asset("app.wasm", readFileSync(staged("playground_bg.wasm")));
+const app = asset(
+  "app.js",
+  await bundle("ts/app.ts", { format: "esm", alias, loader: { ".css": "text" }, plugins: [inertParser] }),
+);
+// A fifth smaller than the gzip that static hosts offer. It keeps an ending that every host and proxy lets through.
+const xz = ["--stdout", "--threads=1", "--check=crc32", "--lzma2=preset=9e,dict=2MiB,lc=4,pb=0"];
+const wasm = asset("app.xz.wasm", execFileSync("xz", [...xz, staged("playground_bg.wasm")]));
 for (const used of [...Object.values(alias), staged("playground_bg.wasm")]) rmSync(used);
 
 const define = { APP_PATH: JSON.stringify(app), WASM_PATH: JSON.stringify(wasm) };
-writeFileSync(staged("embed.js"), bundle("ts/embed.ts", { define }));
+writeFileSync(staged("embed.js"), await bundle("ts/embed.ts", { define }));
 
 const paths = new Map([
-  ["page.js", asset("page.js", bundle("ts/page.ts", { define }))],
-  ["frame.js", asset("frame.js", bundle("ts/frame.ts"))],
-  ["page.css", asset("page.css", bundle("styles/page.css"))],
+  ["page.js", asset("page.js", await bundle("ts/page.ts", { define }))],
+  ["frame.js", asset("frame.js", await bundle("ts/frame.ts"))],
+  ["page.css", asset("page.css", await bundle("styles/page.css"))],
   ["icon.svg", asset("icon.svg", readFileSync(source("icon.svg")))],
 ]);
 const pages = ["index.html", "embed.html"].map((name) => {
@@ -53,7 +68,8 @@ const pages = ["index.html", "embed.html"].map((name) => {
   return page;
 });
 
-const files = ["./", "embed.html", "embed.js", ...assets];
+// An embed lives on another page, so only the full page is kept for working offline.
+const files = ["./", ...assets.filter((path) => path !== paths.get("frame.js"))];
 const version = digest([...files, ...pages].join());
 const offline = { SITE_FILES: JSON.stringify(files), SITE_VERSION: JSON.stringify(version) };
-writeFileSync(staged("sw.js"), bundle("ts/sw.ts", { define: offline }));
+writeFileSync(staged("sw.js"), await bundle("ts/sw.ts", { define: offline }));

@@ -12,11 +12,11 @@ node_modules: package-lock.json
 	@touch $@
 
 site: crates node_modules
-	trunk build --release --offline
+	$(SMALL_WASM) trunk build --release --offline
 
 # Trunk prints the address once the page is built.
 serve: crates node_modules
-	trunk serve --release --offline --port $(PORT)
+	$(SMALL_WASM) trunk serve --release --offline --port $(PORT)
 
 lint-web: node_modules
 	cargo clippy $(WASM) --all-targets -- -D warnings

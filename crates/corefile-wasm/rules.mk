@@ -11,7 +11,7 @@ package: package-types
 
 # What index.ts imports: the wasm with its glue, and the declarations of the Rust types.
 package-types: crates $(NPM_PACKAGE)/node_modules
-	wasm-pack --quiet build crates/corefile-wasm --mode no-install --target web --profile wasm --no-pack \
+	$(SMALL_WASM) wasm-pack --quiet build crates/corefile-wasm --mode no-install --target web --profile wasm --no-pack \
 		--out-dir npm/generated --out-name engine -- --locked
 	cargo run --locked --quiet -p corefile-wasm --features typescript --example declarations \
 		> $(NPM_PACKAGE)/generated/types.ts

@@ -44,6 +44,8 @@ extern "C" {
     #[wasm_bindgen(method, js_name = createEditor)]
     pub fn create_editor(this: &Host, parent: &Element, label: &str, readonly: bool, notify: &JsValue) -> Editor;
     #[wasm_bindgen(method)]
+    pub fn pack(this: &Host, work: &str) -> Promise;
+    #[wasm_bindgen(method)]
     pub fn copy(this: &Host, text: &str) -> Promise;
     #[wasm_bindgen(method)]
     pub fn download(this: &Host, name: &str, bytes: &[u8]);
@@ -110,9 +112,9 @@ impl Playground {
         share::encode(&self.live.borrow().0)
     }
 
-    pub fn follow(&self, fragment: String) {
+    pub fn follow(&self, link: String) {
         let dispatch = self.live.borrow().1.clone();
-        dispatch.emit(Action::Follow(fragment));
+        dispatch.emit(Action::Follow(link));
     }
 
     pub fn destroy(self) {

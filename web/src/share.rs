@@ -1,12 +1,10 @@
-//! The fragment of a share link. docs/page.md describes the format, which must stay readable for good.
+//! The work as text: a line of parameters, then a record. A draft is saved so, and `ts/link.ts` packs it into a link.
+//!
+//! docs/page.md describes the format, which must stay readable for good.
 
 use std::fmt::{self, Write};
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use corefile_migrate::{File, MAX_INPUT_BYTES, read_version};
-use miniz_oxide::deflate::compress_to_vec_zlib;
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 use crate::work::{Choice, Work};
 
@@ -15,15 +13,14 @@ const MAX_RECORD_BYTES: usize = MAX_INPUT_BYTES + (1 << 20);
 /// Each choice is looked up among the findings, so a link must not bring millions.
 const MAX_FIELDS: usize = 2000;
 
-/// The fragment, without its `#`.
 pub fn encode(work: &Work) -> String {
-    let mut fragment = String::from("v=1");
+    let mut parameters = String::from("v=1");
     let mut record = String::new();
     let mut field = |name: &str, value: &str| _ = writeln!(record, "{name} {}\n{value}", value.len());
     for (name, value) in [("from", &work.from), ("to", &work.to)] {
         let release = read_version(value).ok().map(|read| read.release.version());
         if let Some(release) = release {
-            _ = write!(fragment, "&{name}={release}");
+            _ = write!(parameters, "&{name}={release}");
         }
         if release != Some(value) && !value.is_empty() {
             field(name, value);
@@ -47,25 +44,18 @@ pub fn encode(work: &Work) -> String {
     for (name, value) in settings.into_iter().chain(choices).filter(|(_, value)| !value.is_empty()) {
         field(name, value);
     }
-    fragment + "&data=" + &URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(record.as_bytes(), 6))
+    parameters + "\n" + &record
 }
 
-/// Reads a fragment, with or without its `#`.
-pub fn decode(fragment: &str) -> Result<Work, LinkError> {
-    let parameter = |name: &str| {
-        fragment.trim_start_matches('#').split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
-    };
-    match parameter("v").and_then(|version| version.parse::<u32>().ok()) {
-        Some(1) => {}
-        Some(2..) => return Err(LinkError::Newer),
+pub fn decode(text: &str) -> Result<Work, LinkError> {
+    let (parameters, record) = text.split_once('\n').map_or((text, None), |(line, record)| (line, Some(record)));
+    let parameter = |name: &str| parameters.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+    let mut rest = match (parameter("v").and_then(|version| version.parse::<u32>().ok()), record) {
+        (Some(1), Some(record)) if record.len() > MAX_RECORD_BYTES => return Err(LinkError::TooLarge),
+        (Some(1), Some(record)) => record,
+        (Some(2..), _) => return Err(LinkError::Newer),
         _ => return Err(LinkError::Damaged),
-    }
-    let packed = parameter("data").and_then(|data| URL_SAFE_NO_PAD.decode(data).ok()).ok_or(LinkError::Damaged)?;
-    let record = decompress_to_vec_zlib_with_limit(&packed, MAX_RECORD_BYTES).map_err(|error| match error.status {
-        TINFLStatus::HasMoreOutput => LinkError::TooLarge,
-        _ => LinkError::Damaged,
-    })?;
-    let mut rest = std::str::from_utf8(&record).map_err(|_| LinkError::Damaged)?;
+    };
 
     let release = |name| parameter(name).unwrap_or_default().to_owned();
     let mut work = Work { from: release("from"), to: release("to"), ..Work::default() };

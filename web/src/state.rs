@@ -59,7 +59,7 @@ pub enum Action {
     /// Names and bytes of files that were opened or dropped.
     Open(Vec<(String, Vec<u8>)>),
     RemoveFile(String),
-    /// A share link's fragment.
+    /// A share link, unpacked.
     Follow(String),
     Pick(Side, String),
     PickKubernetes(Side, String),
@@ -174,8 +174,8 @@ impl State {
             Action::Clear => work.replace(None, "", Encoding::default()),
             Action::Open(files) => self.open(work, files)?,
             Action::RemoveFile(name) => work.files.retain(|file| file.name != name),
-            Action::Follow(fragment) => {
-                *work = share::decode(&fragment).map_err(|error| error.to_string())?;
+            Action::Follow(link) => {
+                *work = share::decode(&link).map_err(|error| error.to_string())?;
                 self.example = None;
             }
             Action::Pick(side, typed) => self.pick(work, side, typed),

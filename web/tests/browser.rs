@@ -35,7 +35,7 @@ fn offsets_agree_with_javascript() {
 }
 
 #[wasm_bindgen_test]
-fn every_example_survives_a_link_and_starts() {
+fn every_example_survives_saving_and_starts() {
     for example in &EXAMPLES {
         let work = share::decode(&share::encode(&example.work())).unwrap();
         assert_eq!(work, example.work());

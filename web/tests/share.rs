@@ -1,18 +1,12 @@
-//! The share-link format.
+//! The format of saved drafts and, once unpacked, of share links.
 
-use base64::Engine;
 use corefile_migrate::File;
 use corefile_web::share::{LinkError, decode, encode};
 use corefile_web::work::{Choice, Work};
 
-fn link_to(record: &[u8]) -> String {
-    let packed = miniz_oxide::deflate::compress_to_vec_zlib(record, 1);
-    format!("v=1&data={}", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(packed))
-}
-
-/// This link has been handed out, and must open for good. Never regenerate it.
+/// This is what `stored-link.txt` holds. Both must open for good: never regenerate them.
 #[test]
-fn the_stored_link_opens() {
+fn the_stored_draft_opens() {
     let expected = Work {
         text: ".:53 {\r\n    proxy . 192.0.2.1 # büro 🏢\r\n    import extra\r\n}\r\n".into(),
         files: vec![File::new("extra", "errors\n")],
@@ -22,7 +16,7 @@ fn the_stored_link_opens() {
         defaults: Some(false),
         ..Work::default()
     };
-    assert_eq!(decode(include_str!("stored-link.txt").trim()), Ok(expected));
+    assert_eq!(decode(include_str!("stored-draft.txt")), Ok(expected));
 }
 
 #[test]
@@ -42,28 +36,22 @@ fn every_field_comes_back_and_only_releases_are_readable() {
         ..Work::default()
     };
     let link = encode(&work);
-    assert!(link.starts_with("v=1&from=1.8.4&data="), "{link}");
-    assert_eq!(decode(&format!("#{link}")), Ok(work));
-}
-
-#[test]
-fn a_link_cut_anywhere_is_refused() {
-    let link = include_str!("stored-link.txt").trim();
-    for end in 0..link.len() {
-        assert_eq!(decode(&link[..end]), Err(LinkError::Damaged), "{end}");
-    }
+    assert!(link.starts_with("v=1&from=1.8.4\n"), "{link}");
+    assert_eq!(decode(&link), Ok(work));
 }
 
 #[test]
 fn faulty_links_say_what_is_wrong() {
+    let link_to = |record: &str| format!("v=1\n{record}");
     let cases = [
-        ("v=2&data=anything".into(), LinkError::Newer),
-        (link_to(b"text 9\nshort\n"), LinkError::Damaged),
-        (link_to("text 1\né\n".as_bytes()), LinkError::Damaged),
-        (link_to(b"text 1\n\xff\n"), LinkError::Damaged),
-        (link_to(b"file-text 1\na\n"), LinkError::Damaged),
-        (link_to(&vec![b'a'; 12 << 20]), LinkError::TooLarge),
-        (link_to(&b"skip 1\na\n".repeat(2001)), LinkError::TooLarge),
+        ("v=2".into(), LinkError::Newer),
+        ("v=1".into(), LinkError::Damaged),
+        ("\ntext 1\na\n".into(), LinkError::Damaged),
+        (link_to("text 9\nshort\n"), LinkError::Damaged),
+        (link_to("text 1\né\n"), LinkError::Damaged),
+        (link_to("file-text 1\na\n"), LinkError::Damaged),
+        (link_to(&"a".repeat(12 << 20)), LinkError::TooLarge),
+        (link_to(&"skip 1\na\n".repeat(2001)), LinkError::TooLarge),
     ];
     for (link, error) in cases {
         assert_eq!(decode(&link), Err(error));

@@ -81,7 +81,7 @@ fn an_opened_file_answers_an_import_or_else_replaces_the_document() {
 #[test]
 fn a_file_or_link_that_cannot_be_read_changes_nothing() {
     let before = state(PROXY, "1.2.6", "1.14.7");
-    for action in [open(&[("picture.png", b"\x89PNG\0\0\xff")]), Action::Follow("v=1&data=cut".into())] {
+    for action in [open(&[("picture.png", b"\x89PNG\0\0\xff")]), Action::Follow("v=1".into())] {
         let after = before.clone().apply(action);
         assert!(after.notice.is_some());
         assert_eq!(after.work, before.work);

@@ -2,13 +2,18 @@
 
 import appStyles from "app.css";
 import init, { mount, type Playground, type Settings } from "playground";
+import { XzReadableStream } from "xz-decompress";
 import { createEditor } from "./editor.ts";
+import { pack } from "./link.ts";
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(appStyles);
 
-export async function start(wasm: Promise<Response>): Promise<typeof open> {
-  await init({ module_or_path: wasm });
+/** The module comes packed with xz, and is unpacked and compiled while it arrives. */
+export async function start(packed: Response): Promise<typeof open> {
+  if (!packed.ok || !packed.body) throw new Error(`The module's request was answered with status ${packed.status}.`);
+  const headers = { "content-type": "application/wasm" };
+  await init({ module_or_path: new Response(new XzReadableStream(packed.body), { headers }) });
   return open;
 }
 
@@ -16,7 +21,7 @@ function open(container: HTMLElement, settings: Settings): Playground {
   // An adopted sheet needs no exception in a content security policy.
   const root = container.getRootNode() as Document | ShadowRoot;
   if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-  return mount(container, { ...settings, createEditor, copy, download, scrollTo });
+  return mount(container, { ...settings, createEditor, pack, copy, download, scrollTo });
 }
 
 async function copy(text: string): Promise<void> {

@@ -9,6 +9,7 @@ declare module "playground" {
     panels?: string | null;
     text?: string | null;
     saved?: string | null;
+    /** Unpacked, like the argument of `follow`. */
     link?: string | null;
     source?: string | null;
     target?: string | null;
@@ -17,6 +18,7 @@ declare module "playground" {
 
   export interface Host extends Settings {
     createEditor(parent: Element, label: string, readonly: boolean, notify: Notify): Editor;
+    pack(work: string): Promise<string>;
     copy(text: string): Promise<void>;
     download(name: string, bytes: Uint8Array): void;
     scrollTo(element: HTMLElement, takeFocus: boolean): void;
@@ -35,14 +37,14 @@ declare module "playground" {
 
   export interface Playground {
     save(): string;
-    follow(fragment: string): void;
+    follow(link: string): void;
     destroy(): void;
   }
 
   export function mount(container: Element, host: Host): Playground;
   export function highlight(text: string, paint: (from: number, to: number, className: string) => void): void;
   export function describe(text: string, position: number): [from: number, to: number, sentence: string] | null;
-  export default function init(options: { module_or_path: Promise<Response> }): Promise<unknown>;
+  export default function init(options: { module_or_path: Response }): Promise<unknown>;
 }
 
 declare module "*.css" {

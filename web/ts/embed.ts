@@ -1,6 +1,7 @@
 // <corefile-migrate>: a playground in a shadow root. This script is small, and loads the rest on first sight.
 
 import type { Playground } from "playground";
+import { unpack } from "./link.ts";
 import { LOAD_FAILURE, load } from "./load.ts";
 
 const script = document.currentScript ?? document.querySelector('script[src$="embed.js"]');
@@ -59,7 +60,10 @@ class CorefileMigrate extends HTMLElement {
   async #start(): Promise<void> {
     this.#sight.disconnect();
     const open = await load(site).catch(() => undefined);
+    const fragment = this.getAttribute("link");
+    const link = fragment === null ? null : await unpack(fragment);
     if (!this.isConnected || this.#playground) return;
+    if (fragment !== this.getAttribute("link")) return this.#start();
     if (!open) {
       const message = Object.assign(document.createElement("p"), { role: "alert", textContent: LOAD_FAILURE });
       this.#root.replaceChildren(document.createElement("slot"), message);
@@ -76,7 +80,7 @@ class CorefileMigrate extends HTMLElement {
       panels: this.getAttribute("panels"),
       text: dedent((this.querySelector("pre") ?? this).textContent ?? ""),
       saved: this.#saved ?? null,
-      link: this.#saved ? null : this.getAttribute("link"),
+      link: this.#saved ? null : link,
       source: release("from"),
       target: release("to"),
       // A listener may remove this element, which must wait until the playground has finished drawing.

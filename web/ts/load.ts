@@ -18,7 +18,9 @@ export function load(site: string): ReturnType<typeof start> {
 }
 
 async function fetchApp(site: string): ReturnType<typeof start> {
-  const wasm = fetch(new URL(WASM_PATH, site));
-  const [app]: [{ start: typeof start }, Response] = await Promise.all([import(new URL(APP_PATH, site).href), wasm]);
+  const [app, wasm]: [{ start: typeof start }, Response] = await Promise.all([
+    import(new URL(APP_PATH, site).href),
+    fetch(new URL(WASM_PATH, site)),
+  ]);
   return app.start(wasm);
 }

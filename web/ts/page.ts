@@ -1,5 +1,6 @@
 // The full page: it alone reads the address, keeps the work across a reload, and installs the service worker.
 
+import { unpack } from "./link.ts";
 import { LOAD_FAILURE, load } from "./load.ts";
 
 const site = new URL(".", location.href).href;
@@ -8,6 +9,7 @@ const storageKey = `corefile-migrate ${site}`;
 async function main(container: HTMLElement): Promise<void> {
   const open = await load(site);
   const query = new URLSearchParams(location.search);
+  const link = await takeLink();
   container.replaceChildren();
   const playground = open(container, {
     embedded: false,
@@ -15,11 +17,11 @@ async function main(container: HTMLElement): Promise<void> {
     saved: withStorage((storage) => storage.getItem(storageKey)),
     source: query.get("from"),
     target: query.get("to"),
-    link: takeLink(),
+    link,
   });
 
-  addEventListener("hashchange", () => {
-    const link = takeLink();
+  addEventListener("hashchange", async () => {
+    const link = await takeLink();
     if (link) playground.follow(link);
   });
   const save = () =>
@@ -37,10 +39,10 @@ async function main(container: HTMLElement): Promise<void> {
 }
 
 /** Takes the link out of the address, where it would go stale and override later edits on a reload. */
-function takeLink(): string | null {
+async function takeLink(): Promise<string | null> {
   const link = location.hash.slice(1);
   history.replaceState(null, "", location.pathname);
-  return link || null;
+  return link ? unpack(link) : null;
 }
 
 /** Storage can be full or forbidden. */

@@ -185,8 +185,9 @@ fn compare(old: &[&str], new: &[&str]) -> Vec<Change> {
     if middle.old.len() + middle.new.len() > MAX_COMPARED {
         return vec![middle];
     }
+    // The plain `diff` would add 5 kB of shortcuts for inputs longer than these.
     let mut hook = Replace::new(Capture::new());
-    let Ok(()) = myers::diff(&mut hook, old, middle.old, new, middle.new);
+    let Ok(()) = myers::diff_deadline_raw(&mut hook, old, middle.old, new, middle.new, None);
     let (mut changes, mut at) = (Vec::new(), (head, head));
     for (tag, old, new) in hook.into_inner().ops().iter().map(|op| op.as_tag_tuple()) {
         let end = (at.0 + old.len(), at.1 + new.len());

@@ -32,9 +32,10 @@ pub(super) fn Cluster(Props { app }: &Props) -> Html {
 
 fn view(app: &App, plan: &Plan, platform: &str) -> Html {
     let listed = app.state.analysis().filter(|_| app.shows("findings"));
-    let listed: std::collections::BTreeSet<&str> =
+    let mut listed: Vec<&str> =
         listed.iter().flat_map(|analysis| &analysis.report.findings).map(|finding| &*finding.id).collect();
-    let is_new = |finding: &&Finding| !listed.contains(&*finding.id);
+    listed.sort_unstable();
+    let is_new = |finding: &&Finding| listed.binary_search(&&*finding.id).is_err();
     let markdown = plan.markdown.clone();
     let tone = if matches!(plan.corefile, Fate::Overwritten | Fate::Blocked) { "caution" } else { "" };
     html! {

@@ -91,7 +91,7 @@ pub fn Root(RootProps { setup, start, live }: &RootProps) -> Html {
                 }))}
             </div>
             if app.host().embedded() {
-                {share::full_page_link(&app)}
+                <share::FullPageLink app={app.clone()} />
             }
         </div>
     }

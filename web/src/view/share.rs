@@ -1,8 +1,10 @@
 //! Links that carry the work in their fragment.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use corefile_migrate::MAX_INPUT_BYTES;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
 use super::widgets::{copy_button, switch};
@@ -20,16 +22,16 @@ const MAX_LINK: usize = 1 << 20;
 #[component]
 pub(super) fn ShareLink(Props { app }: &Props) -> Html {
     let blank = use_state(|| false);
-    let made = use_memo((Same(app.state.work.clone()), *blank), |(Same(work), blank)| {
+    let shared = use_memo((Same(app.state.work.clone()), *blank), |(Same(work), blank)| {
         let texts = || [&*work.text].into_iter().chain(work.files.iter().map(|file| &*file.text));
         let secrets: usize = texts().map(|text| secrets::find(text).len()).sum();
         let fits = texts().map(str::len).sum::<usize>() <= MAX_INPUT_BYTES;
-        let link = fits.then(|| if *blank { link(app, &without_secrets(work)) } else { link(app, work) });
-        (secrets, link.filter(|link| link.len() <= MAX_LINK).map(Rc::<str>::from))
+        (secrets, fits.then(|| if *blank { without_secrets(work).into() } else { work.clone() }))
     });
-    let (secrets, Some(link)) = (made.0, made.1.clone()) else {
+    let (secrets, link) = (shared.0, use_link(app, shared.1.clone()).unwrap_or_default());
+    if shared.1.is_none() || link.len() > MAX_LINK {
         return html! { <p class="drawer" role="alert">{"This is too large for a link. Share the file itself."}</p> };
-    };
+    }
     let toggle = {
         let blank = blank.clone();
         move |_| blank.set(!*blank)
@@ -48,28 +50,48 @@ pub(super) fn ShareLink(Props { app }: &Props) -> Html {
             if link.len() > LONG_LINK {
                 <p class="caution">{"This link is long, and some programs will cut it. Sharing the file is safer."}</p>
             }
-            <div class="row">
-                <input type="text" readonly=true aria-label="Share link" value={link.clone()} />
-                {copy_button(app, "Copy", "the link", move || link.to_string())}
-            </div>
+            if !link.is_empty() {
+                <div class="row">
+                    <input type="text" readonly=true aria-label="Share link" value={link.clone()} />
+                    {copy_button(app, "Copy", "the link", move || link.to_string())}
+                </div>
+            }
         </div>
     }
 }
 
 /// Leads from an embed to the full page, with the reader's edits.
-pub fn full_page_link(app: &App) -> Html {
-    let href = Some(&app.state.work).filter(|work| work.text.len() <= MAX_LINK).map(|work| link(app, work));
+#[component]
+pub(super) fn FullPageLink(Props { app }: &Props) -> Html {
+    let href = use_link(app, Some(app.state.work.clone()).filter(|work| work.text.len() <= MAX_LINK));
     html! {
         <p class="full-page">
-            <a href={href.unwrap_or_else(|| app.host().page_url())} target="_blank" rel="noreferrer">
+            <a href={href.unwrap_or_else(|| app.host().page_url().into())} target="_blank" rel="noreferrer">
                 {"Open in the full playground"}
             </a>
         </p>
     }
 }
 
-fn link(app: &App, work: &Work) -> String {
-    format!("{}#{}", app.host().page_url(), encode(work))
+/// The link to `work`, once the browser has packed it. Until then there is none: an older one could hold a secret.
+#[hook]
+fn use_link(app: &App, work: Option<Rc<Work>>) -> Option<AttrValue> {
+    let redraw = use_force_update();
+    let link = use_memo(work.map(Same), |work| {
+        let link = Rc::new(OnceCell::new());
+        if let Some(Same(work)) = work {
+            let packed = JsFuture::from(app.host().pack(&encode(work)));
+            let (link, page) = (link.clone(), app.host().page_url());
+            spawn_local(async move {
+                if let Some(fragment) = packed.await.ok().and_then(|fragment| fragment.as_string()) {
+                    _ = link.set(AttrValue::from(format!("{page}#{fragment}")));
+                    redraw.force_update();
+                }
+            });
+        }
+        link
+    });
+    link.get().cloned()
 }
 
 fn without_secrets(work: &Work) -> Work {
