@@ -60,6 +60,11 @@ impl<'a> Draft<'a> {
         crate::sort::by_key(&mut anchored, |(edit, _)| (edit.span.start, edit.span.end));
         // Deleting a block and deleting its lines agree with each other. Any other overlap is a bug.
         anchored.dedup_by(|(later, _), (earlier, _)| {
+            // A deletion takes the blanks after it along, unless another fix writes there.
+            let tail = self.text.get(later.span.start..earlier.span.end).filter(|_| earlier.text.is_empty());
+            if !later.text.is_empty() && tail.is_some_and(|tail| tail.trim_matches([' ', '\t']).is_empty()) {
+                earlier.span.end = later.span.start;
+            }
             let merges = later.text.is_empty() && earlier.text.is_empty() && later.span.start < earlier.span.end;
             if merges {
                 earlier.span.end = earlier.span.end.max(later.span.end);

@@ -99,6 +99,8 @@ impl<'r, 'a> Repairs<'r, 'a> {
         if server.keys.iter().any(|key| self.edited_this_round(key))
             || repeats::repair(self, server)
             || repeats::reloads(self, server)
+            // Zones are compared only once the networks among them are written out.
+            || server.has("transfer") && server.stock().any(|(stanza, plugin)| networks::repair(self, plugin, stanza))
             || transfer::down(self, server)
         {
             return;

@@ -1,6 +1,6 @@
 //! Keeps the meaning of what is written several times, where releases read repeats differently.
 
-use corefile_syntax::Word;
+use corefile_syntax::{Edit, Word};
 
 use super::rules::SHARED;
 use super::{Proposal, Repairs};
@@ -44,23 +44,40 @@ fn merge(repairs: &mut Repairs, plugin: &'static Plugin, uses: &[&Stanza]) -> bo
     if touched.iter().any(|stanza| stanza.import.is_some() || !stanza.expanded.is_empty()) {
         repairs.decline(at, proposal, SHARED);
     } else {
+        let mut moved = Vec::new();
         if plugin.repeats != Repeats::FirstWon {
             edits = layout
                 .replace(first.head, &pooled_head(plugin, uses).map(|word| layout.written(word)).collect::<Vec<_>>());
-            let lines: Vec<String> =
-                later.iter().flat_map(|stanza| &stanza.options).map(|line| layout.joined(line)).collect();
+            let options = || later.iter().flat_map(|stanza| &stanza.options);
+            let lines: Vec<String> = options().map(|line| layout.joined(line)).collect();
             if !lines.is_empty() {
                 let Some(added) = layout.add_options(first, &lines) else { return false };
                 edits.extend(added);
+                // Each line keeps its own place, so that later repairs tell them apart.
+                let pieces = edits.pop().map_or(Vec::new(), |edit| by_line(edit, &lines));
+                moved.extend(pieces.into_iter().zip(options().map(|line| &line[0])));
             }
         }
         edits.extend(later.iter().flat_map(|stanza| layout.delete(stanza.words)));
-        if repairs.offer(at, proposal, edits) {
+        moved.extend(edits.into_iter().map(|edit| (edit, at)));
+        if repairs.offer_moves(at, proposal, moved) {
             return true;
         }
     }
     repairs.cover(at, later.iter().map(|stanza| stanza.name()));
     repairs.edited_this_round(at)
+}
+
+/// Cuts an edit whose text holds `lines` into one edit for each.
+fn by_line(mut edit: Edit, lines: &[String]) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for line in lines[1..].iter().rev() {
+        let start = edit.text.rfind(line.as_str()).unwrap_or(edit.text.len());
+        edits.push(Edit::insert(edit.span.end, edit.text.split_off(start)));
+    }
+    edits.push(edit);
+    edits.reverse();
+    edits
 }
 
 fn pooled_head<'s, 'a>(plugin: &Plugin, uses: &'s [&Stanza<'a>]) -> impl Iterator<Item = &'a Word<'a>> + 's {

@@ -80,8 +80,11 @@ fn plan<'a>(
         return Err("Some lines of this block are not at hand, so give each line its own server block by hand.");
     }
     let handler = |zone: &Zone| routes.iter().position(|route| route.takes(zone));
-    let kept =
-        handler(&first_key.1).or_else(|| routes.iter().rposition(|route| handler(&route.zone).is_some())).unwrap_or(0);
+    // An imported line cannot move, so it stays if the block's own zone leaves the choice open.
+    let kept = handler(&first_key.1)
+        .or_else(|| routes.iter().position(|route| route.stanza.import.is_some()))
+        .or_else(|| routes.iter().rposition(|route| handler(&route.zone).is_some()))
+        .unwrap_or(0);
     if keys.iter().any(|key| handler(&key.1) != routes[kept].takes(&key.1).then_some(kept)) {
         return Err("The block's zones use different lines. Give each zone a server block of its own.");
     }
