@@ -27,6 +27,8 @@ pub struct State {
     /// The example whose source release is still in use. A pasted document's own image takes its place.
     example: Option<&'static Example>,
     document_image: Option<String>,
+    /// What the last example, file or link took the place of. Undoing in the editor brings all of it back.
+    replaced: Option<(Rc<Work>, Option<&'static Example>)>,
 }
 
 pub struct Focus {
@@ -103,9 +105,15 @@ impl State {
         let to = self.release(Side::To)?;
         match self.own_image() {
             _ if is_reference(&self.work.to) => Some(self.work.to.trim().into()),
+            None if self.external_plugin().is_some() => None,
             None => image::official(to).images.into_iter().next().map(|image| image.reference),
             Some(own) => image::inspect(own, Some(to.version())).ok()?.target,
         }
+    }
+
+    /// A plugin in the text that no official image has.
+    pub fn external_plugin(&self) -> Option<&str> {
+        self.report()?.findings.iter().find(|finding| finding.code == "external-plugin")?.plugin.as_deref()
     }
 
     /// The image that runs today, as the user or else the document gives it.
@@ -148,9 +156,11 @@ impl State {
             Action::Notice(notice) => self.notice = notice,
             action => {
                 let mut work = Work::clone(&self.work);
+                let before = (!matches!(action, Action::Edit(_))).then(|| (self.work.clone(), self.example));
                 self.notice = self.change(&mut work, action).err();
                 if self.notice.is_none() {
                     let is_new_text = !Rc::ptr_eq(&work.text, &self.work.text);
+                    self.replaced = before.filter(|_| is_new_text).or(self.replaced);
                     self.recompute(work, is_new_text);
                 }
             }
@@ -165,6 +175,11 @@ impl State {
         match action {
             Action::Edit(text) => {
                 self.stale = false;
+                if let Some((undone, example)) = self.replaced.take_if(|(old, _)| !text.is_empty() && old.text == text)
+                {
+                    self.replaced = Some((self.work.clone(), self.example));
+                    (*work, self.example) = (Work::clone(&undone), example);
+                }
                 work.edit(text);
             }
             Action::Load(example) => {

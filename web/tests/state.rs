@@ -37,6 +37,24 @@ fn every_example_starts_after_changes_that_each_have_a_reason() {
 }
 
 #[test]
+fn undoing_an_example_brings_back_the_releases_and_redoing_it_its_own() {
+    let own = state(PROXY, "1.3.1", "1.9.3").apply(Action::Deprecations(true));
+    let undone = own.clone().apply(Action::Load(&EXAMPLES[1])).apply(Action::Edit(PROXY.into()));
+    assert_eq!(undone.work, own.work);
+    assert!(!undone.has_examples_release());
+    let redone = undone.apply(Action::Edit(EXAMPLES[1].text.into()));
+    assert_eq!(redone.work, State::default().apply(Action::Load(&EXAMPLES[1])).work);
+}
+
+#[test]
+fn no_official_image_is_named_for_an_external_plugin() {
+    let state = state(". {\n    redisc 60\n}\n", "1.9.3", "1.11.3");
+    assert_eq!((state.target_image(), state.external_plugin()), (None, Some("redisc")));
+    let own = state.apply(Action::Image("corp.example/dns/coredns:1.9.3".into()));
+    assert_eq!(own.target_image().as_deref(), Some("corp.example/dns/coredns:1.11.3"));
+}
+
+#[test]
 fn a_wrong_release_is_explained_and_keeps_the_text() {
     let state = state(PROXY, "1.2.6", "1.14.7").apply(Action::Pick(Side::To, "banana".into()));
     assert!(matches!(&*state.outcome, Outcome::Refused(why) if why.contains("banana")));

@@ -20,6 +20,8 @@ struct SpansFile {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Span {
+    /// The code of its findings, if not its name.
+    code: Option<String>,
     releases: String,
     #[serde(default)]
     evidence: Evidence,
@@ -41,10 +43,10 @@ pub fn code(catalog: &Path, context: &mut Context) -> Result<String, String> {
     let (mut spans, mut schemes) = (String::new(), String::new());
     for file in ["server.toml", "rewrites.toml"] {
         let content: SpansFile = read_toml(&catalog.join(file))?;
-        for (name, Span { releases, evidence, says }) in &content.spans {
+        for (name, Span { code, releases, evidence, says }) in &content.spans {
             let within = |error| format!("{file}: {name}: {error}");
             let releases = set_code(context.set(releases).map_err(within)?);
-            let (constant, code) = (name.to_uppercase().replace('-', "_"), name);
+            let (constant, code) = (name.to_uppercase().replace('-', "_"), code.as_ref().unwrap_or(name));
             let evidence = context.evidence(evidence).map_err(within)?;
             let span = format!("Span{{code:{code:?},releases:{releases},says:{says:?},evidence:{evidence}}}");
             let _ = writeln!(spans, "pub static {constant}: Span = {span};");

@@ -52,10 +52,11 @@ pub fn view(app: &App) -> Html {
 
 fn image(app: &App) -> Html {
     let is_official = app.state.own_image().is_none() && !is_reference(&app.state.work.to);
-    let reference = match app.state.target_image() {
-        Some(reference) => copyable(app, "the image", &reference),
-        None if app.shows("image") => html! { <p>{"It cannot be named here: see Image, below."}</p> },
-        None => return Html::default(),
+    let reference = match (app.state.target_image(), app.state.external_plugin().filter(|_| is_official)) {
+        (Some(reference), _) => copyable(app, "the image", &reference),
+        (None, Some(plugin)) => html! { <p>{message(&format!("None has `{plugin}`. Use a build that does."))}</p> },
+        (None, None) if app.shows("image") => html! { <p>{"It cannot be named here: see Image, below."}</p> },
+        (None, None) => return Html::default(),
     };
     html! { <div class="target-image"><span>{if is_official { "Official image" } else { "Image" }}</span>{reference}</div> }
 }
