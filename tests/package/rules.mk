@@ -8,7 +8,7 @@ test-package: package browser tests/package/node_modules
 	mkdir -p crates/corefile-wasm/target
 	cd tests/package && node --import tsx record.ts > ../../crates/corefile-wasm/target/answers.json
 	WASM_BINDGEN_TEST_TIMEOUT=120 wasm-pack test --mode no-install --headless --chrome \
-		--chromedriver "$$(command -v chromedriver)" crates/corefile-wasm --locked --test browser
+		--chromedriver "$$(command -v chromedriver)" crates/corefile-wasm --locked --lib
 
 test-install: crates
 	tests/package/crates.sh

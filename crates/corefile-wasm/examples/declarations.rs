@@ -1,9 +1,15 @@
 //! Prints the TypeScript declarations of the package's options and answers, and of every type in them.
 
+#[path = "../src/argument.rs"]
+mod argument;
+#[allow(dead_code, reason = "only the types are wanted")]
+#[path = "../src/options.rs"]
+mod options;
+
 use std::collections::BTreeMap;
 
 use corefile_migrate::{Report, cluster, image};
-use corefile_wasm::{CheckOptions, ImageOptions, MigrateOptions, PlanOptions};
+use options::{CheckOptions, ImageOptions, MigrateOptions, PlanOptions};
 use ts_rs::{Config, TS, TypeVisitor};
 
 fn main() {

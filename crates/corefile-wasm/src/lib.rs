@@ -2,6 +2,8 @@
 //! objects. `npm/index.ts` loads the module and gives the functions their types.
 
 mod argument;
+#[cfg(all(test, target_arch = "wasm32"))]
+mod browser_test;
 mod options;
 
 use corefile_migrate::{cluster, read_version};
@@ -10,7 +12,7 @@ use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
 use crate::argument::Argument;
-pub use crate::options::{CheckOptions, File, ImageOptions, MigrateOptions, PlanOptions};
+use crate::options::{CheckOptions, ImageOptions, MigrateOptions, PlanOptions};
 
 #[wasm_bindgen]
 pub fn migrate(text: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {

@@ -1,5 +1,4 @@
 //! The cases of tests/package give the same JSON in a browser as from the command.
-#![cfg(target_arch = "wasm32")]
 
 use js_sys::{Array, JSON, Reflect};
 use wasm_bindgen::prelude::*;
@@ -24,11 +23,11 @@ async fn answers_as_the_command_does() {
         let field = |key: &str| Reflect::get(&case, &key.into()).unwrap();
         let (input, options) = (field("input"), field("options"));
         let answer = match field("call").as_string().unwrap().as_str() {
-            "migrate" => corefile_wasm::migrate(&input, &options),
-            "check" => corefile_wasm::check(&input, &options),
-            "image" => corefile_wasm::image(&input, &options),
-            "plan" => corefile_wasm::plan(&input, &options),
-            "releases" => corefile_wasm::releases(),
+            "migrate" => crate::migrate(&input, &options),
+            "check" => crate::check(&input, &options),
+            "image" => crate::image(&input, &options),
+            "plan" => crate::plan(&input, &options),
+            "releases" => crate::releases(),
             other => panic!("there is no function {other}"),
         };
         let json = |value: &JsValue| String::from(JSON::stringify(value).unwrap());
