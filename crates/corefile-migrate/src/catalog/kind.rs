@@ -37,7 +37,7 @@ pub enum Kind {
     Interface,
     /// `HOST:PORT`, where either may be anything or empty.
     HostPort,
-    /// The same, with a port that can be opened.
+    /// The same, with a host and a port that can be opened.
     Listen,
     NumericListen,
     Endpoint,
@@ -59,6 +59,8 @@ pub enum Kind {
     LongRegex,
     /// With a group named as `(?<name>`, which only newer Go reads.
     NewRegex,
+    /// Compiled in lower case.
+    LowerRegex,
     CapturingRegex,
     /// Uses no more groups than the regular expression before it has.
     Replacement,
@@ -116,10 +118,13 @@ impl Kind {
             }
             Self::HostPort => split_host_port(word).is_some(),
             // An image without /etc/services knows only the few names built into Go.
-            Self::Listen => split_host_port(word)
-                .is_some_and(|(_, port)| port.parse::<u16>().is_ok() || matches!(port, "" | "http" | "https")),
-            Self::NumericListen => split_host_port(word)
-                .is_some_and(|(host, port)| !host.contains('%') && (port.is_empty() || port.parse::<u16>().is_ok())),
+            Self::Listen => split_host_port(word).is_some_and(|(host, port)| {
+                (host.is_empty() || is_host_name(host) || is_ip(host.split('%').next().unwrap_or(host)))
+                    && (port.parse::<u16>().is_ok() || matches!(port, "" | "http" | "https"))
+            }),
+            Self::NumericListen => {
+                Self::Listen.accepts(word, "") && !word.contains(['%', '+']) && !word.ends_with(char::is_alphabetic)
+            }
             Self::Endpoint => is_ip(host_of(word)),
             Self::ScopedEndpoint => host_of(word).rsplit_once('%').is_some_and(|(ip, _)| is_ip(ip)),
             Self::BracketedIp => word
@@ -130,8 +135,10 @@ impl Kind {
             Self::Url => {
                 let rest = word.split_once("://").map(|(_, rest)| rest.split('/').next().unwrap_or(rest));
                 let host = rest.unwrap_or(word.strip_suffix('/').unwrap_or(word));
-                !host.contains(['/', ' '])
-                    && (!host.contains(':') || host.ends_with(']') || Self::NumericListen.accepts(host, ""))
+                // Go looks for a port only after the last colon, so a list with commas passes for one host.
+                let port = host.rsplit_once(':').map_or("", |(_, port)| port);
+                !host.bytes().any(|byte| b"/ %{|\\^`".contains(&byte))
+                    && (host.ends_with(']') || port.bytes().all(|byte| byte.is_ascii_digit()))
             }
             Self::PaddedIp => is_padded_ip(host_of(word.split('/').next().unwrap_or(word))),
             Self::HostEndpoint => !word.contains('/') && is_host_name(host_of(word).split('%').next().unwrap_or(word)),
@@ -148,6 +155,7 @@ impl Kind {
             }
             Self::Regex => !word.contains("(?<") && Self::NewRegex.accepts(word, previous),
             Self::NewRegex => word.len() <= go::MAX_REGEX_BYTES && go::regex_groups(word).is_some(),
+            Self::LowerRegex => Self::NewRegex.accepts(&word.to_ascii_lowercase(), previous),
             Self::LongRegex => word.len() > go::MAX_REGEX_BYTES && go::regex_groups(word).is_some(),
             Self::CapturingRegex => word.len() <= go::MAX_REGEX_BYTES && go::regex_groups(word) > Some(0),
             Self::Replacement => go::regex_groups(previous).is_none_or(|groups| go::placeholders(word) <= groups),
@@ -207,6 +215,7 @@ impl Kind {
             Self::Url => "a URL such as `https://host:443`",
             Self::Path => "the path of a resolv.conf file",
             Self::Regex | Self::LongRegex | Self::NewRegex => "a regular expression in Go's syntax",
+            Self::LowerRegex => "a regular expression that is valid in lower case",
             Self::CapturingRegex => "a regular expression with a group",
             Self::Replacement => "a replacement with no more `{N}` than the expression has groups",
             Self::ExactTarget => "a plain name (patterns need `name regex FROM TO`)",
@@ -284,7 +293,8 @@ pub fn is_domain_name(name: &str) -> bool {
 
 fn is_host_name(name: &str) -> bool {
     let plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
-    plain && is_domain_name(name) && name.contains(char::is_alphabetic)
+    let dashed = name.split('.').any(|label| label.starts_with('-') || label.ends_with('-'));
+    plain && !dashed && is_domain_name(name) && name.contains(char::is_alphabetic)
 }
 
 fn is_ip(word: &str) -> bool {

@@ -165,9 +165,14 @@ impl<'r, 'a> Reading<'r, 'a> {
                 return;
             }
         } else if plugin.skips == Skip::Pair {
-            match self.cursor.peek_argument() {
-                Some(_) => drop(self.cursor.next()),
-                None => ignored = Releases::NONE,
+            // Whatever its name, the option is read as `transfer` is.
+            match (self.cursor.peek_argument(), plugin.option("transfer")) {
+                (Some(next), Some(transfer)) if next.is("to") => {
+                    let args = self.cursor.arguments();
+                    self.arguments(word, transfer.args, args);
+                }
+                (Some(next), _) if !next.is("from") => drop(self.cursor.next()),
+                _ => ignored = Releases::NONE,
             }
         }
         self.report(word, ignored, Effect::Misread, Cause::Option);
