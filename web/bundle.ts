@@ -1,12 +1,10 @@
 // Trunk's last step: bundles the scripts and styles around the wasm module, in the folder that becomes dist/.
 
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { type BuildOptions, build, type Plugin } from "esbuild";
-import { minify } from "terser";
+import { type BuildOptions, build } from "esbuild";
+import { inertParser, minifyAgain, numberImports, packWithXz } from "./shrink.ts";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script: use `make build`.");
@@ -15,16 +13,6 @@ const staged = (name: string) => join(site, name);
 const source = (name: string) => join(import.meta.dirname, name);
 const digest = (content: string | Uint8Array) => createHash("sha256").update(content).digest("hex").slice(0, 12);
 const assets: string[] = [];
-
-/** CodeMirror's commands import its parser framework. None that we use calls it, but it does not say that it is inert. */
-const inertParser: Plugin = {
-  name: "inert-parser",
-  setup: (build) =>
-    build.onResolve({ filter: /^@lezer\// }, ({ path }) => ({
-      path: fileURLToPath(import.meta.resolve(path)),
-      sideEffects: false,
-    })),
-};
 
 async function bundle(entry: string, options: BuildOptions = {}): Promise<string> {
   const built = await build({ ...options, entryPoints: [source(entry)], bundle: true, minify: true, write: false });
@@ -43,12 +31,11 @@ mkdirSync(staged("assets"));
 // The app adopts its styles as text, so they are bundled first.
 for (const name of ["app.css", "editor.css"]) writeFileSync(staged(name), await bundle(`styles/${name}`));
 const alias = { playground: staged("playground.js"), "app.css": staged("app.css"), "editor.css": staged("editor.css") };
+numberImports(alias.playground, staged("playground_bg.wasm"));
 const script = await bundle("ts/app.ts", { format: "esm", alias, loader: { ".css": "text" }, plugins: [inertParser] });
-// Terser finds another 3 kB after esbuild.
-const app = asset("app.js", (await minify(script, { module: true, compress: { passes: 2 } })).code ?? script);
-// A fifth smaller than the gzip that static hosts offer. It keeps an ending that every host and proxy lets through.
-const xz = ["--stdout", "--threads=1", "--check=crc32", "--lzma2=preset=9e,dict=2MiB,lc=4,pb=0"];
-const wasm = asset("app.xz.wasm", execFileSync("xz", [...xz, staged("playground_bg.wasm")]));
+const app = asset("app.js", await minifyAgain(script));
+// It keeps an ending that every host and proxy lets through.
+const wasm = asset("app.xz.wasm", packWithXz(staged("playground_bg.wasm")));
 for (const used of [...Object.values(alias), staged("playground_bg.wasm")]) rmSync(used);
 
 const define = { APP_PATH: JSON.stringify(app), WASM_PATH: JSON.stringify(wasm) };

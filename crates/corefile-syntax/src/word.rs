@@ -8,21 +8,21 @@ use crate::lexer::{TokenKind, tokens};
 /// The words of `text`. `file` tells them apart from those of other texts once imports mix them.
 pub fn words(text: &str, file: u32) -> Vec<Word<'_>> {
     let mut words = Vec::with_capacity(text.len() / 8);
-    let mut line = 1;
+    let (mut line, has_returns) = (1, text.contains('\r'));
     for token in tokens(text) {
+        if token.kind == TokenKind::Space {
+            line += line_ends(&text.as_bytes()[token.span]);
+            continue;
+        }
         let written = &text[token.span.clone()];
         let first_line = line;
         let value = match token.kind {
-            TokenKind::Bom | TokenKind::Comment => continue,
-            TokenKind::Space => {
-                line += line_ends(written);
-                continue;
-            }
-            TokenKind::Word if written.bytes().any(|byte| byte == b'\r') => written.replace('\r', "").into(),
+            TokenKind::Bom | TokenKind::Comment | TokenKind::Space => continue,
+            TokenKind::Word if has_returns && written.contains('\r') => written.replace('\r', "").into(),
             TokenKind::Word => written.into(),
             TokenKind::OpenQuote if written.len() == 1 => continue,
             TokenKind::Quoted | TokenKind::OpenQuote => {
-                line += line_ends(written);
+                line += line_ends(written.as_bytes());
                 unescape(&written[1..written.len() - usize::from(token.kind == TokenKind::Quoted)])
             }
         };
@@ -69,8 +69,8 @@ impl Word<'_> {
     }
 }
 
-fn line_ends(text: &str) -> u32 {
-    text.bytes().filter(|&byte| byte == b'\n').count() as u32
+fn line_ends(text: &[u8]) -> u32 {
+    text.iter().filter(|&&byte| byte == b'\n').count() as u32
 }
 
 /// Only `\"` is an escape; every other backslash pair is kept whole.
