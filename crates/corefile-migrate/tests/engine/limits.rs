@@ -38,6 +38,12 @@ fn input_within_the_limits_is_answered() {
         run(format!(". {{\nproxy . 127.0.0.1 {{\nexcept {}\n}}\n}}\n", "a.example ".repeat(100_000))).unwrap();
     assert_eq!(one_line.verdict, Verdict::Starts);
 
+    let deep = |open: &str, close: &str| format!("{}1{}", open.repeat(100_000), close.repeat(100_000));
+    let view = run(format!(". {{\nview a {{\nexpr {}\n}}\n}}\n", deep("(", ")"))).unwrap();
+    assert_eq!(view.input_releases.verdict(view.to), Verdict::Unknown);
+    let template = run(format!(". {{\ntemplate IN A {{\nanswer \"{{{{ {} }}}}\"\n}}\n}}\n", deep("(", ")"))).unwrap();
+    assert_eq!(template.verdict, Verdict::Fails);
+
     let errors = run(format!(". {{\ncache {{\n{}}}\n}}\n", "nonsense\n".repeat(50_000))).unwrap();
     assert_eq!(errors.findings.iter().filter(|finding| finding.code == "unknown-option").count(), 50_000);
 }
