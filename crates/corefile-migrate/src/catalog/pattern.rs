@@ -116,13 +116,18 @@ impl Pattern {
             let state = self.state(state);
             stops |= state.stops.get() & releases;
             for edge in self.edges(state) {
-                let ((prefix, kind), releases) = (edge.word(), releases & edge.gate.get());
+                let (prefix, kind) = edge.word();
+                // Most edges are keywords, and most of those differ in length.
+                if !trusted && matches!(kind, Kind::Keyword(keyword, _) if prefix.len() + keyword.len() != word.len()) {
+                    continue;
+                }
+                let releases = releases & edge.gate.get();
                 let entry = reached.iter_mut().find(|entry| entry.0 == edge.to);
                 if entry.as_ref().map_or(releases, |entry| releases - entry.1).is_empty() {
                     continue;
                 }
                 let rest = if prefix.is_empty() { Some(word) } else { word.strip_prefix(prefix) };
-                if trusted || rest.is_some_and(|rest| kind.accepts(rest, previous)) {
+                if trusted || rest.is_some_and(|rest| matches!(kind, Kind::Word) || kind.accepts(rest, previous)) {
                     match entry {
                         Some(entry) => entry.1 |= releases,
                         None => reached.push((edge.to, releases)),

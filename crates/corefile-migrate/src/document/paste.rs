@@ -77,7 +77,7 @@ fn fenced_blocks(all: &[(usize, &str)]) -> Option<Vec<Range<usize>>> {
     let fences: Vec<usize> = (0..all.len()).filter(is_fence).collect();
     let holds_document = |block: &Range<usize>| {
         let is_telling = |line: &str| {
-            line.ends_with(" {") || contains_any(line, &[": |", ": >", "- name:", "orefile\":", "orefile: \""])
+            line.ends_with('{') || contains_any(line, &[": |", ": >", "- name:", "orefile\":", "orefile: \""])
         };
         all[block.clone()].iter().any(|(_, line)| is_telling(line.trim_ascii_end()))
     };

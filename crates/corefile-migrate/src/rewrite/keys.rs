@@ -3,7 +3,7 @@
 use corefile_syntax::Edit;
 
 use super::{Proposal, Repairs};
-use crate::catalog::{parse_cidr, spans};
+use crate::catalog::{is_domain_name, parse_cidr, spans};
 use crate::check::{Effect, Key, reverse_zones};
 use crate::engine::{Program, Server, Stanza, is_variable};
 use crate::report::{Grade, Severity};
@@ -29,6 +29,11 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
                 Proposal::of_span(&spans::BRACE_GLUED, if refused { Grade::Review } else { Grade::Manual }),
                 vec![edit],
             );
+        } else if let Some(zone) = key.zone.strip_prefix('.').filter(|zone| refused && is_plain_zone(zone)) {
+            if spans::LEADING_DOT_DELETED.releases.contains(repairs.to) {
+                let proposal = Proposal::of_span(&spans::LEADING_DOT_DELETED, Grade::Manual);
+                repairs.offer(word, proposal, respell(&[zone.into()]));
+            }
         } else if let Some((ip, bits)) = parse_cidr(key.zone) {
             let expanding = spans::EXPANDED_NETWORKS.releases;
             let zones = reverse_zones(ip, bits);
@@ -52,6 +57,10 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
             }
         }
     }
+}
+
+fn is_plain_zone(text: &str) -> bool {
+    text.starts_with(char::is_alphanumeric) && is_domain_name(text)
 }
 
 /// A block that borrows its last plugin's `}` needs its own before that plugin can be edited.
