@@ -65,6 +65,7 @@ pub fn decode(text: &str) -> Result<Work, LinkError> {
         }
         let (name, value) = next_field(&mut rest).ok_or(LinkError::Damaged)?;
         match name {
+            _ if value.is_empty() && !name.starts_with("file-") => {}
             "text" => work.text = value.into(),
             "name" => work.name = Some(value.into()),
             "file-name" => work.files.push(File::new(value, "")),

@@ -41,6 +41,11 @@ fn every_field_comes_back_and_only_releases_are_readable() {
 }
 
 #[test]
+fn an_empty_setting_is_no_setting() {
+    assert_eq!(decode("v=1\nname 0\n\naccept 0\n\ndefaults 0\n\n"), Ok(Work::default()));
+}
+
+#[test]
 fn faulty_links_say_what_is_wrong() {
     let link_to = |record: &str| format!("v=1\n{record}");
     let cases = [
