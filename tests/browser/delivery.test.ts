@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { dist, serve, suite } from "./site.ts";
 
 const test = suite();
-const BUDGET_BYTES = 450_000;
+/** A Rust other than the pinned one builds a larger module: see scripts/rules.mk. */
+const BUDGET_BYTES = process.env.SMALL_WASM ? 450_000 : 490_000;
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
 test(
@@ -20,7 +21,7 @@ test(
     assert.ok(site.sent.some((file) => file.path.endsWith(".wasm")));
     assert.ok(bytes <= BUDGET_BYTES, JSON.stringify(site.sent));
   },
-  { visit: false, skip: !process.env.SMALL_WASM && "this Rust builds a larger module: see scripts/rules.mk" },
+  { visit: false },
 );
 
 test("the page has a strict policy and no inline script", async ({ page }) => {

@@ -64,8 +64,8 @@ export function suite() {
   });
   after(() => browser.close());
 
-  return (name, run, { visit = true, skip = false, ...options } = {}) =>
-    test(name, { skip }, async () => {
+  return (name, run, { visit = true, ...options } = {}) =>
+    test(name, async () => {
       const permissions = ["clipboard-read", "clipboard-write"];
       const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, permissions, ...options });
       context.setDefaultTimeout(60_000);

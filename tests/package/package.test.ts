@@ -13,7 +13,8 @@ import { build, createServer, preview } from "vite";
 import { answeredCases, corefile, root } from "./command.ts";
 
 // Just above the present size, so that growth is noticed. The goal is 200 kB.
-const WASM_BUDGET_BYTES = 325_000;
+// A Rust other than the pinned one builds a larger module: see scripts/rules.mk.
+const WASM_BUDGET_BYTES = process.env.SMALL_WASM ? 325_000 : 360_000;
 
 const app = mkdtempSync(join(tmpdir(), "corefile-package-"));
 after(() => rmSync(app, { recursive: true }));
@@ -27,8 +28,7 @@ run("npm", ["install", "--silent", "--offline", "--no-audit", `${root}target/pac
 writeFileSync(join(app, "entry.mjs"), 'export * from "corefile-migrate";');
 const library = await import(pathToFileURL(join(app, "entry.mjs")).href);
 
-const skip = !process.env.SMALL_WASM && "this Rust builds a larger module: see scripts/rules.mk";
-test("the engine fits its size budget", { skip }, (t) => {
+test("the engine fits its size budget", (t) => {
   const { length } = gzipSync(readFileSync(join(app, "node_modules/corefile-migrate/dist/generated/engine_bg.wasm")));
   t.diagnostic(`${length} bytes gzipped`);
   assert.ok(length <= WASM_BUDGET_BYTES, `${length} bytes gzipped`);

@@ -17,6 +17,10 @@ fn check_agrees_with_every_recorded_run() {
     // An engine that called everything unknown would disagree with nothing, and so would runs that all lacked something.
     let judged = agreement.agreed_starts + agreement.agreed_fails;
     assert!(judged > 50 * agreement.unknown.max(agreement.inconclusive), "{agreement}");
+    // Outside the groups that hunt for corners, both together stay under that bound.
+    let usual = groups.iter().filter(|(name, _)| !name.starts_with("held-out") && name != "kinds");
+    let usual = Agreement::of(usual.map(|(_, results)| results)).unwrap();
+    assert!(usual.agreed_starts + usual.agreed_fails > 50 * (usual.unknown + usual.inconclusive), "{usual}");
 
     let missing = Releases::ALL.iter().filter(|release| !agreement.runs.contains_key(release));
     unrecorded("releases", missing.map(|release| release.to_string()));

@@ -30,8 +30,8 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
                 vec![edit],
             );
         } else if let Some(zone) = key.zone.strip_prefix('.').filter(|zone| refused && is_plain_zone(zone)) {
-            if spans::LEADING_DOT_DELETED.releases.contains(repairs.to) {
-                let proposal = Proposal::of_span(&spans::LEADING_DOT_DELETED, Grade::Manual);
+            if spans::LEADING_DOT_REFUSED.releases.contains(repairs.to) {
+                let proposal = Proposal::of_span(&spans::LEADING_DOT_REFUSED, Grade::Manual);
                 repairs.offer(word, proposal, respell(&[zone.into()]));
             }
         } else if let Some((ip, bits)) = parse_cidr(key.zone) {
