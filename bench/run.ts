@@ -6,6 +6,8 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { blocks, clusterBlocks, documents, FROM, findings, hosts, kubeadm, TO } from "./inputs.ts";
 import { command, peakMemory, race } from "./measure.ts";
+import { timeShapes } from "./shapes.ts";
+import { row, show } from "./table.ts";
 
 const PACKAGE = "crates/corefile-wasm/npm/dist";
 const { COREFILE_TOOL, COREFILE_TOOL_WASM } = process.env;
@@ -21,9 +23,6 @@ interface GoModule {
 }
 
 const load = (path: string) => import(pathToFileURL(resolve(path)).href);
-const show = (value: number | undefined, unit: string): string =>
-  value === undefined || Number.isNaN(value) ? "not measured" : `${Number(value.toPrecision(3))}${unit}`;
-const row = (...cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
 
 function compare(work: string, unit: string, [ours, theirs]: (number | undefined)[]): void {
   row(work, show(ours, unit), show(theirs, unit), show(ours && theirs && theirs / ours, ""));
@@ -91,3 +90,6 @@ for (const [name, input] of Object.entries({ blocks, hosts, findings, documents 
     show(peakMemory(large) / peakMemory(small), ""),
   );
 }
+
+console.log();
+await timeShapes();

@@ -11,9 +11,11 @@ const MAX_FILE_BYTES: u64 = 2 * MAX_INPUT_BYTES as u64 + 2;
 
 pub struct Input {
     pub path: PathBuf,
+    /// The same for every way to name the file.
+    pub real_path: PathBuf,
     pub text: String,
     pub encoding: Encoding,
-    bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
 }
 
 impl Input {
@@ -23,7 +25,14 @@ impl Input {
             return Err(format!("The input is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20));
         }
         let (text, encoding) = decode(bytes.clone()).map_err(|error| error.to_string())?;
-        Ok(Self { path: path.into(), text, encoding, bytes })
+        // Standard input and other pipes have no path.
+        let real_path = path.canonicalize().ok().filter(|_| !is_stdin(path)).unwrap_or(path.into());
+        Ok(Self { path: path.into(), real_path, text, encoding, bytes })
+    }
+
+    /// Whether the file still holds what was read from it.
+    pub fn is_as_read(&self) -> bool {
+        self.path.is_file() && read_limited(&self.path).is_ok_and(|bytes| bytes == self.bytes)
     }
 
     /// Compares bytes, since a repair may change the encoding alone.

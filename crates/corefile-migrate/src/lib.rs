@@ -25,7 +25,6 @@ mod options;
 mod release;
 mod report;
 mod rewrite;
-mod sort;
 mod version;
 
 pub use catalog::{Change, changes, describe};

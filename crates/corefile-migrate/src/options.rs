@@ -20,8 +20,12 @@ pub struct Options {
     pub name: Option<String>,
     /// Further files, for the document's imports.
     pub files: Vec<File>,
+    /// Paths of folders that an import may match, beside those that the names in `files` show.
+    pub folders: Vec<String>,
     /// The names of the files are their true paths, so a file of the same name in another folder answers no import.
     pub exact_paths: bool,
+    /// The output is to replace the file itself, so no text outside a Corefile changes unless its fix is accepted.
+    pub in_place: bool,
     /// The image that runs the file, which tells what plugins it has. An image reference in `to` goes first.
     pub image: Option<String>,
     /// How the document's bytes were encoded, as [`crate::decode`] found.

@@ -41,6 +41,9 @@ pub struct Report {
     pub files: Vec<ChangedFile>,
     /// Imports that no supplied file answers.
     pub missing_imports: Vec<MissingImport>,
+    /// Every import of files, answered or not. A glob that some supplied file answers may match more on disk.
+    #[serde(skip)]
+    pub imports: Vec<MissingImport>,
     /// The edits that turn the document into `output`, in order.
     #[serde(skip)]
     pub edits: Vec<Edit>,

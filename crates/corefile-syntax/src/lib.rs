@@ -18,6 +18,7 @@
 
 mod edit;
 mod error;
+pub mod glob;
 mod lexer;
 mod parser;
 mod position;

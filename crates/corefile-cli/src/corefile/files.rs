@@ -6,12 +6,12 @@ use std::path::Path;
 use corefile_migrate::{Error, Finding, Options, Order, Report, Verdict};
 
 use crate::args::{self, Format};
+use crate::format::diff::Diffs;
 use crate::format::{self, diff, github, json, markdown, sarif, text};
-use crate::imports::Imports;
+use crate::imports::{Imports, Loader};
 use crate::input::{self, Input};
 use crate::output::{Streams, printable};
-use crate::replace::replace_all;
-use crate::{Status, wrong_call};
+use crate::{Status, changes, wrong_call};
 
 pub fn migrate(args: args::Migrate, streams: &mut Streams) -> io::Result<Status> {
     let args::Files { format, ref paths, .. } = args.files;
@@ -24,6 +24,7 @@ pub fn migrate(args: args::Migrate, streams: &mut Streams) -> io::Result<Status>
     let mut options = Options::on(&args.to);
     (options.from, options.accept, options.skip) = (args.from, args.accept, args.skip);
     options.deprecations = args.deprecations;
+    options.in_place = args.write || format == Format::Diff;
     options.defaults = (args.defaults || args.no_defaults).then_some(args.defaults);
     let delivery = match (args.write, args.force) {
         (true, _) => Delivery::Write,
@@ -50,12 +51,14 @@ pub struct Judged {
     pub input: Input,
     pub report: Report,
     pub imports: Imports,
+    /// What the engine was last called with, imports included.
+    pub options: Options,
 }
 
 impl Judged {
     /// The file that a finding points into.
     pub fn source(&self, finding: &Finding) -> &Input {
-        finding.file.as_ref().and_then(|name| self.imports.files.get(name)).unwrap_or(&self.input)
+        finding.file.as_ref().and_then(|name| self.imports.get(name)).unwrap_or(&self.input)
     }
 
     /// The name of the file that a finding points into.
@@ -63,12 +66,16 @@ impl Judged {
         finding.file.clone().unwrap_or_else(|| input::name(&self.input.path))
     }
 
+    /// The document and all that it imports.
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        [&self.input].into_iter().chain(self.imports.values())
+    }
+
     /// Each file whose bytes the migration changes, with its new text.
     pub fn changes(&self) -> impl Iterator<Item = (&Input, &str)> {
         let document = self.report.output.as_deref().map(|output| (&self.input, output));
-        let imported =
-            self.report.files.iter().filter_map(|new| Some((self.imports.files.get(&new.name)?, &*new.output)));
-        document.into_iter().filter(|(old, new)| old.is_changed_by(new)).chain(imported)
+        let imported = self.report.files.iter().filter_map(|new| Some((self.imports.get(&new.name)?, &*new.output)));
+        document.into_iter().chain(imported).filter(|(old, new)| old.is_changed_by(new))
     }
 }
 
@@ -97,17 +104,22 @@ fn run(
     }
     let entry = |path: &Path| {
         let result = judge(engine, options.clone(), path, args.no_imports).and_then(|judged| {
-            if delivery == Delivery::Write && judged.report.verdict != Verdict::Fails {
-                replace_all(judged.changes())?;
-            }
-            Ok(judged)
+            let refusal = if args.format == Format::Diff { diff::refusal(&judged) } else { None };
+            refusal.map_or(Ok(judged), Err)
         });
         Entry { name: input::name(path), result }
     };
-    let entries: Vec<Entry> = args.paths.iter().map(|path| entry(path)).collect();
+    let mut entries: Vec<Entry> = args.paths.iter().map(|path| entry(path)).collect();
+    if options.in_place && entries.len() > 1 {
+        changes::refuse_conflicts(&mut entries);
+    }
+    if delivery == Delivery::Write {
+        changes::write(&mut entries);
+    }
     match args.format {
         Format::Text | Format::Diff => {
-            entries.iter().try_for_each(|entry| show(entry, args.format, delivery, streams))?;
+            let mut diffs = Diffs::default();
+            entries.iter().try_for_each(|entry| show(entry, args.format, delivery, &mut diffs, streams))?;
         }
         Format::Json => json::write(&entries, &mut streams.out)?,
         Format::Markdown => markdown::write(&entries, &mut streams.out)?,
@@ -126,24 +138,28 @@ pub fn judge(engine: Engine, mut options: Options, path: &Path, no_imports: bool
     let input = Input::read(path)?;
     (options.encoding, options.exact_paths) = (input.encoding, true);
     options.name = (!input::is_stdin(path)).then(|| input::name(path));
-    let mut imports = Imports::default();
+    let mut loader = Loader::new(path);
     loop {
         let report = engine(&input.text, &options).map_err(|error| error.to_string())?;
-        let found = if no_imports { Vec::new() } else { imports.load(path, &report.missing_imports)? };
-        if found.is_empty() {
-            return Ok(Judged { input, report, imports });
+        if no_imports || !loader.load(&report.imports, &mut options)? {
+            return Ok(Judged { input, report, imports: loader.files, options });
         }
-        options.files.extend(found);
     }
 }
 
 /// The formats for a terminal: the document or its diff on standard output, the rest on standard error.
-fn show(entry: &Entry, format: Format, delivery: Delivery, streams: &mut Streams) -> io::Result<()> {
+fn show<'a>(
+    entry: &'a Entry,
+    format: Format,
+    delivery: Delivery,
+    diffs: &mut Diffs<'a>,
+    streams: &mut Streams,
+) -> io::Result<()> {
     let Ok(judged) = &entry.result else { return Ok(()) };
     let (Streams { out, err }, report) = (streams, &judged.report);
     let withheld = report.verdict == Verdict::Fails && delivery != Delivery::Force;
     match &report.output {
-        Some(_) if !withheld && format == Format::Diff => diff::write_coloured(judged, out)?,
+        Some(_) if !withheld && format == Format::Diff => diffs.write(judged, out)?,
         Some(output) if !withheld && delivery != Delivery::Write => {
             out.write_all(&judged.input.encoding.encode(output))?;
         }

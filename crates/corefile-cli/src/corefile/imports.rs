@@ -1,72 +1,110 @@
 //! Loads the files that a Corefile imports, relative to the importing file, as CoreDNS does.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use corefile_migrate::{File, MAX_INPUT_BYTES, MissingImport};
+use corefile_migrate::{File, MAX_INPUT_BYTES, MissingImport, Options};
+use corefile_syntax::glob::{self, Names, Steps, TooManySteps};
 
 use crate::input::{self, Input};
 
 /// The imported files of one document, by the name that the engine knows them under.
-#[derive(Default)]
-pub struct Imports {
-    pub files: BTreeMap<String, Input>,
+pub type Imports = BTreeMap<String, Input>;
+
+pub struct Loader<'a> {
+    document: &'a Path,
+    pub files: Imports,
     bytes: usize,
+    /// Each pattern that was looked for, with the folder that it starts from.
+    tried: HashSet<(PathBuf, String)>,
+    /// Each folder is listed once, however many globs search it.
+    listings: HashMap<PathBuf, Names<PathBuf>>,
+    steps: Steps,
 }
 
-impl Imports {
-    /// Loads what is on disk of `missing`, and returns what is new. What is not there stays missing.
-    pub fn load(&mut self, document: &Path, missing: &[MissingImport]) -> Result<Vec<File>, String> {
-        let importer = |import: &MissingImport| import.file.as_ref().map_or(document.into(), PathBuf::from);
-        let mut wanted: Vec<_> = missing.iter().map(|import| (importer(import), import.pattern.clone())).collect();
-        let (mut new, document) = (Vec::new(), tidy(document));
-        while let Some((importer, pattern)) = wanted.pop() {
-            for path in matches(&importer, &pattern) {
-                let name = tidy(&path);
-                if name == document || self.files.contains_key(&name) {
-                    continue;
-                }
-                let file = Input::read(&path).map_err(|why| format!("It imports {}. {why}", input::name(&path)))?;
-                self.bytes += file.text.len();
-                if self.bytes > MAX_INPUT_BYTES {
-                    return Err(format!("Its imports are larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20));
-                }
-                wanted.extend(globs(&file.text).map(|pattern| (path.clone(), pattern)));
-                let mut given = File::new(&name, &file.text);
-                given.encoding = file.encoding;
-                new.push(given);
-                self.files.insert(name, file);
+impl<'a> Loader<'a> {
+    pub fn new(document: &'a Path) -> Self {
+        let (files, tried, listings, steps) = Default::default();
+        Self { document, files, bytes: 0, tried, listings, steps }
+    }
+
+    /// Adds what is on disk of `imports` to `options`, and says whether any of it is new.
+    pub fn load(&mut self, imports: &[MissingImport], options: &mut Options) -> Result<bool, String> {
+        let known = options.files.len() + options.folders.len();
+        for import in imports {
+            let importer = import.file.as_ref().map_or(self.document, Path::new);
+            let folder = importer.parent().unwrap_or(Path::new(""));
+            if !self.tried.insert((folder.into(), import.pattern.clone())) {
+                continue;
+            }
+            let paths = self.matches(folder, &import.pattern).map_err(|error| error.to_string())?;
+            // Reading a device or a pipe might never end, and a dangling link may lead somewhere on the server.
+            // The import then stays unanswered, which the report says.
+            if paths.iter().all(|path| path.is_file() || path.is_dir()) {
+                paths.iter().try_for_each(|path| self.add(path, options))?;
             }
         }
-        Ok(new)
+        Ok(options.files.len() + options.folders.len() > known)
+    }
+
+    fn add(&mut self, path: &Path, options: &mut Options) -> Result<(), String> {
+        let name = engine_name(path);
+        if path.is_dir() {
+            options.folders.push(name);
+            return Ok(());
+        }
+        if name == engine_name(self.document) || self.files.contains_key(&name) {
+            return Ok(());
+        }
+        let path = if input::is_stdin(path) { Path::new("./-") } else { path };
+        let input = Input::read(path).map_err(|why| format!("It imports {}. {why}", input::name(path)))?;
+        self.bytes += input.text.len();
+        if self.bytes > MAX_INPUT_BYTES {
+            return Err(format!("Its imports are larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20));
+        }
+        let mut file = File::new(&name, &input.text);
+        file.encoding = input.encoding;
+        options.files.push(file);
+        self.files.insert(name, input);
+        Ok(())
+    }
+
+    fn matches(&mut self, folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, TooManySteps> {
+        // Over links that loop such a search has no useful end, which is why CoreDNS refuses the pattern.
+        if glob::is_complex(pattern) && pattern.split('/').filter(|step| glob::is_glob(step)).count() > 1 {
+            return Ok(Vec::new());
+        }
+        let mut paths = vec![folder.to_path_buf()];
+        for step in tidy(Path::new(pattern)).components() {
+            let name = step.as_os_str().to_string_lossy();
+            if !glob::is_glob(&name) {
+                paths = paths.iter().map(|path| tidy(&path.join(step))).collect();
+                continue;
+            }
+            for parent in std::mem::take(&mut paths) {
+                let listing = self.listings.entry(parent).or_insert_with_key(|parent| list(parent));
+                paths.extend(listing.matching(&name, &self.steps)?.into_iter().cloned());
+            }
+        }
+        paths.retain(|path| path.symlink_metadata().is_ok());
+        Ok(paths)
     }
 }
 
-/// The globs that `text` imports. The engine would not miss one that a file loaded earlier happens to match.
-fn globs(text: &str) -> impl Iterator<Item = String> {
-    text.lines()
-        .filter_map(|line| {
-            line.trim_start().strip_prefix("import")?.strip_prefix([' ', '\t'])?.split_whitespace().next()
-        })
-        .filter(|pattern| pattern.contains(['*', '?', '[']))
-        .map(|pattern| pattern.trim_matches('"').into())
+/// Like Go's globs, it passes over a folder that cannot be read.
+fn list(folder: &Path) -> Names<PathBuf> {
+    let names =
+        fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    names.map(|name| (name.to_string_lossy().into(), folder.join(name))).collect()
 }
 
-/// Regular files only: reading a device or a named pipe might never end.
-fn matches(importer: &Path, pattern: &str) -> Vec<PathBuf> {
-    let folder = importer.parent().unwrap_or(Path::new(""));
-    // Go's globs have no recursive `**`, and negate a class with `^`.
-    let mut pattern = pattern.replace("[^", "[!");
-    while pattern.contains("**") {
-        pattern = pattern.replace("**", "*");
-    }
-    let pattern = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
-    let paths = glob::glob(&tidy(&pattern)).into_iter().flatten().flatten();
-    paths.filter(|path| path.is_file()).map(|path| if input::is_stdin(&path) { "./-".into() } else { path }).collect()
+fn engine_name(path: &Path) -> String {
+    tidy(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// One spelling for a path, as Go cleans it, so that a cycle of imports comes to an end.
-fn tidy(path: &Path) -> String {
+fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         match part {
@@ -75,5 +113,5 @@ fn tidy(path: &Path) -> String {
             _ => tidy.push(part),
         }
     }
-    tidy.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    tidy
 }

@@ -1,6 +1,7 @@
 //! The `corefile` command. It reads files, calls the engine and displays the answer.
 
 mod args;
+mod changes;
 mod files;
 mod format;
 mod image;

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use corefile_migrate::cluster::{self, Plan, PlanOptions};
-use corefile_migrate::{File, Options, check};
+use corefile_migrate::{Options, check};
 
 use crate::args::{self, PlanFormat};
+use crate::files::Judged;
 use crate::format::{json, text};
 use crate::output::{Streams, printable};
 use crate::{Status, files, input, wrong_call};
@@ -13,18 +14,17 @@ use crate::{Status, files, input, wrong_call};
 pub fn preview(args: args::Plan, streams: &mut Streams) -> io::Result<Status> {
     let name = input::name(&args.path);
     // Which files are imported does not depend on the release, so a check finds them.
-    let (input, imports) = match files::judge(check, Options::default(), &args.path, args.no_imports) {
-        Ok(judged) => (judged.input, judged.imports),
-        Err(why) => return wrong_call(&format!("{name}: {why}"), streams),
-    };
+    let Judged { input, imports, options: loaded, .. } =
+        match files::judge(check, Options::default(), &args.path, args.no_imports) {
+            Ok(judged) => judged,
+            Err(why) => return wrong_call(&format!("{name}: {why}"), streams),
+        };
     let mut options = PlanOptions::default();
     options.platform = args.platform.unwrap_or_default();
     (options.from_kubernetes, options.to_kubernetes) = (args.from_kubernetes, args.to_kubernetes);
     (options.image, options.cluster_api) = (args.image, args.cluster_api);
+    options.migration = loaded;
     (options.migration.from, options.migration.to) = (args.from, args.to.unwrap_or_default());
-    (options.migration.encoding, options.migration.exact_paths) = (input.encoding, true);
-    options.migration.name = (!input::is_stdin(&args.path)).then(|| name.clone());
-    options.migration.files = imports.files.iter().map(|(name, file)| File::new(name, &file.text)).collect();
     let plan = match cluster::plan(&input.text, &options) {
         Ok(plan) => plan,
         Err(error) => return wrong_call(&error.to_string(), streams),
@@ -37,7 +37,7 @@ pub fn preview(args: args::Plan, streams: &mut Streams) -> io::Result<Status> {
             steps(&plan, &mut streams.out)?;
             let pen = text::Pen::new();
             for finding in &plan.findings {
-                let file = finding.file.as_ref().and_then(|file| imports.files.get_key_value(file));
+                let file = finding.file.as_ref().and_then(|file| imports.get_key_value(file));
                 let source = file.map_or((&*name, &*input.text), |(name, file)| (name, &file.text));
                 pen.draw(finding, finding.span.is_some().then_some(source), None, &mut streams.err)?;
             }

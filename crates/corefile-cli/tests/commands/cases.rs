@@ -46,6 +46,11 @@ fn corefile() {
 }
 
 #[test]
+fn corefile_does_no_harm() {
+    run_suite(COREFILE, include_str!("../cases/harm.toml"));
+}
+
+#[test]
 fn corefile_tool() {
     run_suite(env!("CARGO_BIN_EXE_corefile-tool"), include_str!("../cases/corefile-tool.toml"));
 }

@@ -2,6 +2,8 @@
 
 mod cases;
 mod peer_suite;
+mod shapes;
 mod support;
+mod surroundings;
 #[cfg(unix)]
 mod system;

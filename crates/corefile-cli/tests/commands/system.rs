@@ -133,3 +133,98 @@ fn a_huge_line_is_named_but_not_drawn() {
     let ran = run(command(COREFILE, folder.path()).args(["check", "--release", "1.11.3", "Corefile"]));
     assert!(ran.stderr.contains("Corefile:2:5") && !ran.stderr.contains("192.0.2.1"), "{}", ran.stderr);
 }
+
+#[test]
+fn a_file_that_changes_during_the_work_is_refused() {
+    let folder = folder_with(OLD);
+    put(folder.path(), "other", OLD);
+    assert_eq!(run(command("mkfifo", folder.path()).arg("pipe")).status, 0);
+    let mut migration = command(COREFILE, folder.path());
+    migration.args(MIGRATE).args(["--write", "other", "Corefile", "pipe"]);
+    let running = std::thread::spawn(move || run(&mut migration));
+    // The pipe opens only once the command has read the files before it.
+    let pipe = fs::File::options().write(true).open(folder.path().join("pipe")).unwrap();
+    let added = OLD.to_owned() + "# added\n";
+    put(folder.path(), "Corefile", &added);
+    drop(pipe);
+
+    let ran = running.join().unwrap();
+    assert_eq!(ran.status, 2);
+    assert!(ran.stderr.contains("Corefile changed after it was read"), "{}", ran.stderr);
+    assert_eq!(fs::read_to_string(folder.path().join("Corefile")).unwrap(), added);
+    assert_eq!(fs::read_to_string(folder.path().join("other")).unwrap(), OLD);
+}
+
+#[test]
+fn a_failed_rename_undoes_those_before_it() {
+    let folder = folder_with(OLD);
+    let path = |name| folder.path().join(name);
+    if path("").metadata().unwrap().uid() != 0 {
+        return eprintln!("skipped: only root can set up a file that another user may not replace");
+    }
+    // In a sticky folder anyone may make a file, but only its owner may replace one.
+    put(folder.path(), "sticky/other", OLD);
+    assert_eq!(run(command("cp", folder.path()).args([COREFILE, "corefile"])).status, 0);
+    for (name, mode) in
+        [("", 0o777), ("sticky", 0o1777), ("corefile", 0o755), ("Corefile", 0o644), ("sticky/other", 0o644)]
+    {
+        fs::set_permissions(path(name), Permissions::from_mode(mode)).unwrap();
+    }
+    let mut command = command(path("corefile").to_str().unwrap(), folder.path());
+    let ran = run(command.uid(NOBODY).gid(NOBODY).args(MIGRATE).args(["--write", "Corefile", "sticky/other"]));
+    assert_eq!(ran.status, 2);
+    assert!(ran.stderr.contains("sticky/other was left as it is") && ran.stderr.contains("Nothing was written"));
+    assert_eq!(path("Corefile").metadata().unwrap().uid(), NOBODY, "it was never replaced");
+    assert_eq!(fs::read_to_string(path("Corefile")).unwrap(), OLD);
+}
+
+#[test]
+fn a_killed_write_leaves_nothing_that_an_import_would_match() {
+    let folder = folder_with("import conf.d/*\n");
+    let text = OLD.to_owned() + &"# padding\n".repeat(1000);
+    put(folder.path(), "conf.d/Corefile", &text);
+    // A write past this limit kills the process.
+    let limited = ["-c", r#"ulimit -c 0; ulimit -f 1; exec "$@""#, "sh", COREFILE];
+    let ended =
+        command("sh", folder.path()).args(limited).args(MIGRATE).args(["--write", "Corefile"]).output().unwrap();
+    assert_eq!(ended.status.code(), None);
+    assert_holds_only(&folder.path().join("conf.d"), &text);
+}
+
+#[test]
+fn a_diff_applies_to_the_bytes_of_the_file() {
+    let in_latin1 = |text: &str| [b"# B\xfcro\n", text.as_bytes()].concat();
+    for (old, new) in [
+        (in_latin1(OLD), in_latin1(NEW)),
+        (OLD.replace('\n', "\r").into(), NEW.into()),
+        (OLD.replace(" {", " { # a\rb").into(), NEW.replace(" {", " { # a\rb").into()),
+        (OLD.replace('\n', "\r\n").into(), NEW.replace('\n', "\r\n").into()),
+        (format!("\u{feff}{}", OLD.trim_end()).into(), format!("\u{feff}{}", NEW.trim_end()).into()),
+    ] {
+        let folder = folder_with(&old);
+        let diff =
+            command(COREFILE, folder.path()).args(MIGRATE).args(["--format", "diff", "Corefile"]).output().unwrap();
+        put(folder.path(), "diff", diff.stdout);
+        let patched = run(command("patch", folder.path()).args(["-p0", "-i", "diff"]));
+        assert_eq!(fs::read(folder.path().join("Corefile")).unwrap(), new, "{}", patched.stdout);
+    }
+}
+
+#[test]
+fn a_diff_of_utf16_is_refused_with_the_cause() {
+    let folder = folder_with(OLD.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    let ran = run(command(COREFILE, folder.path()).args(MIGRATE).args(["--format", "diff", "Corefile"]));
+    assert_eq!((ran.status, &*ran.stdout), (2, ""));
+    assert!(ran.stderr.contains("UTF-16, which `patch` cannot change"), "{}", ran.stderr);
+}
+
+#[test]
+fn the_docker_plan_writes_the_file_exactly() {
+    let comment = " # \u{1b}[31m it's 100% \\n\t\u{85}7\n";
+    let folder = folder_with(OLD.replacen('\n', comment, 1));
+    let args = ["plan", "--platform", "docker", "--from", "1.3.1", "--to", "1.11.3", "Corefile"];
+    let plan = run(command(COREFILE, folder.path()).args(args)).stdout;
+    let write = plan.lines().find(|line| line.starts_with("printf")).unwrap();
+    assert_eq!(run(command("sh", folder.path()).args(["-c", write])).status, 0);
+    assert_holds_only(folder.path(), &NEW.replacen('\n', comment, 1));
+}

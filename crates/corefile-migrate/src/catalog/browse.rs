@@ -23,7 +23,7 @@ pub fn changes(from: Release, to: Release) -> Vec<Change> {
             list.details();
         }
     }
-    crate::sort::by_key(&mut changes, |change| (change.plugin, change.release));
+    changes.sort_by_key(|change| (change.plugin, change.release));
     changes.dedup_by(|a, b| a.plugin == b.plugin && a.message == b.message);
     changes
 }

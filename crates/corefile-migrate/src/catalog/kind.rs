@@ -88,9 +88,7 @@ impl Kind {
             Self::Digits(low, high) => within(digits(word, 10), low, high),
             Self::Number(low, high) => within(go::integer(word).filter(|it| !it.1).map(|it| it.0), low, high),
             Self::NewNumber(low, high) => within(go::integer(word).map(|it| it.0), low, high),
-            Self::Float(low, high) => {
-                float_bounds(word).is_some_and(|(floor, ceiling)| low <= floor && ceiling <= high)
-            }
+            Self::Float(low, high) => word.parse().is_ok_and(|value: f64| (low as f64..=high as f64).contains(&value)),
             Self::Percent(low, high) => within(word.strip_suffix('%').and_then(|n| n.parse().ok()), low, high),
             Self::Duration(low, high) => within(parse_duration(word), low, high),
             Self::WholeSeconds => parse_duration(word).is_some_and(|value| value >= 0 && value % SECOND == 0),
@@ -319,18 +317,4 @@ fn decimal(word: &str) -> Option<(i64, &str)> {
     let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
     let whole = if whole.is_empty() && !fraction.is_empty() { 0 } else { digits(whole, 10)? };
     fraction.bytes().all(|byte| byte.is_ascii_digit()).then_some((whole, fraction))
-}
-
-/// The integers on either side of a decimal. Rust's float parser would add 10 kB to the wasm.
-fn float_bounds(word: &str) -> Option<(i64, i64)> {
-    let unsigned = word.strip_prefix(['-', '+']).unwrap_or(word);
-    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-    let (whole, fraction) = decimal(mantissa)?;
-    let zero = whole == 0 && fraction.bytes().all(|digit| digit == b'0');
-    let (floor, ceiling) = match exponent.parse::<i32>().ok().filter(|&exponent| exponent < 38)? {
-        0 => (whole, whole.saturating_add(fraction.bytes().any(|digit| digit != b'0').into())),
-        ..0 => (0, i64::from(!zero)),
-        _ => (whole, if zero { 0 } else { i64::MAX }),
-    };
-    Some(if word.starts_with('-') { (-ceiling, -floor) } else { (floor, ceiling) })
 }

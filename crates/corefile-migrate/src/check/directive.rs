@@ -10,13 +10,13 @@ use crate::release::Releases;
 
 /// `words` is only a buffer, kept from one server to the next.
 pub fn check<'a>(server: &Server<'a>, words: &mut Vec<&'a Word<'a>>, checked: &mut Checked<'a>) {
-    let mut read = 0;
-    for (index, stanza) in server.stanzas.iter().enumerate() {
+    let (mut read, build) = (0, &checked.job.sources[server.root].build);
+    for (index, stanza) in server.stanzas.iter().enumerate().filter(|(_, stanza)| !stanza.is_copy) {
         let Some(plugin) = stanza.plugin else {
-            foreign(stanza.name(), checked);
+            foreign(stanza.name(), build, checked);
             continue;
         };
-        presence(plugin, stanza.name(), checked);
+        presence(plugin, stanza.name(), build, checked);
         let first = read & plugin.bit == 0 || server.conditional;
         read |= plugin.bit;
         if first {
@@ -52,19 +52,21 @@ pub fn missing_imports<'a>(program: &Program<'a>, sources: &'a [Vec<Word<'a>>], 
     }
 }
 
-fn presence<'a>(plugin: &'static Plugin, name: &'a Word<'a>, checked: &mut Checked<'a>) {
+fn presence<'a>(plugin: &'static Plugin, name: &'a Word<'a>, build: &Build, checked: &mut Checked<'a>) {
     if plugin.releases != Releases::ALL {
         checked.report(Problem::of(plugin, name, !plugin.releases, Effect::Refused, Cause::Absent));
     }
-    if matches!(checked.job.build, Build::Subset(built_in) if !built_in.contains(&plugin.name)) {
-        let message = format!("This image is built without `{}`. Delete it, or use a full CoreDNS image.", plugin.name);
-        checked.report(
-            Problem::said(name, Effect::Refused, "plugin-not-in-image", message).in_plugin(plugin, Releases::ALL),
+    let lacking = build.lacks(plugin.name);
+    if !lacking.is_empty() {
+        let message = format!(
+            "node-local-dns is built without `{}` on this release of CoreDNS. Delete the line, or choose another image.",
+            plugin.name
         );
+        checked.report(Problem::said(name, Effect::Refused, "plugin-not-in-image", message).in_plugin(plugin, lacking));
     }
 }
 
-fn foreign<'a>(name: &'a Word<'a>, checked: &mut Checked<'a>) {
+fn foreign<'a>(name: &'a Word<'a>, build: &Build, checked: &mut Checked<'a>) {
     if is_masked(&name.value) {
         return;
     }
@@ -79,7 +81,7 @@ fn foreign<'a>(name: &'a Word<'a>, checked: &mut Checked<'a>) {
     let telling = name.value.contains('_') || name.is("fallthrough");
     let is_option = |plugin: &Plugin| telling && plugin.option(&name.value).is_some();
     let certain = PLUGINS.iter().any(is_option)
-        || checked.job.build != Build::Unknown
+        || *build != Build::Unknown
         || !could_be_plugin
         || explain::nearest(&name.value, PLUGINS.iter().map(|plugin| plugin.name), 1 + name.value.len() / 11).is_some();
     let effect = if certain { Effect::Refused } else { Effect::Unknown };

@@ -56,6 +56,9 @@ struct Check<'c, 'a> {
 impl<'a> Check<'_, 'a> {
     fn kubernetes(&mut self) {
         let (stanza, server) = (self.stanza, self.server);
+        if stanza.args().is_empty() && !self.checked.may_compare(server.keys.len(), stanza.name()) {
+            return;
+        }
         // The releases that find a zone which is not a reverse zone, and those that keep it.
         let (mut forward, mut kept, mut any) = (Releases::NONE, Releases::NONE, false);
         for zone in own_zones(stanza, server) {
@@ -111,6 +114,12 @@ impl<'a> Check<'_, 'a> {
 
     /// Which Go built an older release is not recorded anywhere, so its newer syntax may or may not work.
     fn template(&mut self) {
+        let too_deep =
+            |word: &&Word| word.value.contains('(') && Kind::TemplateUsing("too-deep").accepts(&word.value, "");
+        if let Some(word) = self.stanza.options.iter().copied().flatten().find(too_deep) {
+            let message = "The parentheses of this template nest too deeply to be checked. Try it on the target.";
+            self.report(Problem::said(word, Effect::Unknown, "check-incomplete", message));
+        }
         for span in
             [&spans::TEMPLATE_ASSIGNMENT, &spans::TEMPLATE_LINE_END, &spans::TEMPLATE_BREAK, &spans::TEMPLATE_ELSE_WITH]
         {

@@ -1,7 +1,6 @@
 //! Reads and checks a server block's keys, `[SCHEME://]ZONE[:PORT]`, one at a time.
 
 use std::iter::Copied;
-use std::net::IpAddr;
 use std::slice::Iter;
 
 use corefile_syntax::Word;
@@ -159,27 +158,4 @@ pub fn dropping(zone: &str) -> Releases {
         Some(rest) if rest != "." && Kind::Zone.accepts(rest, "") => spans::LEADING_DOT_REFUSED.releases,
         _ => spans::INVALID_ZONES_DROPPED.releases,
     }
-}
-
-/// The one zone that older releases make of a network. They count the host bits that fill no label twice.
-pub fn older_reverse_zone(ip: IpAddr, bits: u32) -> String {
-    let (width, label) = if ip.is_ipv4() { (32, 8) } else { (128, 4) };
-    reverse_zones(ip, width - (width - bits + (width - bits) % label) / label * label).concat()
-}
-
-/// The reverse zones that together are exactly a network.
-pub fn reverse_zones(ip: IpAddr, bits: u32) -> Vec<String> {
-    let (address, width, label_bits, tail) = match ip {
-        IpAddr::V4(ip) => (u128::from(ip.to_bits()), 32, 8, "in-addr.arpa"),
-        IpAddr::V6(ip) => (ip.to_bits(), 128, 4, "ip6.arpa"),
-    };
-    let labels = bits.div_ceil(label_bits);
-    let spare = labels * label_bits - bits;
-    let first = address.checked_shr(width - labels * label_bits).unwrap_or(0) >> spare << spare;
-    let name = |prefix: u128| {
-        let values = (0..labels).map(|label| (prefix >> (label * label_bits)) as u32 % (1 << label_bits));
-        values.map(|value| if ip.is_ipv4() { format!("{value}.") } else { format!("{value:x}.") }).collect::<String>()
-            + tail
-    };
-    (0..1 << spare).map(|offset| name(first + offset)).collect()
 }

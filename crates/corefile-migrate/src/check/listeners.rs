@@ -10,9 +10,6 @@ use crate::catalog::{SCHEMES, Span, spans, split_host_port};
 use crate::engine::{Program, Server, is_variable};
 use crate::release::Releases;
 
-/// Listeners past this many on one port are not compared with each other, which keeps the work linear.
-const MAX_LISTENERS: usize = 16;
-
 pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
     set_up_twice(program, checked);
     shared_ports(program, checked);
@@ -53,6 +50,7 @@ fn set_up_twice<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
 }
 
 /// A TCP socket that the server opens.
+#[derive(Clone, Copy)]
 struct Listener<'a> {
     at: &'a Word<'a>,
     /// A plugin or a scheme.
@@ -65,26 +63,49 @@ struct Listener<'a> {
     required: Releases,
 }
 
-fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
-    let mut ports: FxHashMap<(usize, u16), SmallVec<[Listener; 1]>> = FxHashMap::default();
-    let mut open = |server: &Server, listener: Listener<'a>| {
-        let earlier = ports.entry((server.root, listener.port)).or_default();
+/// The open listeners, filed so that each new one is compared with only a few.
+#[derive(Default)]
+struct Ports<'a>(FxHashMap<(usize, u16, Hosts<'a>), SmallVec<[Listener<'a>; 1]>>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Hosts<'a> {
+    Every,
+    One(&'a str),
+    /// A sample of those on single addresses: one for each owner and set of releases.
+    Some,
+}
+
+impl<'a> Ports<'a> {
+    fn open(&mut self, server: &Server, listener: Listener<'a>, checked: &mut Checked<'a>) {
+        let place = |hosts| (server.root, listener.port, hosts);
+        let at = |hosts| self.0.get(&place(hosts)).into_iter().flatten();
+        let (own, overlapping) = match listener.host {
+            "" | "0.0.0.0" | "::" => (Hosts::Every, Hosts::Some),
+            "localhost" => (Hosts::One("127.0.0.1"), Hosts::Every),
+            host => (Hosts::One(host), Hosts::Every),
+        };
         let is_shared = |other: &Listener| other.owner == listener.owner && other.host == listener.host;
-        let is_same = |other: &Listener| is_shared(other) && other.releases == listener.releases;
-        if listener.port == 0 || is_variable(listener.host) || earlier.iter().any(is_same) {
+        let is_open = at(own).any(|other| is_shared(other) && other.releases == listener.releases);
+        if is_open || listener.port == 0 || is_variable(listener.host) {
             return;
         }
-        for other in earlier.iter().filter(|other| overlap(other.host, listener.host) && !is_shared(other)) {
+        for other in at(own).chain(at(overlapping)).filter(|other| !is_shared(other)) {
             let span = exclusive(other, &listener);
             // An unseen `bind` could set the two apart.
             let effect = if server.incomplete { Effect::Unknown } else { Effect::Conflict };
             let problem = Problem::in_span(listener.at, effect, span);
             checked.report(Problem { releases: span.releases & other.releases & listener.required, ..problem });
         }
-        if earlier.len() < MAX_LISTENERS {
-            earlier.push(listener);
+        let is_alike = |other: &Listener| other.owner == listener.owner && other.releases == listener.releases;
+        if own != Hosts::Every && !at(Hosts::Some).any(is_alike) {
+            self.0.entry(place(Hosts::Some)).or_default().push(listener);
         }
-    };
+        self.0.entry(place(own)).or_default().push(listener);
+    }
+}
+
+fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
+    let mut ports = Ports::default();
     let servers = || program.servers.iter().filter(|server| !server.keys.is_empty());
     // The plugins that serve HTTP, in the order that they open their ports, each with its releases and `required`.
     let early = spans::METRICS_PORT_OPENED_FIRST.releases;
@@ -95,32 +116,35 @@ fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
         ("pprof", Releases::ALL, Releases::ALL),
         ("prometheus", !early, Releases::NONE),
     ] {
-        servers().for_each(|server| {
-            http_listener(server, name, releases, required).into_iter().for_each(|it| open(server, it))
-        });
+        for server in servers() {
+            if let Some(listener) = http_listener(server, name, releases, required) {
+                ports.open(server, listener, checked);
+            }
+        }
     }
     for (server, stanza) in servers().flat_map(|server| server.named("dnstap").map(move |stanza| (server, stanza))) {
         if let [at, endpoint, ..] = stanza.args()
             && let Some((_, address)) = endpoint.value.split_once("://").filter(|_| at.is("listen"))
             && let Some((host, Ok(port))) = split_host_port(address).map(|(host, port)| (host, port.parse()))
         {
-            open(
-                server,
-                Listener { at, owner: "dnstap", host, port, releases: Releases::ALL, required: Releases::NONE },
-            );
+            let (releases, required) = (Releases::ALL, Releases::NONE);
+            ports.open(server, Listener { at, owner: "dnstap", host, port, releases, required }, checked);
         }
     }
     for server in servers() {
         let bound = bound_addresses(server);
         for (key, port) in Key::all(server).filter_map(|key| key.port().map(|port| (key, port))) {
+            if !bound.is_empty() && !checked.may_compare(bound.len(), key.word) {
+                break;
+            }
             for &host in if bound.is_empty() { &[""] } else { &bound[..] } {
                 let (at, owner, releases) = (key.word, key.scheme.name, key.scheme.releases);
-                open(server, Listener { at, owner, host, port, releases, required: releases });
+                ports.open(server, Listener { at, owner, host, port, releases, required: releases }, checked);
                 // A release that lacks the scheme serves plain DNS there.
                 if releases != Releases::ALL {
                     let (owner, releases) = (SCHEMES[0].name, !releases);
                     let port = if key.suffix.is_empty() { SCHEMES[0].port } else { port };
-                    open(server, Listener { at, owner, host, port, releases, required: releases });
+                    ports.open(server, Listener { at, owner, host, port, releases, required: releases }, checked);
                 }
             }
         }
@@ -148,11 +172,6 @@ fn http_listener<'a>(
         releases: plugin.releases & releases,
         required,
     })
-}
-
-fn overlap(first: &str, second: &str) -> bool {
-    let number = |host| if host == "localhost" { "127.0.0.1" } else { host };
-    number(first) == number(second) || [first, second].iter().any(|host| matches!(*host, "" | "0.0.0.0" | "::"))
 }
 
 /// The releases on which two listeners cannot share a port.

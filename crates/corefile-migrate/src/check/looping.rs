@@ -1,55 +1,112 @@
 //! Finds a server block whose queries are forwarded back to it, which `loop` answers by ending the process.
 
 use corefile_syntax::Word;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bind::bound_addresses;
+use super::bind::{Addresses, bound_addresses};
 use super::{Checked, Effect, Key, Problem};
 use crate::catalog::{SCHEMES, plugin, split_host_port};
 use crate::engine::{Program, Server};
 
 /// Plugins that may answer or redirect the probe before it is forwarded.
 const INTERCEPTORS: &str = "acl auto erratic etcd file hosts kubernetes rewrite secondary template view";
-/// A probe is followed for this many blocks, through so many others of so many words. That keeps the work linear.
-const MAX_PROBES: usize = 64;
-const MAX_RELAYS: usize = 8;
-const MAX_RELAY_WORDS: usize = 1000;
 
 pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
-    let mut relays = Vec::new();
-    for (index, server) in program.servers.iter().filter(|server| server.has("loop")).enumerate() {
-        if index == 0 {
-            relays.extend(program.servers.iter().filter(|other| is_relay(other)).take(MAX_RELAYS));
-        } else if index == MAX_PROBES {
-            relays.clear();
+    let Some(plugin) = plugin("loop") else { return };
+    let any_bound = program.servers.iter().any(|server| server.has("bind"));
+    let mut receivers = None;
+    for (start, server) in program.servers.iter().enumerate().filter(|(_, server)| server.has("loop")) {
+        let Some(key) = Key::all(server).next() else { continue };
+        if !any_bound && !upstreams(server, key.zone).iter().any(|upstream| is_loopback(address(upstream).0)) {
+            continue;
         }
-        let Some((plugin, key)) = plugin("loop").zip(Key::all(server).next()) else { continue };
-        let (mut hop, mut first, mut certain) = (server, None, true);
-        for _ in 0..MAX_RELAYS {
-            let upstreams = upstreams(hop, key.zone);
-            let candidates = std::iter::once(server).chain(relays.iter().copied().filter(|it| it.root == server.root));
-            let mut reached =
-                candidates.filter_map(|next| Some((next, upstreams.iter().find(|to| listens(next, to))?)));
-            let Some((next, upstream)) = reached.next() else { break };
-            let excepts = hop.stanzas.iter().any(|stanza| stanza.lines("except").next().is_some());
-            let intercepted = excepts || hop.incomplete || INTERCEPTORS.split(' ').any(|name| hop.has(name));
-            certain &= !intercepted && upstreams.iter().all(|to| listens(next, to));
-            let first = *first.get_or_insert(upstream);
-            if std::ptr::eq(next, server) {
-                let message = "This upstream leads back to the server block's own address, so `loop` ends the process as \
-                               soon as its probe comes back. Forward to another server.";
-                let effect = if certain { Effect::Conflict } else { Effect::Unknown };
-                let problem = Problem::said(first, effect, "forwards-to-itself", message);
-                checked.report(problem.in_plugin(plugin, plugin.releases));
-                break;
-            }
-            hop = next;
+        let receivers = receivers.get_or_insert_with(|| Receivers::new(&program.servers));
+        if let Some((upstream, effect)) = receivers.follow_probe(start, &key, checked) {
+            let message = "This upstream leads back to the server block's own address, so `loop` ends the process as \
+                           soon as its probe comes back. Forward to another server.";
+            let problem = Problem::said(upstream, effect, "forwards-to-itself", message);
+            checked.report(problem.in_plugin(plugin, plugin.releases));
         }
     }
 }
 
-fn is_relay(server: &Server) -> bool {
-    let words = server.stanzas.iter().map(|stanza| stanza.words.len() + stanza.expanded.len());
-    Key::all(server).any(|key| key.zone == ".") && words.sum::<usize>() <= MAX_RELAY_WORDS
+/// Tells which block receives a query that is sent to an address. Blocks are named by their index.
+struct Receivers<'p, 'a> {
+    servers: &'p [Server<'a>],
+    addresses: Vec<Addresses<'a>>,
+    /// The blocks that serve plain DNS at each root and port, by zone.
+    blocks: FxHashMap<(usize, u16), FxHashMap<String, Vec<usize>>>,
+}
+
+impl<'p, 'a> Receivers<'p, 'a> {
+    fn new(servers: &'p [Server<'a>]) -> Self {
+        let mut blocks = FxHashMap::<_, FxHashMap<_, Vec<_>>>::default();
+        for (index, server) in servers.iter().enumerate() {
+            for key in Key::all(server).filter(|key| key.scheme.name == SCHEMES[0].name) {
+                let Some(port) = key.port() else { continue };
+                blocks.entry((server.root, port)).or_default().entry(normal(key.zone)).or_default().push(index);
+            }
+        }
+        Self { servers, addresses: servers.iter().map(bound_addresses).collect(), blocks }
+    }
+
+    /// If the probe of block `start` comes back to it: the upstream that it left by, and how sure that is.
+    fn follow_probe(&self, start: usize, key: &Key<'a>, checked: &mut Checked<'a>) -> Option<(&'a Word<'a>, Effect)> {
+        let zone = normal(key.zone);
+        let (mut current, mut first_upstream, mut effect) = (start, None, Effect::Conflict);
+        let mut visited = FxHashSet::default();
+        while visited.insert(current) {
+            let server = &self.servers[current];
+            if !checked.may_compare(server.stanzas.len(), key.word) {
+                return None;
+            }
+            let upstreams = upstreams(server, key.zone);
+            let receivers: Vec<Option<usize>> =
+                upstreams.iter().map(|upstream| self.receiver(upstream, &zone, start, checked)).collect();
+            let back = receivers.iter().position(|&receiver| receiver == Some(start));
+            let taken = back.or(receivers.iter().position(Option::is_some))?;
+            let upstream = *first_upstream.get_or_insert(&upstreams[taken]);
+            if may_intercept(server) || receivers.iter().any(|&receiver| receiver != receivers[taken]) {
+                effect = Effect::Unknown;
+            }
+            if back.is_some() {
+                return Some((upstream, effect));
+            }
+            current = receivers[taken]?;
+        }
+        None
+    }
+
+    /// The block with the longest zone around `zone` that listens on `upstream`. Of several, `start` goes first.
+    fn receiver(&self, upstream: &'a Word<'a>, zone: &str, start: usize, checked: &mut Checked<'a>) -> Option<usize> {
+        if !checked.may_compare(1, upstream) {
+            return None;
+        }
+        let (host, port) = address(upstream);
+        let zones = self.blocks.get(&(self.servers[start].root, port.parse().ok()?))?;
+        let listens = |block: usize| match &self.addresses[block][..] {
+            [] => is_loopback(host),
+            bound => bound.binary_search(&host).is_ok(),
+        };
+        let ancestors = zone.match_indices('.').map(|(dot, _)| &zone[dot + 1..]);
+        for blocks in [zone].into_iter().chain(ancestors).chain([""]).filter_map(|zone| zones.get(zone)) {
+            if blocks.binary_search(&start).is_ok() && listens(start) {
+                return Some(start);
+            }
+            if !checked.may_compare(blocks.len(), upstream) {
+                return None;
+            }
+            if let Some(&block) = blocks.iter().find(|&&block| listens(block)) {
+                return Some(block);
+            }
+        }
+        None
+    }
+}
+
+fn may_intercept(server: &Server) -> bool {
+    let excepts = server.stanzas.iter().any(|stanza| stanza.lines("except").next().is_some());
+    excepts || server.incomplete || INTERCEPTORS.split(' ').any(|name| server.has(name))
 }
 
 /// Where the block sends all of `zone`.
@@ -57,16 +114,20 @@ fn upstreams<'a>(server: &Server<'a>, zone: &str) -> &'a [Word<'a>] {
     let forward = server.named("forward").chain(server.named("proxy")).next();
     let args = forward.and_then(|forward| forward.args().split_first());
     let covers = |from: &Word| from.is(".") || from.value.trim_end_matches('.') == zone.trim_end_matches('.');
-    args.filter(|(from, _)| covers(from)).map_or(&[], |(_, upstreams)| &upstreams[..upstreams.len().min(15)])
+    args.filter(|(from, _)| covers(from)).map_or(&[], |(_, upstreams)| upstreams)
 }
 
-fn listens(server: &Server, upstream: &Word) -> bool {
+/// The host and the port.
+fn address<'a>(upstream: &'a Word) -> (&'a str, &'a str) {
     let address = upstream.value.trim_start_matches("dns://");
-    let (host, port) = split_host_port(address).unwrap_or((address, "53"));
-    let is_port =
-        |key: Key| key.scheme.name == SCHEMES[0].name && key.port().is_some_and(|own| port.parse() == Ok(own));
-    Key::all(server).take(MAX_RELAYS).any(is_port) && {
-        let bound = bound_addresses(server);
-        if bound.is_empty() { host.starts_with("127.") || host == "::1" } else { bound.contains(&host) }
-    }
+    split_host_port(address).unwrap_or((address, "53"))
+}
+
+fn is_loopback(host: &str) -> bool {
+    host.starts_with("127.") || host == "::1"
+}
+
+/// No name is longer than 255 bytes, and a longer zone is refused already.
+fn normal(zone: &str) -> String {
+    zone.trim_end_matches('.').chars().take(255).map(|c| c.to_ascii_lowercase()).collect()
 }

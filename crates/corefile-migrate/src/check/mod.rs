@@ -9,15 +9,17 @@ mod irregular;
 mod key;
 mod listeners;
 mod looping;
+mod network;
 mod problem;
 mod selector;
 mod stream;
 mod zones;
 
-pub use bind::bound_addresses;
+pub use bind::{Addresses, bound_addresses};
 use corefile_syntax::Word;
 pub use explain::absence;
-pub use key::{Key, older_reverse_zone, reverse_zones};
+pub use key::Key;
+pub use network::{Network, ReverseZone};
 pub use problem::{Cause, Effect, Problem};
 
 use crate::catalog::{plugin, spans};
@@ -25,9 +27,15 @@ use crate::engine::{Job, Program, is_masked};
 use crate::release::{Release, Releases};
 use crate::report::Compatibility;
 
+/// Zones, addresses and upstreams can meet in pairs. This many pairs keep the work linear.
+const BASE_COMPARISONS: usize = 250_000;
+const COMPARISONS_PER_WORD: usize = 8;
+
 pub fn check<'a>(program: &mut Program<'a>, sources: &'a [Vec<Word<'a>>], job: &'a Job<'a>) -> Checked<'a> {
     let watched = job.migration.as_ref().map_or(Releases::NONE, |migration| migration.from.into()) | job.to.into();
-    let mut checked = Checked { job, watched, fails: Releases::NONE, unknown: Releases::NONE, problems: Vec::new() };
+    let comparisons_left = Some(BASE_COMPARISONS + COMPARISONS_PER_WORD * program.words);
+    let (fails, unknown) = (Releases::NONE, Releases::NONE);
+    let mut checked = Checked { job, watched, fails, unknown, comparisons_left, problems: Vec::new() };
     for problem in std::mem::take(&mut program.problems) {
         checked.report(problem);
     }
@@ -49,7 +57,7 @@ pub fn check<'a>(program: &mut Program<'a>, sources: &'a [Vec<Word<'a>>], job: &
     unicode_classes(sources, &mut checked);
     // Forked readings, and the users of a snippet, each find the same problem.
     let identity = |problem: &Problem| (order(problem.head), problem.effect, order(problem.at), problem.cause.rank());
-    crate::sort::by_key(&mut checked.problems, identity);
+    checked.problems.sort_by_key(identity);
     checked.problems.dedup_by(|later, earlier| {
         let same = identity(later) == identity(earlier) && !matches!((&later.cause, &earlier.cause), (Cause::Said { message: a, .. }, Cause::Said { message: b, .. }) if a != b);
         earlier.releases |= if same { later.releases } else { Releases::NONE };
@@ -64,6 +72,8 @@ pub struct Checked<'a> {
     watched: Releases,
     fails: Releases,
     unknown: Releases,
+    /// None once they have run out.
+    comparisons_left: Option<usize>,
     /// By line, and the gravest first.
     problems: Vec<Problem<'a>>,
 }
@@ -85,6 +95,18 @@ impl<'a> Checked<'a> {
     pub fn worth_telling(&self, release: Release) -> impl Iterator<Item = &Problem<'a>> {
         let lines = self.problems.chunk_by(|a, b| order(a.head) == order(b.head));
         lines.filter_map(move |problems| problems.iter().find(|problem| problem.releases.contains(release)))
+    }
+
+    /// Whether `count` more comparisons may be made. If not, the verdict becomes `unknown`, with a finding at `at`.
+    fn may_compare(&mut self, count: usize, at: &'a Word<'a>) -> bool {
+        let Some(left) = self.comparisons_left else { return false };
+        self.comparisons_left = left.checked_sub(count);
+        if self.comparisons_left.is_none() {
+            let message = "There are too many zones, addresses and upstreams to compare them all, so a clash or a \
+                           forwarding loop may have been missed. Try the file on the target before you roll it out.";
+            self.report(Problem::said(at, Effect::Unknown, "check-incomplete", message));
+        }
+        self.comparisons_left.is_some()
     }
 
     fn report(&mut self, mut problem: Problem<'a>) {

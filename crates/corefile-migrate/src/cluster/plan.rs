@@ -59,7 +59,7 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
     }
     plan.findings.extend(cluster_api::retry_join(&situation));
     add_notes(&situation, &mut plan);
-    crate::sort::by_key(&mut plan.findings, |finding| finding.severity);
+    plan.findings.sort_by_key(|finding| finding.severity);
     plan.markdown = markdown::markdown(&plan, platform.title);
     Ok(plan)
 }

@@ -5,7 +5,7 @@ use super::kubeadm_library::outline::{Line, outline};
 use super::pasted::ConfigMap;
 use super::plan::Step;
 use super::situation::Situation;
-use super::text::{is_object_name, shell_word, yaml_scalar};
+use super::text::{is_object_name, print_command, shell_word, yaml_scalar};
 use crate::catalog::{Span, spans};
 use crate::document::yaml::scalar::inline;
 use crate::report::{Order, Verdict};
@@ -254,7 +254,7 @@ impl<'a> Runbook<'a> {
         self.set("corefile_yaml", &yaml_scalar(&corefile, 0));
         self.set("nested_corefile_yaml", &yaml_scalar(&corefile, 4));
         if Some(&corefile) != self.situation.before.corefile.as_ref() {
-            self.set("corefile_word", &shell_word(&corefile));
+            self.set("print_corefile", &print_command(&corefile));
         }
     }
 

@@ -14,6 +14,31 @@ pub fn shell_word(text: &str) -> String {
     ["'", &text.replace('\'', r"'\''"), "'"].concat()
 }
 
+/// A command that prints exactly `text`, and that is safe to show in a terminal or a job's log.
+pub fn print_command(text: &str) -> String {
+    if !text.contains(needs_escape) && !text.lines().any(is_job_command) {
+        return format!("printf '%s' {}", shell_word(text));
+    }
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            '\\' => escaped.push_str(r"\\"),
+            '\n' => escaped.push_str(r"\n"),
+            '\t' => escaped.push_str(r"\t"),
+            _ if needs_escape(c) => escaped.extend(c.to_string().bytes().map(|byte| format!(r"\0{byte:03o}"))),
+            _ => escaped.push(c),
+        }
+    }
+    format!("printf '%b' {}", shell_word(&escaped))
+}
+
+/// Whether GitHub Actions would obey the line, as it does `::error::`. A hosts entry for `::1` is no such line.
+fn is_job_command(line: &str) -> bool {
+    line.trim_start()
+        .strip_prefix("::")
+        .is_some_and(|rest| rest.starts_with(char::is_alphabetic) && rest.contains("::"))
+}
+
 /// Whether `text` is the name of a Kubernetes object, and so needs no quoting anywhere.
 pub fn is_object_name(text: &str) -> bool {
     let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
@@ -25,7 +50,8 @@ pub fn is_object_name(text: &str) -> bool {
 /// It is a literal block where one is safe to paste. A tab is not: a terminal takes it for completion.
 pub fn yaml_scalar(text: &str, indent: usize) -> String {
     let body = text.strip_suffix('\n').unwrap_or(text);
-    if !body.starts_with(|c: char| c.is_ascii_graphic()) || body.ends_with(['\n', ' ']) || body.contains(needs_escape) {
+    let fits_block = body.starts_with(|c: char| c.is_ascii_graphic()) && !body.ends_with(['\n', ' ']);
+    if !fits_block || body.contains(needs_escape) || body.lines().any(is_job_command) {
         return quoted(text);
     }
     let mut block = String::from(if body.len() < text.len() { "|" } else { "|-" });

@@ -1,17 +1,17 @@
 //! Judges what stands beside the Corefile: the image, the probes, the capabilities, the volumes and the ClusterRole.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use corefile_syntax::Edit;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layers::Layers;
 use super::map::difference;
-use super::read::Part;
 use super::workload::{Container, NamedImage, containers, images};
 use super::yaml::entries::{Entry, Value, rewrite};
 use super::yaml::{Node, scalar};
 use crate::catalog::{Span, spans};
-use crate::engine::Role;
 use crate::image;
 use crate::release::Release;
 use crate::report::{Finding, Severity};
@@ -39,8 +39,8 @@ pub struct Situation<'a> {
     pub plugins: &'a [&'static str],
     pub lowest_port: Option<u16>,
     pub listeners: &'a [(&'static str, Option<u16>)],
-    /// The parts that were imported from a ConfigMap.
-    pub imported: Vec<&'a Part>,
+    /// The keys that were imported, by the name of their ConfigMap.
+    pub imported: FxHashMap<&'a str, BTreeSet<&'a str>>,
 }
 
 /// The codes of the engine's reminders that the document answers: it shows the object that they are about.
@@ -196,12 +196,19 @@ fn capability<'t>(&Container { node, pod }: &Container<'t>, situation: &Situatio
 
 /// A volume with `items` mounts those keys only, as kubeadm's does.
 fn unmounted<'t>(pod: Node<'t>, situation: &Situation) -> Option<(Node<'t>, Finding)> {
-    let volumes: Vec<Node> = pod.get("volumes").items().map(|volume| volume.get("configMap")).take(64).collect();
-    situation.imported.iter().filter(|part| part.role != Role::Corefile).take(64).find_map(|part| {
-        let (config_map, key) = (&part.folder.as_ref()?.name, &part.name);
-        let mut mounts = volumes.iter().filter(|volume| volume.get("name").text() == config_map).map(|volume| volume.get("items"));
-        let hides = |items: Node| items.is_sequence() && !items.items().any(|item| item.get("key").text() == key);
-        let items = mounts.clone().next().filter(|_| mounts.all(hides))?;
+    // The first list of items of each ConfigMap with all the keys that are mounted, or none if it is mounted whole.
+    let mut mounts: BTreeMap<&str, Option<(Node, FxHashSet<&str>)>> = BTreeMap::new();
+    for volume in pod.get("volumes").items().map(|volume| volume.get("configMap")) {
+        let items = volume.get("items");
+        let mount = mounts.entry(volume.get("name").text()).or_insert_with(|| Some((items, FxHashSet::default())));
+        match mount {
+            Some((_, keys)) if items.is_sequence() => keys.extend(items.items().map(|item| item.get("key").text())),
+            _ => *mount = None,
+        }
+    }
+    mounts.into_iter().find_map(|(config_map, mount)| {
+        let (items, mounted) = mount?;
+        let key = situation.imported.get(config_map)?.iter().find(|key| !mounted.contains(*key))?;
         let message = format!(
             "The Corefile imports the key `{key}` of `{config_map}`, but this volume mounts only the keys that it lists, \
              so CoreDNS will not find the file. Add the key to `items`."

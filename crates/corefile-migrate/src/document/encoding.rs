@@ -2,23 +2,20 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{UTF_16BE, UTF_16LE, mem};
+
 use crate::error::Error;
 
 /// Reads a file's bytes, and says how they were encoded. Pass the encoding on in [`crate::Options`].
 pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), Error> {
-    let (encoding, mark) = match bytes[..] {
-        [0xff, 0xfe, ..] => (Encoding::Utf16Le, 2),
-        [0xfe, 0xff, ..] => (Encoding::Utf16Be, 2),
-        [1..=127, 0, _, 0, ..] => (Encoding::Utf16Le, 0),
-        [0, 1..=127, 0, _, ..] => (Encoding::Utf16Be, 0),
-        _ => (Encoding::Utf8, 0),
-    };
-    let decoded = match encoding {
-        Encoding::Utf8 => Some(match String::from_utf8(bytes) {
-            Ok(text) => (text, encoding),
-            Err(error) => (error.as_bytes().iter().map(|&byte| char::from(byte)).collect(), Encoding::Latin1),
+    let decoded = match bytes[..] {
+        // Without a byte order mark, UTF-16 shows in the zeros of its first two characters.
+        [0xff, 0xfe, ..] | [1..=127, 0, _, 0, ..] => utf16(&bytes, UTF_16LE).map(|text| (text, Encoding::Utf16Le)),
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, _, ..] => utf16(&bytes, UTF_16BE).map(|text| (text, Encoding::Utf16Be)),
+        _ => Some(match String::from_utf8(bytes) {
+            Ok(text) => (text, Encoding::Utf8),
+            Err(error) => (mem::decode_latin1(error.as_bytes()).into(), Encoding::Latin1),
         }),
-        _ => utf16(&bytes[mark..], encoding).map(|text| (text, encoding)),
     };
     decoded
         .filter(|(text, _)| !text.contains('\0'))
@@ -49,21 +46,17 @@ impl Encoding {
             Self::Utf16Be if output.starts_with('\u{feff}') => {
                 output.encode_utf16().flat_map(u16::to_be_bytes).collect()
             }
-            Self::Latin1 => {
-                let bytes: Option<Vec<u8>> = output.chars().map(|c| u8::try_from(c).ok()).collect();
-                bytes.map_or(output.as_bytes().into(), Cow::Owned)
-            }
+            Self::Latin1 if mem::is_str_latin1(output) => mem::encode_latin1_lossy(output),
             _ => output.as_bytes().into(),
         }
     }
 
-    pub(super) fn is_utf16(self) -> bool {
+    pub fn is_utf16(self) -> bool {
         matches!(self, Self::Utf16Le | Self::Utf16Be)
     }
 }
 
-fn utf16(bytes: &[u8], encoding: Encoding) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks() else { return None };
-    let unit = if encoding == Encoding::Utf16Le { u16::from_le_bytes } else { u16::from_be_bytes };
-    char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
+fn utf16(bytes: &[u8], order: &'static encoding_rs::Encoding) -> Option<String> {
+    let (text, malformed) = order.decode_with_bom_removal(bytes);
+    (!malformed).then(|| text.into())
 }

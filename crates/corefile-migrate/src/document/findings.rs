@@ -6,9 +6,10 @@
 use std::ops::Range;
 
 use corefile_syntax::Locator;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Encoding;
-use super::text::{bom, next_line, sorted};
+use super::text::{bom, next_line};
+use super::{Encoding, Task};
 use crate::options::Options;
 use crate::report::{Finding, Severity};
 
@@ -59,7 +60,8 @@ impl Findings {
             .zip(&self.findings)
             .map(|(&file, finding)| (file, finding.span.as_ref().map(|span| span.start)))
             .collect();
-        let order = sorted(places.len(), &|a, b| places[a].cmp(&places[b]));
+        let mut order: Vec<usize> = (0..places.len()).collect();
+        order.sort_by_key(|&index| places[index]);
         let (mut locator, mut previous) = (Locator::new(files.document), (0, None));
         let mut codes_here: Vec<(&str, u32)> = Vec::new();
         for &index in &order {
@@ -116,13 +118,9 @@ impl Findings {
     fn unmatched(&self, options: &Options) -> Option<Finding> {
         let mut chosen = options.accept.iter().chain(&options.skip).peekable();
         chosen.peek()?;
-        let ids: Vec<&str> =
+        let ids: FxHashSet<&str> =
             self.findings.iter().filter(|finding| finding.fix.is_some()).map(|finding| &*finding.id).collect();
-        let order = sorted(ids.len(), &|a, b| ids[a].cmp(ids[b]));
-        let unmatched: Vec<&str> = chosen
-            .map(|id| id.trim())
-            .filter(|id| order.binary_search_by(|&index| ids[index].cmp(id)).is_err())
-            .collect();
+        let unmatched: Vec<&str> = chosen.map(|id| id.trim()).filter(|id| !ids.contains(id)).collect();
         let message = format!(
             "No finding with a fix has the id `{}`, so accepting or skipping it changed nothing. An id holds a line and \
              a column, which move when the text is edited: copy it from the findings of this text.",
@@ -139,53 +137,94 @@ fn push_number(id: &mut String, separator: char, number: u32) {
     id.extend(digits.map(|digit| char::from(b'0' + digit as u8)));
 }
 
-/// What the user accepted and skipped, by file, offset and code. Skipping wins.
-pub struct Choices<'a>(Vec<((usize, usize, &'a str), bool)>);
+/// Which fixes the user accepted and skipped. Skipping wins.
+pub struct Consent<'a> {
+    pub files: Files<'a>,
+    task: Task,
+    /// By file, offset and code.
+    choices: FxHashMap<(usize, usize, &'a str), bool>,
+}
 
-impl<'a> Choices<'a> {
-    pub fn new(files: Files<'a>) -> Self {
+/// An id taken apart. Ids sort in the order of the text.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Id<'a> {
+    file: usize,
+    line: usize,
+    column: usize,
+    code: &'a str,
+}
+
+impl<'a> Consent<'a> {
+    pub fn new(files: Files<'a>, task: Task) -> Self {
         let Options { accept, skip, .. } = files.options;
-        let ids = skip.iter().map(|id| (id, false)).chain(accept.iter().map(|id| (id, true)));
-        let read: Vec<_> = ids.filter_map(|(id, accepted)| Some((read_id(id.trim(), files)?, accepted))).collect();
-        // The walk through the text only goes forward: file, line, column and offset.
-        let (mut choices, mut at) = (Vec::new(), (usize::MAX, 0, 0, 0));
-        for index in sorted(read.len(), &|a, b| read[a].0.cmp(&read[b].0)) {
-            let ((file, line, column, code), accepted) = read[index];
-            let text = files.text(file);
-            if at.0 != file {
-                at = (file, 1, 1, bom(text));
-            }
-            while at.1 < line && at.3 < text.len() {
-                at = (file, at.1 + 1, 1, next_line(text, at.3));
-            }
-            while let Some(c) = text[at.3..].chars().next().filter(|&c| at.2 < column && c != '\n') {
-                at = (file, at.1, at.2 + 1, at.3 + c.len_utf8());
-            }
-            if (at.1, at.2) == (line, column) {
-                choices.push(((file, at.3, code), accepted));
+        let chosen = skip.iter().map(|id| (id, false)).chain(accept.iter().map(|id| (id, true)));
+        let mut ids: Vec<_> =
+            chosen.filter_map(|(id, accepted)| Some((Id::read(id.trim(), files)?, accepted))).collect();
+        ids.sort_unstable();
+        let mut choices = FxHashMap::default();
+        for in_file in ids.chunk_by(|(a, _), (b, _)| a.file == b.file) {
+            let mut cursor = Cursor::new(files.text(in_file[0].0.file));
+            for (id, accepted) in in_file {
+                if let Some(offset) = cursor.advance_to(id.line, id.column) {
+                    choices.entry((id.file, offset, id.code)).or_insert(*accepted);
+                }
             }
         }
-        Self(choices)
+        Self { files, task, choices }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    pub fn has_choices(&self) -> bool {
+        !self.choices.is_empty()
     }
 
     /// Whether the finding with this code at this byte was accepted or skipped.
-    pub fn of(&self, file: usize, offset: usize, code: &str) -> Option<bool> {
-        let wanted = (file, offset, code);
-        let (found, accepted) = self.0.get(self.0.partition_point(|(place, _)| *place < wanted))?;
-        (*found == wanted).then_some(*accepted)
+    pub fn choice(&self, file: usize, offset: usize, code: &str) -> Option<bool> {
+        self.choices.get(&(file, offset, code)).copied()
+    }
+
+    pub fn applies(&self, file: usize, offset: usize, code: &str, by_default: bool) -> bool {
+        self.task == Task::Migrate && self.choice(file, offset, code).unwrap_or(by_default)
+    }
+
+    pub fn in_place(&self) -> bool {
+        self.files.options.in_place
     }
 }
 
-fn read_id<'a>(id: &'a str, files: Files) -> Option<(usize, usize, usize, &'a str)> {
-    let (rest, column) = id.rsplit_once(':')?;
-    let (rest, line) = rest.rsplit_once(':')?;
-    let (code, file) = match rest.split_once(':') {
-        Some((code, name)) => (code, 1 + files.options.files.iter().position(|file| file.name == name)?),
-        None => (rest, 0),
-    };
-    Some((file, line.parse().ok()?, column.split('+').next()?.parse().ok()?, code))
+impl<'a> Id<'a> {
+    fn read(id: &'a str, files: Files) -> Option<Self> {
+        let (rest, column) = id.rsplit_once(':')?;
+        let (rest, line) = rest.rsplit_once(':')?;
+        let (code, file) = match rest.split_once(':') {
+            Some((code, name)) => (code, 1 + files.options.files.iter().position(|file| file.name == name)?),
+            None => (rest, 0),
+        };
+        Some(Self { file, line: line.parse().ok()?, column: column.split('+').next()?.parse().ok()?, code })
+    }
+}
+
+/// Walks forward through a text, from one position to the next.
+struct Cursor<'a> {
+    text: &'a str,
+    line: usize,
+    column: usize,
+    offset: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, line: 1, column: 1, offset: bom(text) }
+    }
+
+    /// The offset of that position, if the text has it.
+    fn advance_to(&mut self, line: usize, column: usize) -> Option<usize> {
+        while self.line < line && self.offset < self.text.len() {
+            (self.line, self.column, self.offset) = (self.line + 1, 1, next_line(self.text, self.offset));
+        }
+        let rest_of_line = self.text[self.offset..].chars().take_while(|&c| c != '\n');
+        for c in rest_of_line.take(column.saturating_sub(self.column)) {
+            (self.column, self.offset) = (self.column + 1, self.offset + c.len_utf8());
+        }
+        (self.line == line && self.column == column).then_some(self.offset)
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::helm;
 use super::text::contains_any;
+use super::workload::ConfFiles;
 use super::yaml::{Node, Tree, scalar};
 use crate::engine::Role;
 use crate::report::Form;
@@ -49,7 +50,7 @@ pub fn role_of(key: &str, config_map: &str) -> Role {
 }
 
 /// Each holder once, however many aliases lead to it. `conf` names the files that containers pass to `-conf`.
-pub fn holders<'t>(tree: &'t Tree, text: &'t str, conf: &[String]) -> Vec<Holder<'t>> {
+pub fn holders<'t>(tree: &'t Tree, text: &'t str, conf: &ConfFiles) -> Vec<Holder<'t>> {
     let (mut holders, mut seen) = (Vec::new(), Vec::new());
     let mut add = |node: Node<'t>, held, form, key, folder| {
         seen.resize(seen.len().max(node.id + 1), false);
@@ -69,7 +70,7 @@ pub fn holders<'t>(tree: &'t Tree, text: &'t str, conf: &[String]) -> Vec<Holder
                 for (key, file) in
                     value.entries().filter(|(key, file)| file.is_scalar() && !DOCUMENT_KEYS.contains(&key.text()))
                 {
-                    let passed = conf.iter().any(|conf| conf == key.text());
+                    let passed = conf.contains(key.text());
                     let role = if passed { Role::Corefile } else { role_of(key.text(), name) };
                     add(file, Held::Text(role), Form::ConfigMap, key.text(), (value.id, name));
                 }
@@ -100,7 +101,7 @@ pub fn holders<'t>(tree: &'t Tree, text: &'t str, conf: &[String]) -> Vec<Holder
                 }
             } else if let role @ (Role::Servers | Role::Directives) = role_of(key, "") {
                 // Keys that were pasted without their ConfigMap.
-                if text[value.span()].starts_with('|') || value.text().ends_with("\\n") {
+                if text[value.span()].starts_with('|') || text[value.span()].ends_with("\\n\"") {
                     add(value, Held::Text(role), Form::ConfigMap, key, (mapping.id, ""));
                 }
             }

@@ -1,209 +1,201 @@
 //! Matches import patterns with the keys of pasted ConfigMaps and with further files.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::rc::Rc;
+
+use corefile_syntax::glob::{Names, Steps, is_glob};
+use rustc_hash::FxHashMap;
 
 use super::read::Part;
-use super::text::sorted;
-use crate::engine::Role;
+use crate::engine::{Imported, Role};
 use crate::error::Error;
 
 /// Where every known distribution mounts the Corefile's own ConfigMap.
 const OWN_FOLDERS: &[&str] = &["", "/etc/coredns"];
 
-/// Each glob is compared with each name, so their product needs a limit.
-const MAX_STEPS: usize = 50_000_000;
-
 pub struct Resolver<'a> {
     parts: &'a [Part],
     /// The path of the file that each part is or stands in.
     paths: Vec<String>,
+    /// The paths of the folders that were supplied as such.
+    folders: Vec<String>,
     exact_paths: bool,
-    /// The parts by file name.
-    by_name: Vec<usize>,
-    /// For each part, the parts of its ConfigMap.
-    folders: Vec<Range<usize>>,
-    /// The last answers of [`Self::anywhere`], since many Corefiles of one document import alike.
-    remembered: RefCell<Vec<(String, Vec<usize>)>>,
-    steps: Cell<usize>,
+    index: OnceCell<Index>,
+    /// The answers of [`Self::mountable_keys`], since many Corefiles of one document import alike.
+    mountable: RefCell<FxHashMap<String, Rc<[usize]>>>,
+    steps: Steps,
     imported: Vec<Cell<bool>>,
 }
 
+/// Built at the first import, since most documents have none.
+struct Index {
+    /// The part of each bare file by its path, and none for each folder.
+    paths: Names<Option<usize>>,
+    /// The bare files that are there to be imported, by their names alone.
+    files: Names<usize>,
+    /// The keys of all ConfigMaps, but for their Corefiles.
+    keys: Names<usize>,
+    config_maps: Vec<ConfigMap>,
+}
+
+struct ConfigMap {
+    parts: Range<usize>,
+    keys: Names<usize>,
+}
+
 impl<'a> Resolver<'a> {
-    pub fn new(parts: &'a [Part], paths: Vec<String>, exact_paths: bool) -> Self {
-        let mut folders: Vec<Range<usize>> = Vec::with_capacity(parts.len());
-        for run in parts.chunk_by(|a, b| a.folder.is_some() && a.folder == b.folder) {
-            folders.resize(folders.len() + run.len(), folders.len()..folders.len() + run.len());
-        }
-        let by_name = sorted(parts.len(), &|a, b| name(&parts[a]).cmp(name(&parts[b])));
-        let (remembered, steps) = Default::default();
-        Self {
-            parts,
-            paths,
-            exact_paths,
-            by_name,
-            folders,
-            remembered,
-            steps,
-            imported: vec![Cell::new(false); parts.len()],
-        }
+    pub fn new(parts: &'a [Part], paths: Vec<String>, folders: Vec<String>, exact_paths: bool) -> Self {
+        let (index, mountable, steps) = Default::default();
+        let imported = vec![Cell::new(false); parts.len()];
+        Self { parts, paths, folders, exact_paths, index, mountable, steps, imported }
     }
 
-    /// The parts that `pattern` names in the part `importer`, in the order that CoreDNS reads them.
-    pub fn resolve(&self, importer: usize, pattern: &str) -> Option<Vec<usize>> {
-        let pattern = tidy(pattern);
-        let (folder, glob) = split(&pattern);
-        let own = self.parts[importer].folder.is_some();
-        let beside = || self.matching(glob, self.folders[importer].clone());
-        let mut found = if own && OWN_FOLDERS.contains(&folder) { beside() } else { Vec::new() };
-        if found.is_empty() {
-            found = self.anywhere(importer, &pattern);
+    /// What `pattern` names in the part `importer`.
+    pub fn resolve(&self, importer: usize, pattern: &str) -> Result<Imported, Error> {
+        let imported = self.search(importer, &tidy(pattern))?;
+        if let Imported::Sources(parts) = &imported {
+            parts.iter().for_each(|&part| self.imported[part].set(true));
         }
-        if found.is_empty() && own && glob != "*" {
-            found = beside();
-            found.retain(|&part| self.parts[part].role != Role::Corefile);
-        }
-        found.iter().for_each(|&part| self.imported[part].set(true));
-        // A glob may match nothing in a ConfigMap that is at hand.
-        let at_hand = || glob.contains('*') && !self.anywhere(importer, &[folder, "/*"].concat()).is_empty();
-        (!found.is_empty() || own && folder.ends_with("custom") && at_hand()).then_some(found)
+        Ok(imported)
     }
 
     /// For each part, whether it was imported.
-    pub fn imported(self) -> Result<Vec<bool>, Error> {
-        if self.steps.get() > MAX_STEPS {
-            return Err(Error::new(
-                "Matching the imports with the files takes more than the limit of 50 million steps.",
-            ));
-        }
-        Ok(self.imported.iter().map(Cell::get).collect())
+    pub fn imported(self) -> Vec<bool> {
+        self.imported.iter().map(Cell::get).collect()
     }
 
-    /// Files at that path, or else the keys of one ConfigMap, or else files of that name.
-    fn anywhere(&self, importer: usize, pattern: &str) -> Vec<usize> {
+    /// Tries the places in the order that docs/documents.md gives.
+    fn search(&self, importer: usize, pattern: &str) -> Result<Imported, Error> {
         let (folder, glob) = split(pattern);
-        let mut remembered = self.remembered.borrow_mut();
-        let index = remembered.iter().position(|(known, _)| known == pattern).unwrap_or_else(|| {
-            remembered.truncate(15);
-            remembered.insert(0, (pattern.into(), self.candidates(folder, glob)));
-            0
-        });
-        let candidates = &remembered[index].1;
-        let (files, keys) = candidates.split_at(candidates.partition_point(|&part| self.parts[part].folder.is_none()));
-        let base = split(&self.paths[importer]).0;
-        let wanted = tidy(&if folder.starts_with('/') || base.is_empty() {
-            folder.into()
-        } else {
-            [base, "/", folder].concat()
-        });
-        let mut found: Vec<usize> =
-            files.iter().copied().filter(|&part| self.matches(&wanted, split(&self.paths[part]).0)).collect();
-        // One folder is one ConfigMap: the next in the document that has such a key, or else the last.
-        let next = keys.partition_point(|&part| part < importer);
-        if let Some(&key) = keys.get(next).or(keys.last()).filter(|_| found.is_empty()) {
-            found = self.matching(glob, self.folders[key].clone());
-            found.retain(|&part| self.parts[part].role != Role::Corefile);
+        let in_config_map = self.parts[importer].folder.is_some();
+        let mut found = Vec::new();
+        if in_config_map && OWN_FOLDERS.contains(&folder) {
+            found = self.keys_beside(importer, glob)?;
+        }
+        if found.is_empty() {
+            let Some(files) = self.files_at(importer, pattern)? else { return Ok(Imported::Folder) };
+            found = files;
+        }
+        if found.is_empty() {
+            found = self.keys_elsewhere(importer, pattern)?;
         }
         if found.is_empty() && !self.exact_paths {
-            found.extend(
-                files
-                    .iter()
-                    .filter(|&&part| self.parts[part].role == Role::Other && (part != importer || !is_glob(glob))),
-            );
+            found = self.matching(&self.index().files, glob)?;
+            found.retain(|&part| part != importer || !is_glob(glob));
         }
-        found
+        if found.is_empty() && in_config_map && glob != "*" {
+            found = self.keys_beside(importer, glob)?;
+            found.retain(|&part| self.parts[part].role != Role::Corefile);
+        }
+        // A glob may match nothing in a `coredns-custom` that is at hand.
+        let may_be_empty = in_config_map && folder.ends_with("custom") && glob.contains('*');
+        if found.is_empty() && !(may_be_empty && self.is_at_hand(importer, folder)?) {
+            return Ok(Imported::NotSupplied);
+        }
+        Ok(Imported::Sources(found))
     }
 
-    /// The files that `glob` matches by name, then in document order the keys that could be mounted in `folder`.
-    fn candidates(&self, folder: &str, glob: &str) -> Vec<usize> {
-        let (mut files, mut keys) = (Vec::new(), Vec::new());
-        let hint = split(folder).1;
-        let mut best = if glob == "*" { 2 } else { 0 };
-        for part in self.matching(glob, 0..self.parts.len()) {
-            let Some(config_map) = &self.parts[part].folder else {
-                files.push(part);
-                continue;
-            };
-            let named_alike = !hint.is_empty() && config_map.name.ends_with(hint);
-            let fit = if named_alike { 2 } else { usize::from(config_map.name.contains("dns")) };
-            if self.parts[part].role != Role::Corefile && fit >= best {
-                keys.truncate(if fit > best { 0 } else { keys.len() });
-                keys.push(part);
-                best = fit;
-            }
-        }
-        files.extend(sorted(keys.len(), &|a, b| keys[a].cmp(&keys[b])).into_iter().map(|index| keys[index]));
-        files
+    fn is_at_hand(&self, importer: usize, folder: &str) -> Result<bool, Error> {
+        let everything = [folder, "/*"].concat();
+        Ok(!self.mountable_keys(&everything)?.is_empty()
+            || self.files_at(importer, &everything)?.is_none_or(|files| !files.is_empty())
+            || !self.exact_paths && !self.matching(&self.index().files, "*")?.is_empty())
     }
 
-    /// The parts among `within` whose names match, by name.
-    fn matching(&self, glob: &str, within: Range<usize>) -> Vec<usize> {
-        let name = |part: usize| name(&self.parts[part]);
-        let prefix = &glob[..glob.find(['*', '?', '[', '\\']).unwrap_or(glob.len())];
-        let named = &self.by_name[self.by_name.partition_point(|&part| name(part) < prefix)..];
-        let named = &named[..named.partition_point(|&part| name(part).starts_with(prefix))];
-        if self.steps.get() > MAX_STEPS {
-            return Vec::new();
-        }
-        let mut found = named.get(..within.len()).map_or_else(
-            || named.to_vec(),
-            |_| {
-                sorted(within.len(), &|a, b| name(within.start + a).cmp(name(within.start + b)))
-                    .iter()
-                    .map(|index| within.start + index)
-                    .collect()
-            },
-        );
-        found.retain(|&part| self.matches(glob, name(part)) && within.contains(&part) && !name(part).is_empty());
-        found
+    /// The files that `pattern` names, seen from the importing file. None if it names a folder too.
+    fn files_at(&self, importer: usize, pattern: &str) -> Result<Option<Vec<usize>>, Error> {
+        let base = split(&self.paths[importer]).0;
+        let is_relative = !pattern.starts_with('/') && !base.is_empty();
+        let path = if is_relative { tidy(&[base, "/", pattern].concat()) } else { pattern.into() };
+        Ok(self.matching(&self.index().paths, &path)?.into_iter().collect())
     }
 
-    /// As Go's `filepath.Match`.
-    fn matches(&self, glob: &str, name: &str) -> bool {
-        let (mut glob, mut name, mut star) = (glob, name, None);
-        loop {
-            self.steps.set(self.steps.get().saturating_add(1));
-            if let Some(rest) = glob.strip_prefix('*') {
-                (glob, star) = (rest, Some((rest, name)));
-                continue;
-            }
-            let Some(c) = name.chars().next().filter(|_| self.steps.get() <= MAX_STEPS) else { return glob.is_empty() };
-            match (after_match(glob, c), star) {
-                (Some(rest), _) => (glob, name) = (rest, &name[c.len_utf8()..]),
-                (None, Some((rest, from))) if !from.starts_with('/') => {
-                    (glob, name) = (rest, &from[from.chars().next().map_or(0, char::len_utf8)..]);
-                    star = Some((glob, name));
-                }
-                _ => return false,
-            }
+    /// The matching keys of the ConfigMap that `key` is in.
+    fn keys_beside(&self, key: usize, glob: &str) -> Result<Vec<usize>, Error> {
+        let config_maps = &self.index().config_maps;
+        self.matching(&config_maps[config_maps.partition_point(|map| map.parts.end <= key)].keys, glob)
+    }
+
+    /// One folder is one ConfigMap: the next in the document that has such a key, or else the last.
+    fn keys_elsewhere(&self, importer: usize, pattern: &str) -> Result<Vec<usize>, Error> {
+        let keys = self.mountable_keys(pattern)?;
+        let next = keys.get(keys.partition_point(|&key| key < importer));
+        let Some(&key) = next.or(keys.last()) else { return Ok(Vec::new()) };
+        let mut found = self.keys_beside(key, split(pattern).1)?;
+        found.retain(|&part| self.parts[part].role != Role::Corefile);
+        Ok(found)
+    }
+
+    /// In document order, the matching keys of the ConfigMaps whose names fit the pattern's folder best.
+    fn mountable_keys(&self, pattern: &str) -> Result<Rc<[usize]>, Error> {
+        if let Some(known) = self.mountable.borrow().get(pattern) {
+            return Ok(known.clone());
+        }
+        let (folder, glob) = split(pattern);
+        let fit = |key: usize| Fit::of(self.parts[key].folder.as_ref().map_or("", |map| &map.name), split(folder).1);
+        let mut keys = self.matching(&self.index().keys, glob)?;
+        let best = if glob == "*" { Some(Fit::NamedAlike) } else { keys.iter().map(|&key| fit(key)).max() };
+        keys.retain(|&key| Some(fit(key)) == best);
+        keys.sort_unstable();
+        Ok(self.mountable.borrow_mut().entry(pattern.into()).or_insert(keys.into()).clone())
+    }
+
+    fn matching<T: Copy>(&self, names: &Names<T>, pattern: &str) -> Result<Vec<T>, Error> {
+        let found = names.matching(pattern, &self.steps).map_err(|error| Error::new(error.to_string()))?;
+        Ok(found.into_iter().copied().collect())
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::new(self.parts, &self.paths, &self.folders))
+    }
+}
+
+impl Index {
+    fn new(parts: &[Part], paths: &[String], folders: &[String]) -> Self {
+        let by_name = |range: Range<usize>, wanted: fn(&Part) -> bool| {
+            let named = range.filter(|&part| wanted(&parts[part]) && !parts[part].name.is_empty());
+            named.map(|part| (split(&parts[part].name).1.to_owned(), part)).collect::<Names<usize>>()
+        };
+        let (mut config_maps, mut start) = (Vec::new(), 0);
+        for run in parts.chunk_by(|a, b| a.folder == b.folder) {
+            let range = start..start + run.len();
+            start = range.end;
+            config_maps.push(ConfigMap { keys: by_name(range.clone(), |part| part.folder.is_some()), parts: range });
+        }
+        let files = (0..parts.len()).filter(|&part| parts[part].folder.is_none() && !paths[part].is_empty());
+        let mut folders: BTreeSet<&str> = folders.iter().map(String::as_str).collect();
+        folders.extend(paths.iter().flat_map(|path| path.match_indices('/').map(|(slash, _)| &path[..slash])));
+        folders.retain(|folder| !matches!(split(folder).1, "" | ".."));
+        let folders = folders.into_iter().map(|folder| (folder.to_owned(), None));
+        Self {
+            paths: files.map(|part| (paths[part].clone(), Some(part))).chain(folders).collect(),
+            files: by_name(0..parts.len(), |part| part.folder.is_none() && part.role == Role::Other),
+            keys: by_name(0..parts.len(), |part| part.folder.is_some() && part.role != Role::Corefile),
+            config_maps,
         }
     }
 }
 
-/// The rest of `glob`, if its first element matches `c`.
-fn after_match(glob: &str, c: char) -> Option<&str> {
-    let mut elements = glob.chars();
-    let matched = match elements.next()? {
-        '?' => c != '/',
-        '\\' => elements.next()? == c,
-        '[' => {
-            let (class, rest) = elements.as_str().split_once(']')?;
-            let members: Vec<char> = class.trim_start_matches('^').chars().collect();
-            let in_range = members.windows(3).any(|range| range[1] == '-' && (range[0]..=range[2]).contains(&c));
-            elements = rest.chars();
-            (in_range || c != '-' && members.contains(&c)) != class.starts_with('^')
+/// How likely a ConfigMap is to be the one mounted at a folder, by their names.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Unrelated,
+    ForDns,
+    NamedAlike,
+}
+
+impl Fit {
+    fn of(config_map: &str, folder: &str) -> Self {
+        if !folder.is_empty() && config_map.ends_with(folder) {
+            Self::NamedAlike
+        } else if config_map.contains("dns") {
+            Self::ForDns
+        } else {
+            Self::Unrelated
         }
-        literal => literal == c,
-    };
-    matched.then_some(elements.as_str())
-}
-
-fn is_glob(pattern: &str) -> bool {
-    pattern.contains(['*', '?', '['])
-}
-
-fn name(part: &Part) -> &str {
-    split(&part.name).1
+    }
 }
 
 /// The folder and the file name.

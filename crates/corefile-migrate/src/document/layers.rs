@@ -6,13 +6,15 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use corefile_syntax::{Edit, apply};
+use corefile_syntax::{Edit, TokenKind, apply, tokens};
+use rustc_hash::FxHashSet;
 
 use super::helm;
 use super::holders::{Held, holders};
 use super::map::{Derived, Map};
 use super::template::{Mask, unmask};
 use super::text::in_order;
+use super::workload::ConfFiles;
 use super::yaml::{Node, Tree, scalar};
 use crate::error::Error;
 
@@ -72,7 +74,11 @@ impl<'a> Layers<'a> {
 
     /// Each layer that is YAML, with its tree and text.
     pub fn trees(&self) -> impl Iterator<Item = (usize, &Tree, &str)> {
-        self.0.iter().enumerate().filter_map(|(index, layer)| Some((index, layer.tree.as_ref()?, &*layer.text)))
+        self.trees_from(0)
+    }
+
+    pub fn trees_from(&self, first: usize) -> impl Iterator<Item = (usize, &Tree, &str)> {
+        (first..).zip(&self.0[first..]).filter_map(|(index, layer)| Some((index, layer.tree.as_ref()?, &*layer.text)))
     }
 
     /// Where the bytes `span` of a layer stand in its file.
@@ -85,6 +91,14 @@ impl<'a> Layers<'a> {
 
     pub fn is_masked(&self, layer: usize) -> bool {
         matches!(self.0[layer].outer, Some((_, Link::Masked(_))))
+    }
+
+    /// The text of a layer before its templates were masked.
+    pub fn unmasked(&self, layer: usize) -> &str {
+        match self.0[layer].outer {
+            Some((outer, Link::Masked(_))) => self.text(outer),
+            _ => self.text(layer),
+        }
     }
 
     /// `text` with the masks of `layer` restored.
@@ -103,7 +117,7 @@ impl<'a> Layers<'a> {
     /// Carries all edits outward, and gives each file's edits and output, last file first.
     ///
     /// Each edited document is parsed again, and must hold exactly the Corefiles that were meant.
-    pub fn finish(mut self, conf: &[String]) -> Result<Vec<(usize, Vec<Edit>, String)>, Error> {
+    pub fn finish(mut self, conf: &ConfFiles) -> Result<Vec<(usize, Vec<Edit>, String)>, Error> {
         let mut files = Vec::new();
         while let Some(layer) = self.0.pop() {
             if !layer.edits.is_empty() {
@@ -119,13 +133,13 @@ impl<'a> Layers<'a> {
         Ok(files)
     }
 
-    fn carry(&mut self, mut layer: Layer, conf: &[String]) -> Option<Option<(usize, Vec<Edit>, String)>> {
+    fn carry(&mut self, mut layer: Layer, conf: &ConfFiles) -> Option<Option<(usize, Vec<Edit>, String)>> {
         let mut edits = std::mem::take(&mut layer.edits);
         if !edits.windows(2).all(|pair| pair[0].span.end < pair[1].span.start) {
             edits = in_order(edits);
         }
         let output = apply(&layer.text, &edits).ok()?;
-        if layer.tree.as_ref().is_some_and(|tree| keeps_promises(tree, &layer, &output, conf) != Some(true)) {
+        if layer.tree.as_ref().is_some_and(|tree| !keeps_promises(tree, &layer, &output, conf)) {
             return None;
         }
         let Some((outer, link)) = layer.outer else { return Some(Some((layer.file, edits, output))) };
@@ -162,17 +176,26 @@ pub fn held_text(node: Node, held: Held) -> Derived {
     if held == Held::Servers { helm::render(node).corefile } else { scalar::read(node) }
 }
 
-fn keeps_promises(before: &Tree, layer: &Layer, output: &str, conf: &[String]) -> Option<bool> {
-    let after = Tree::parse(output).ok().filter(|after| after.broken.len() == before.broken.len())?;
+/// Whether `output` holds the Corefiles that were meant, and every comment that the document or they had.
+fn keeps_promises(before: &Tree, layer: &Layer, output: &str, conf: &ConfFiles) -> bool {
+    let Ok(after) = Tree::parse(output) else { return false };
     let holders = holders(&after, output, conf);
-    Some(layer.promised.iter().all(|(index, promised)| {
-        holders.get(*index).is_some_and(|holder| {
-            let text = held_text(holder.node, holder.held).text;
-            if holder.held == Held::Servers {
-                helm::same_servers(&text, promised)
-            } else {
-                text.trim_end() == promised.trim_end()
-            }
-        })
-    }))
+    let (mut needed, mut present) = (Vec::new(), FxHashSet::<String>::default());
+    for (index, promised) in &layer.promised {
+        let Some(holder) = holders.get(*index) else { return false };
+        let text = held_text(holder.node, holder.held).text;
+        if holder.held == Held::Servers && helm::same_servers(&text, promised) {
+            needed.extend(corefile_comments(promised));
+            present.extend(corefile_comments(&text).map(String::from));
+        } else if text.trim_end() != promised.trim_end() {
+            return false;
+        }
+    }
+    needed.extend(before.node(&layer.text, 0).comments(0..layer.text.len()));
+    present.extend(after.node(output, 0).comments(0..output.len()).map(String::from));
+    after.broken.len() == before.broken.len() && needed.into_iter().all(|comment| present.contains(comment))
+}
+
+fn corefile_comments(text: &str) -> impl Iterator<Item = &str> {
+    tokens(text).filter(|token| token.kind == TokenKind::Comment).map(|token| text[token.span].trim_ascii_end())
 }

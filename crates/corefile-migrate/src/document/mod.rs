@@ -3,6 +3,7 @@
 //! `read` takes the text apart into `layers`, `report` puts the engine's outcome back together.
 
 mod beside;
+mod build;
 mod content;
 mod encoding;
 mod findings;
@@ -13,25 +14,26 @@ mod layers;
 mod map;
 mod paste;
 mod read;
+mod recognise;
 mod report;
 mod syntax;
 mod tags;
 mod template;
 mod text;
 mod workload;
+mod wrapper;
 #[cfg(test)]
 mod write_back;
 pub(crate) mod yaml;
 
 pub use encoding::{Encoding, decode};
-use findings::{Choices, Files};
+use findings::{Consent, Files};
 use imports::{Resolver, tidy};
 use read::Reading;
 use workload::NamedImage;
 
 use crate::engine::{self, Build, Job, Migration, Place, Role, Source};
 use crate::error::Error;
-use crate::image::build_of;
 use crate::options::Options;
 use crate::report::Report;
 use crate::version::{ReadVersion, read_version};
@@ -52,7 +54,8 @@ pub fn check(text: &str, options: &Options) -> Result<Report, Error> {
 /// The image reference that a document gives its CoreDNS container, if it has one.
 pub fn image_in(text: &str) -> Option<String> {
     let options = Options::default();
-    let reading = Reading::new(text, &options).ok()?;
+    let consent = Consent::new(Files { document: text, options: &options }, Task::Migrate);
+    let reading = Reading::new(&consent).ok()?;
     let mut images = workload::images(&reading.layers).into_iter().map(|image| image.reference);
     images.find(|reference| reference.contains([':', '/']))
 }
@@ -61,7 +64,8 @@ pub fn image_in(text: &str) -> Option<String> {
 #[allow(dead_code)]
 pub(crate) fn corefile_in(text: &str) -> Option<String> {
     let options = Options::default();
-    let Reading { layers, parts, .. } = Reading::new(text, &options).ok()?;
+    let consent = Consent::new(Files { document: text, options: &options }, Task::Migrate);
+    let Reading { layers, parts, .. } = Reading::new(&consent).ok()?;
     let layer = parts.iter().find(|part| part.role == Role::Corefile)?.layer;
     Some(layers.unmask(layer, layers.text(layer)).unwrap_or_else(|| layers.text(layer).into()))
 }
@@ -78,7 +82,7 @@ struct Call<'a> {
     files: Files<'a>,
     from: Option<ReadVersion>,
     to: ReadVersion,
-    choices: Choices<'a>,
+    consent: &'a Consent<'a>,
 }
 
 fn run(files: Files, task: Task) -> Result<Report, Error> {
@@ -92,7 +96,8 @@ fn run(files: Files, task: Task) -> Result<Report, Error> {
     let to = read_version(if options.to.is_empty() { "latest" } else { &options.to });
     let to = to.map_err(|error| error.in_argument("to"))?;
 
-    let reading = Reading::new(files.document, options)?;
+    let consent = Consent::new(files, task);
+    let mut reading = Reading::new(&consent)?;
     let (layers, parts) = (&reading.layers, &reading.parts);
     let images = workload::images(layers);
     let from = match given {
@@ -101,14 +106,18 @@ fn run(files: Files, task: Task) -> Result<Report, Error> {
         }
         given => given,
     };
-    let call = Call { task, files, from, to, choices: Choices::new(files) };
+    let call = Call { task, files, from, to, consent: &consent };
 
     let path =
         |part: &read::Part| tidy(files.name(layers.file(part.layer)).or(options.name.as_deref()).unwrap_or_default());
-    let resolver = Resolver::new(parts, parts.iter().map(path).collect(), options.exact_paths);
+    let folders = options.folders.iter().map(|folder| tidy(folder)).collect();
+    let resolver = Resolver::new(parts, parts.iter().map(path).collect(), folders, options.exact_paths);
     let choice = |code: &str, place: &Place| {
-        let layer = parts.get(place.source).filter(|_| !call.choices.is_empty())?.layer;
-        call.choices.of(layers.file(layer), layers.pasted(layer, place.span.clone()).start, code)
+        if !consent.has_choices() {
+            return None;
+        }
+        let layer = parts[place.source].layer;
+        consent.choice(layers.file(layer), layers.pasted(layer, place.span.clone()).start, code)
     };
     let migration = call.from.as_ref().map(|from| Migration {
         from: from.release,
@@ -117,16 +126,21 @@ fn run(files: Files, task: Task) -> Result<Report, Error> {
         choice: &choice,
         probes_ready: beside::probes_ready(layers),
     });
-    let source =
-        |part: &read::Part| Source { text: layers.text(part.layer), role: part.role, conditional: part.conditional };
+    let builds = build::of_parts(parts, layers, &images, options);
+    let source = |(part, build): (&read::Part, &Build)| {
+        let &read::Part { role, conditional, templated, .. } = part;
+        Source { text: layers.text(part.layer), role, conditional, templated, build: build.clone() }
+    };
     let outcome = engine::run(&Job {
-        sources: &parts.iter().map(source).collect::<Vec<_>>(),
+        sources: &parts.iter().zip(&builds).map(source).collect::<Vec<_>>(),
         resolve: &|importer, pattern| resolver.resolve(importer, pattern),
         to: call.to.release,
         migration,
-        build: build(options, &images, parts.iter().filter(|part| part.role == Role::Corefile).count()),
     })?;
-    let imported = resolver.imported()?;
+    let imported = resolver.imported();
+    if task == Task::Migrate {
+        reading.remarks.extend(build::missing_node_local(parts, &builds, call.to.release));
+    }
     report::assemble(&call, reading, outcome, &imported)
 }
 
@@ -143,16 +157,4 @@ fn source_release(images: &[NamedImage]) -> Result<ReadVersion, Error> {
             .unwrap_or_default(),
     };
     Err(Error::new(format!("from: give the release that runs this file today.{why}")))
-}
-
-/// The target is taken to be built like the image that was named for it, or else like today's.
-fn build(options: &Options, images: &[NamedImage], corefiles: usize) -> Build {
-    let is_reference = |text: &&str| text.contains([':', '/', '@']);
-    if let Some(reference) = Some(&*options.to).filter(is_reference).or(options.image.as_deref()) {
-        return build_of(reference);
-    }
-    // A Corefile whose container is not shown may run in another build.
-    let images = if images.len() < corefiles { &[] } else { images };
-    let today = images.iter().map(|image| &*image.reference).chain(options.from.as_deref()).filter(is_reference);
-    today.map(build_of).reduce(|a, b| if a == b { a } else { Build::Unknown }).unwrap_or(Build::Unknown)
 }

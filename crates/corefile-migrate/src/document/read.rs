@@ -2,24 +2,30 @@
 
 use std::ops::Range;
 
+use super::findings::Consent;
 use super::holders::{Held, LOOKED_FOR, holders, role_of};
 use super::layers::{Layers, Link, held_text};
 use super::map::Derived;
 use super::paste::{self, Repair, Search};
-use super::syntax::{Syntax, described, here_documents, syntax_of};
+use super::syntax::{Syntax, described, here_documents, is_script, syntax_of};
 use super::template::{Branches, Masked, mask};
+use super::text::contains_any;
+use super::workload::{self, ConfFiles};
+use super::wrapper::{self, WRAPPERS};
 use super::yaml::{Kind, Tree};
-use super::{MAX_INPUT_BYTES, workload};
+use super::{MAX_INPUT_BYTES, helm};
 use crate::engine::{MASK_START, Role};
 use crate::error::Error;
-use crate::options::Options;
-use crate::report::{Finding, Form, Severity};
+use crate::report::{Finding, Form, Grade, Severity};
 
 /// How deep documents may stand in the strings of other documents.
-const MAX_DOCUMENT_DEPTH: usize = 2;
+const MAX_DOCUMENT_DEPTH: usize = 4;
 
-#[derive(Default)]
+/// The endings of files that a template language reads, whether or not they have a tag yet.
+const TEMPLATE_ENDINGS: &[&str] = &[".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".gotmpl"];
+
 pub struct Reading<'a> {
+    consent: &'a Consent<'a>,
     pub layers: Layers<'a>,
     /// The layer of each file, and its part if it is bare.
     pub files: Vec<(usize, Option<usize>)>,
@@ -28,7 +34,7 @@ pub struct Reading<'a> {
     pub remarks: Vec<Remark>,
     pub form: Option<Form>,
     /// The files that containers pass to `-conf`.
-    pub conf: Vec<String>,
+    pub conf: ConfFiles,
     /// Some of the text could not be read, so no verdict on it is sure.
     pub incomplete: bool,
     /// The bytes of all Helm values once rendered.
@@ -46,6 +52,8 @@ pub struct Part {
     pub conditional: bool,
     /// Its first template tag.
     pub template: Option<Range<usize>>,
+    /// Its file is a template in a language that fills in `{{ }}`.
+    pub templated: bool,
 }
 
 impl Part {
@@ -61,10 +69,12 @@ pub struct Folder {
     pub name: String,
 }
 
-/// A repair of the text as pasted. It is always read repaired, and written so only if the fix is applied.
+/// A repair of the text as pasted.
 pub struct Flaw {
     pub layer: usize,
     pub repair: Repair,
+    pub grade: Grade,
+    pub applied: bool,
     /// The part that CoreDNS would misread for it; none if only another program reads these bytes.
     pub part: Option<usize>,
 }
@@ -76,9 +86,21 @@ pub struct Remark {
     pub span: Range<usize>,
 }
 
+/// The file that a text comes from.
+#[derive(Clone, Copy)]
+struct Origin<'a> {
+    name: &'a str,
+    role: Role,
+    /// Whether a wrapper that holds nothing else may be taken off unasked.
+    may_strip: bool,
+}
+
 impl<'a> Reading<'a> {
-    pub fn new(text: &'a str, options: &'a Options) -> Result<Self, Error> {
-        let mut reading = Self::default();
+    pub fn new(consent: &'a Consent<'a>) -> Result<Self, Error> {
+        let (text, options) = (consent.files.document, consent.files.options);
+        let (layers, files, parts, flaws, remarks, form, conf) = Default::default();
+        let mut reading =
+            Self { consent, layers, files, parts, flaws, remarks, form, conf, incomplete: false, rendered: 0 };
         let name = options.name.as_deref().unwrap_or_default();
         let role = if name.ends_with(".override") { Role::Directives } else { Role::Corefile };
         reading.file(0, name, text, role)?;
@@ -87,7 +109,12 @@ impl<'a> Reading<'a> {
             reading.file(index + 1, &file.name, &file.text, Role::Other)?;
         }
         if reading.parts.iter().all(|part| part.role == Role::Other) && reading.remarks.is_empty() {
-            let message = format!("This is YAML or JSON, but it holds no Corefile. What was looked for: {LOOKED_FOR}.");
+            let message = match is_script(text) {
+                true => {
+                    "This is a script, and no here-document in it holds a Corefile. Give the Corefile itself.".into()
+                }
+                false => format!("This is YAML or JSON, but it holds no Corefile. What was looked for: {LOOKED_FOR}."),
+            };
             reading.remark(0, 0..0, Finding::unplaced("no-corefile", Severity::Error, message));
         }
         reading.form = form;
@@ -99,17 +126,59 @@ impl<'a> Reading<'a> {
     }
 
     fn file(&mut self, file: usize, name: &str, text: &'a str, role: Role) -> Result<(), Error> {
-        let first_flaw = self.flaws.len();
+        let (first_flaw, first_part) = (self.flaws.len(), self.parts.len());
         let outermost = self.layers.add_file(file, text);
-        let layer = self.repair(outermost, paste::AROUND, None);
+        let layer = self.repair(outermost, &[paste::carriage_returns], None, true);
+        let line_ends = first_flaw..self.flaws.len();
+        self.unwrap(layer, WRAPPERS, &Origin { name, role, may_strip: !self.consent.in_place() })?;
+        let bare = self.bare_part(first_part);
+        for flaw in &mut self.flaws[line_ends] {
+            flaw.part = bare;
+            if bare.is_none() && self.consent.in_place() {
+                flaw.applied = self.consent.applies(file, flaw.repair.edits[0].span.start, flaw.repair.code, false);
+            }
+        }
+        self.files.push((outermost, bare));
+
+        let has_tags = self.parts[first_part..].iter().any(|part| part.template.is_some())
+            || self.layers.trees_from(outermost).any(|(_, tree, _)| tree.templated);
+        let templated =
+            has_tags && contains_any(text, &["{{", "{%"]) || TEMPLATE_ENDINGS.iter().any(|end| name.ends_with(end));
+        self.parts[first_part..].iter_mut().for_each(|part| part.templated = templated);
+        Ok(())
+    }
+
+    /// The first part from this one on that CoreDNS would read straight from the file.
+    fn bare_part(&self, first: usize) -> Option<usize> {
+        (first..self.parts.len()).find(|&part| self.parts[part].folder.is_none())
+    }
+
+    /// Reads what is left once the wrappers are off, or else each text inside them where it stands.
+    fn unwrap(&mut self, layer: usize, searches: &[wrapper::Search], origin: &Origin) -> Result<(), Error> {
+        let Some((search, inner_searches)) = searches.split_first() else { return self.document(layer, origin) };
+        let Some(wrapper) = search(self.layers.text(layer)) else { return self.unwrap(layer, inner_searches, origin) };
+        let first_part = self.parts.len();
+        let applied = self.applies(layer, &wrapper.repair, wrapper.is_spare && origin.may_strip);
+        let text = self.layers.text(layer);
+        let insides: Vec<Derived> = match applied {
+            true => vec![Derived::edited(text, &wrapper.repair.edits)],
+            false => wrapper.contents.into_iter().map(|span| Derived::whole(text, span)).collect(),
+        };
+        for inside in insides {
+            let inner = self.layers.add(layer, Link::Verbatim, inside);
+            self.unwrap(inner, inner_searches, &Origin { may_strip: origin.may_strip && applied, ..*origin })?;
+        }
+        let grade = if wrapper.is_spare { Grade::Safe } else { Grade::Manual };
+        self.flaws.push(Flaw { layer, repair: wrapper.repair, grade, applied, part: self.bare_part(first_part) });
+        Ok(())
+    }
+
+    fn document(&mut self, layer: usize, origin: &Origin) -> Result<(), Error> {
         let syntax = syntax_of(self.layers.text(layer));
-        let part = (syntax == Syntax::Corefile).then_some(self.parts.len());
-        self.files.push((outermost, part));
         match syntax {
             Syntax::Corefile => {
-                self.flaws[first_flaw..].iter_mut().for_each(|flaw| flaw.part = part);
                 self.form = Some(Form::Corefile);
-                self.part(layer, role, name, None);
+                self.part(layer, origin.role, origin.name, None);
             }
             Syntax::Described | Syntax::HereDocuments => {
                 let text = self.layers.text(layer).to_owned();
@@ -117,18 +186,21 @@ impl<'a> Reading<'a> {
                     Syntax::Described => (described(&text), Form::KubectlDescribe),
                     _ => (here_documents(&text), Form::HereDocument),
                 };
+                let known = self.parts.len();
                 for key in keys {
                     let folder = Folder { id: (layer, 0), name: key.config_map.into() };
                     let inner = self.layers.add(layer, Link::Verbatim, Derived::whole(&text, key.value));
                     match syntax_of(self.layers.text(inner)) {
-                        Syntax::Yaml if syntax == Syntax::HereDocuments => self.yaml(inner, MAX_DOCUMENT_DEPTH)?,
+                        Syntax::Yaml if syntax == Syntax::HereDocuments => self.yaml(inner, 1)?,
                         _ => self.part(inner, role_of(key.key, key.config_map), key.key, Some(folder)),
                     }
                 }
-                self.form = Some(form);
+                if self.parts.len() > known {
+                    self.form = Some(form);
+                }
             }
             Syntax::Yaml => {
-                let layer = self.repair(layer, paste::IN_YAML, None);
+                let layer = self.repair(layer, paste::IN_YAML, None, !self.consent.in_place());
                 self.yaml(layer, 0)?;
             }
         }
@@ -156,6 +228,9 @@ impl<'a> Reading<'a> {
                 let finding = Finding::unplaced("lines-joined", Severity::Warning, message);
                 self.remarks.push(Remark { finding, layer, span: holder.node.span() });
             }
+            if holder.held == Held::Servers {
+                self.remarks.extend(helm::doubts(holder.node).map(|(span, finding)| Remark { finding, layer, span }));
+            }
             let folder = Folder { id: (layer, holder.folder.0), name: holder.folder.1.into() };
             found.push((holder.node.id, holder.held, derived, holder.key.to_owned(), folder));
         }
@@ -171,7 +246,12 @@ impl<'a> Reading<'a> {
             let inner = self.layers.add(layer, Link::Held { index, node, held }, derived);
             match held {
                 Held::Document if depth < MAX_DOCUMENT_DEPTH => self.yaml(inner, depth + 1)?,
-                Held::Document => {}
+                Held::Document => {
+                    let message = "This document stands too deep inside others, so it was neither checked nor changed. \
+                                   Give it on its own.";
+                    self.remark(inner, 0..0, Finding::unplaced("check-incomplete", Severity::Warning, message));
+                    self.incomplete = true;
+                }
                 Held::Servers => self.part(inner, Role::Corefile, &key, Some(folder)),
                 Held::Text(role) => self.part(inner, role, &key, Some(folder)),
             }
@@ -184,22 +264,26 @@ impl<'a> Reading<'a> {
     }
 
     fn part(&mut self, layer: usize, role: Role, name: &str, folder: Option<Folder>) {
-        let mut layer = self.repair(layer, paste::INSIDE, Some(self.parts.len()));
+        let mut layer = self.repair(layer, paste::INSIDE, Some(self.parts.len()), true);
         let (mut conditional, mut template) = (false, None);
         if let Some(masked) = self.mask(layer, role != Role::Other) {
             let first = masked.derived.text.find(MASK_START).unwrap_or_default();
             (conditional, template) = (masked.conditional, Some(first..first + MASK_START.len_utf8()));
             layer = self.layers.add(layer, Link::Masked(masked.masks), masked.derived);
         }
-        self.parts.push(Part { layer, role, name: name.into(), folder, conditional, template });
+        self.parts.push(Part { layer, role, name: name.into(), folder, conditional, template, templated: false });
     }
 
     /// Branches that each open a brace are sound once rendered, so what does not parse is no syntax error.
     fn mask(&mut self, layer: usize, is_read: bool) -> Option<Masked> {
         let text = self.layers.text(layer);
-
         let all = mask(text, Branches::All)?;
-
+        if let Some(offset) = all.unread_from.filter(|_| is_read) {
+            let message = "From here on the template's tags are too long, or too many are never closed, to be told from \
+                           the Corefile, so it was neither checked nor changed. Render it and give the result.";
+            self.remark(layer, offset..offset, Finding::unplaced("template-unreadable", Severity::Warning, message));
+            return Some(Masked { derived: Derived::default(), ..all });
+        }
         if !is_read || !all.conditional || balances(&all.derived.text) {
             return Some(all);
         }
@@ -216,16 +300,22 @@ impl<'a> Reading<'a> {
         Some(masked)
     }
 
-    /// The layer that is left after all repairs.
-    fn repair(&mut self, mut layer: usize, searches: &[Search], part: Option<usize>) -> usize {
+    /// The layer that is left after all repairs. The text is read repaired, and written so only if the fix is applied.
+    fn repair(&mut self, mut layer: usize, searches: &[Search], part: Option<usize>, by_default: bool) -> usize {
         for search in searches {
             if let Some(repair) = search(self.layers.text(layer)) {
                 let repaired = Derived::edited(self.layers.text(layer), &repair.edits);
-                self.flaws.push(Flaw { layer, repair, part });
+                let applied = self.applies(layer, &repair, by_default);
+                self.flaws.push(Flaw { layer, repair, grade: Grade::Safe, applied, part });
                 layer = self.layers.add(layer, Link::Verbatim, repaired);
             }
         }
         layer
+    }
+
+    fn applies(&self, layer: usize, repair: &Repair, by_default: bool) -> bool {
+        let offset = self.layers.pasted(layer, repair.edits[0].span.clone()).start;
+        self.consent.applies(self.layers.file(layer), offset, repair.code, by_default)
     }
 }
 

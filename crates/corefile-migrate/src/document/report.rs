@@ -1,15 +1,17 @@
 //! Puts the engine's outcome and this module's own findings together, in terms of the pasted files.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use corefile_syntax::Edit;
+use rustc_hash::FxHashMap;
 
 use super::beside::{self, Advice, Situation};
 use super::findings::Findings;
 use super::layers::Layers;
 use super::read::{Flaw, Part, Reading, Remark};
 use super::{Call, Task, content};
-use crate::engine::{MASK_START, Note, Outcome, Place};
+use crate::engine::{MASK_START, Note, Outcome, Place, Role};
 use crate::error::Error;
 use crate::release::Releases;
 use crate::report::{
@@ -55,7 +57,7 @@ pub fn assemble(call: &Call, mut reading: Reading, mut outcome: Outcome, importe
         draft.add(part.layer, 0..0, finding);
     }
     let (from, to) = (call.from.as_ref().map(|from| from.release), call.to.release);
-    let imported = parts.iter().zip(imported).filter(|(_, imported)| **imported).map(|(part, _)| part).collect();
+    let imported = imported_keys(&parts, imported);
     let situation = Situation {
         from,
         to,
@@ -69,6 +71,7 @@ pub fn assemble(call: &Call, mut reading: Reading, mut outcome: Outcome, importe
     }
 
     let Draft { layers, findings, input_fails, output_fails, unsure, .. } = draft;
+    layers.trees().try_for_each(|(_, tree, _)| tree.within_budget())?;
     let missing = |(source, pattern): (usize, String)| {
         let layer = parts[source].layer;
         MissingImport {
@@ -91,6 +94,7 @@ pub fn assemble(call: &Call, mut reading: Reading, mut outcome: Outcome, importe
         output_releases,
         files: Vec::new(),
         missing_imports: outcome.missing_imports.into_iter().map(missing).collect(),
+        imports: outcome.file_imports.into_iter().map(missing).collect(),
         edits: Vec::new(),
     };
     if call.task == Task::Migrate {
@@ -104,6 +108,16 @@ pub fn assemble(call: &Call, mut reading: Reading, mut outcome: Outcome, importe
         report.output.get_or_insert_with(|| call.files.document.into());
     }
     Ok(report)
+}
+
+fn imported_keys<'a>(parts: &'a [Part], imported: &[bool]) -> FxHashMap<&'a str, BTreeSet<&'a str>> {
+    let mut keys = FxHashMap::<_, BTreeSet<_>>::default();
+    for (part, _) in parts.iter().zip(imported).filter(|&(part, &imported)| imported && part.role != Role::Corefile) {
+        if let Some(config_map) = &part.folder {
+            keys.entry(&*config_map.name).or_default().insert(&*part.name);
+        }
+    }
+    keys
 }
 
 /// The engine's findings, in terms of the pasted files.
@@ -163,13 +177,12 @@ impl Draft<'_> {
         self.findings.add(self.layers.file(layer), Some(self.layers.pasted(layer, span)), finding);
     }
 
-    fn flaw(&mut self, Flaw { layer, repair, part }: Flaw) {
+    fn flaw(&mut self, Flaw { layer, repair, grade, applied, part }: Flaw) {
         let span = repair.edits[0].span.clone();
-        let applied = self.is_applied(layer, &span, repair.code, true);
         let severity = if part.is_some() && !applied { Severity::Error } else { Severity::Warning };
         self.input_fails |= part.is_some();
         let finding = Finding::unplaced(repair.code, severity, repair.cause);
-        self.offer(Advice { finding, layer, span, edits: repair.edits }, Grade::Safe, applied);
+        self.offer(Advice { finding, layer, span, edits: repair.edits }, grade, applied);
     }
 
     /// The bytes are written by [`super::Encoding::encode`], which keeps UTF-16 only after a byte order mark.
@@ -206,7 +219,11 @@ impl Draft<'_> {
     }
 
     fn is_applied(&self, layer: usize, span: &Range<usize>, code: &str, by_default: bool) -> bool {
-        let choice = self.call.choices.of(self.layers.file(layer), self.layers.pasted(layer, span.clone()).start, code);
-        self.call.task == Task::Migrate && choice.unwrap_or(by_default)
+        self.call.consent.applies(
+            self.layers.file(layer),
+            self.layers.pasted(layer, span.clone()).start,
+            code,
+            by_default,
+        )
     }
 }

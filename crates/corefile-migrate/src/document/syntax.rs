@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use corefile_syntax::{Token, TokenKind, tokens};
+use rustc_hash::FxHashMap;
+
 use super::tags::Tags;
-use super::text::{INVISIBLE, bom, is_blank, lines, next_line, starts_with_any};
+use super::text::{INVISIBLE, bom, contains_any, is_blank, lines, next_line, starts_with_any};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
@@ -42,10 +45,22 @@ pub fn syntax_of(text: &str) -> Syntax {
         _ => starts_with_any(line, &["---", "- ", "%YAML", "// "]) || line == "-" || opens_mapping(line),
     };
     match is_yaml {
+        _ if is_script(text) => Syntax::HereDocuments,
         true => Syntax::Yaml,
         false if here_documents(text).is_empty() => Syntax::Corefile,
         false => Syntax::HereDocuments,
     }
+}
+
+/// Whether its first line names a shell or another interpreter. A Corefile may name CoreDNS there.
+pub fn is_script(text: &str) -> bool {
+    let first = text[bom(text)..].lines().next().unwrap_or_default();
+    starts_with_any(first, &["#!/", "#! /"]) && !contains_any(first, &["coredns", "kubectl", "helm"])
+}
+
+/// Whether some line opens a block or a mapping, as any Corefile or manifest does even when it has a fault.
+pub fn has_structure(text: &str) -> bool {
+    syntax_of(text) == Syntax::Yaml || text.lines().any(|line| line.trim_ascii_end().ends_with('{'))
 }
 
 /// Whether the first line could name zones or a snippet, or any line opens or closes a block.
@@ -57,7 +72,8 @@ pub fn resembles_corefile(text: &str) -> bool {
     };
     let first = after_comments(text).lines().next().unwrap_or_default();
     let mut words = first.split_whitespace().take_while(|word| !word.starts_with('#'));
-    first.starts_with("import ") || words.all(is_key) || text.split_whitespace().any(|word| word == "{" || word == "}")
+    let is_brace = |token: Token| token.kind == TokenKind::Word && matches!(&text[token.span], "{" | "}");
+    first.starts_with("import ") || words.all(is_key) || tokens(text).any(is_brace)
 }
 
 /// `text` from its first word that is neither a comment nor on a line of template tags.
@@ -102,22 +118,41 @@ pub fn described(text: &str) -> Vec<Verbatim<'_>> {
     found
 }
 
-/// The lines after one such as `Corefile = <<EOF` or `kubectl apply -f - <<EOF`, up to that word.
+/// The here-documents that are meant for CoreDNS, such as those after `Corefile = <<EOF` or `kubectl apply -f - <<EOF`.
 pub fn here_documents(text: &str) -> Vec<Verbatim<'_>> {
-    let (mut found, mut open) = (Vec::new(), None);
-    for (offset, line) in lines(if text.contains('<') { text } else { "" }) {
-        match open {
-            Some((word, start)) if line.trim_ascii() == word => {
-                found.push(Verbatim { config_map: "", key: "Corefile", value: start..offset });
-                open = None;
-            }
-            None if (line.contains("orefile") || line.contains("kubectl "))
-                && !line.trim_ascii_start().starts_with('#') =>
-            {
-                open = terminator(line).map(|word| (word, offset + line.len()));
-            }
-            _ => {}
+    if !text.contains("<<") {
+        return Vec::new();
+    }
+    let is_ours = |HereDocument { command, body }: &HereDocument| {
+        let applies = command.contains("kubectl ") && !command.contains(" exec ") && has_structure(&text[body.clone()]);
+        applies || names_corefile(command)
+    };
+    let documents = all_here_documents(text).into_iter().filter(is_ours);
+    documents.map(|document| Verbatim { config_map: "", key: "Corefile", value: document.body }).collect()
+}
+
+/// `Corefile.md` is a page about one.
+fn names_corefile(command: &str) -> bool {
+    command.split("orefile").skip(1).any(|rest| !starts_with_any(rest, &[".md", ".txt", ".html", ".sh"]))
+}
+
+pub struct HereDocument<'a> {
+    /// The line that opens it.
+    command: &'a str,
+    pub body: Range<usize>,
+}
+
+pub fn all_here_documents(text: &str) -> Vec<HereDocument<'_>> {
+    // `<<` is a shift too, which no line ends.
+    let last_seen: FxHashMap<&str, usize> = lines(text).map(|(offset, line)| (line.trim_ascii(), offset)).collect();
+    let (mut found, mut lines) = (Vec::new(), lines(text));
+    while let Some((offset, command)) = lines.next() {
+        let Some(word) = terminator(command) else { continue };
+        if command.trim_ascii_start().starts_with('#') || last_seen.get(word).is_none_or(|&last| last <= offset) {
+            continue;
         }
+        let end = lines.find(|(_, line)| line.trim_ascii() == word).map_or(text.len(), |(end, _)| end);
+        found.push(HereDocument { command, body: offset + command.len()..end });
     }
     found
 }

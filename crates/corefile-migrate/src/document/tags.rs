@@ -30,7 +30,7 @@ const RECORD_FIELDS: &[&str] = &[
     ".Var",
 ];
 
-/// A longer tag is not looked for, and after this many openers without a closer none is.
+/// A longer tag is not read, and after this many openers without a closer none is. [`Tags::unread_from`] tells of both.
 const LONGEST_TAG: usize = 4096;
 const MAX_MISSES: usize = 200;
 
@@ -52,6 +52,10 @@ pub fn may_be_templated(text: &str) -> bool {
 pub struct Tags<'a> {
     text: &'a str,
     misses: usize,
+    /// For each closer, the first opener that did not meet it in time.
+    unclosed: Vec<(usize, &'static str)>,
+    /// The first opener that was passed over after too many misses.
+    passed_over: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -76,7 +80,15 @@ pub enum Control {
 
 impl<'a> Tags<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, misses: 0 }
+        Self { text, misses: 0, unclosed: Vec::new(), passed_over: None }
+    }
+
+    /// Where the first tag may start that was left unread to keep the work linear.
+    pub fn unread_from(&self) -> Option<usize> {
+        let closes_later = |&&(offset, close): &&(usize, &str)| {
+            tag_length(&self.text.as_bytes()[offset..], close.as_bytes(), true).is_some()
+        };
+        self.unclosed.iter().find(closes_later).map(|&(offset, _)| offset).or(self.passed_over)
     }
 
     /// The tags of the line that starts at `offset` as one, if the line holds nothing else.
@@ -108,13 +120,21 @@ impl<'a> Tags<'a> {
 
     /// The tag that starts at `offset`.
     pub fn at(&mut self, offset: usize) -> Option<Tag> {
-        let bytes = self.text.as_bytes().get(offset..).filter(|_| self.misses < MAX_MISSES)?;
+        let bytes = self.text.as_bytes().get(offset..)?;
         let start = bytes.get(..2).filter(|start| b"{$%<".contains(&start[0]))?;
         let &(open, close) = DELIMITERS.iter().find(|(open, _)| open.as_bytes() == start)?;
+        if self.misses >= MAX_MISSES {
+            self.passed_over.get_or_insert(offset);
+            return None;
+        }
         let comment =
             open == "{#" || bytes[2..].trim_ascii_start().starts_with(b"/*") || bytes[2..].starts_with(b"- /*");
         let Some(length) = tag_length(&bytes[..bytes.len().min(LONGEST_TAG)], close.as_bytes(), comment) else {
             self.misses += 1;
+            let reaches_limit = close.len() > 1 || !bytes[..bytes.len().min(LONGEST_TAG)].contains(&b'\n');
+            if reaches_limit && self.unclosed.iter().all(|&(_, known)| known != close) {
+                self.unclosed.push((offset, close));
+            }
             return None;
         };
         let inside = &self.text[offset + 2..offset + length - close.len()];

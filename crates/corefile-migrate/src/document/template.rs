@@ -20,6 +20,8 @@ pub struct Masked {
     pub masks: Vec<Mask>,
     /// Some lines were hidden as comments, or may not appear.
     pub conditional: bool,
+    /// From this offset on, some tags may not be hidden.
+    pub unread_from: Option<usize>,
 }
 
 /// Which branches of a condition stay visible.
@@ -40,7 +42,7 @@ pub fn mask(text: &str, branches: Branches) -> Option<Masked> {
     if !may_be_templated(text) {
         return None;
     }
-    let mut masked = Masked { derived: Derived::default(), masks: Vec::new(), conditional: false };
+    let mut masked = Masked { derived: Derived::default(), masks: Vec::new(), conditional: false, unread_from: None };
     let (bytes, mut tags) = (text.as_bytes(), Tags::new(text));
     let (mut at, mut copied, mut depth) = (bom(text), 0, 0_usize);
     let (mut starts_line, mut starts_word, mut quoted, mut in_record) = (true, true, false, false);
@@ -94,7 +96,8 @@ pub fn mask(text: &str, branches: Branches) -> Option<Masked> {
         (at, starts_line, starts_word) = (next, byte == b'\n' && !quoted, byte.is_ascii_whitespace());
     }
     masked.derived.copy(text, copied..text.len());
-    (!masked.masks.is_empty()).then_some(masked)
+    masked.unread_from = tags.unread_from();
+    (!masked.masks.is_empty() || masked.unread_from.is_some()).then_some(masked)
 }
 
 /// `text` with each mask replaced by what it stands for in `original`.

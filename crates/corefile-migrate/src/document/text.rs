@@ -1,8 +1,8 @@
-//! Small questions about lines, and the one sort that this module's tables share.
+//! Small questions about lines.
+
+use std::cmp::Reverse;
 
 use corefile_syntax::Edit;
-
-pub use crate::sort::sorted;
 
 /// Characters without width that editors and web pages leave behind.
 pub const INVISIBLE: [char; 3] = ['\u{200b}', '\u{2060}', '\u{feff}'];
@@ -59,18 +59,8 @@ pub fn contains_any(text: &str, parts: &[&str]) -> bool {
 }
 
 /// `edits` in order. One that lies within another is dropped, and so is the repeat of one.
-pub fn in_order(edits: Vec<Edit>) -> Vec<Edit> {
-    let key = |index: usize| {
-        let span = &edits[index].span;
-        (span.start, !span.is_empty(), usize::MAX - span.end)
-    };
-    let mut ordered: Vec<Edit> = Vec::with_capacity(edits.len());
-    for index in sorted(edits.len(), &|a, b| key(a).cmp(&key(b))) {
-        let edit = &edits[index];
-        let covers = |last: &Edit| last == edit || (edit.span.start < last.span.end && edit.span.end <= last.span.end);
-        if !ordered.last().is_some_and(covers) {
-            ordered.push(edit.clone());
-        }
-    }
-    ordered
+pub fn in_order(mut edits: Vec<Edit>) -> Vec<Edit> {
+    edits.sort_by_key(|edit| (edit.span.start, !edit.span.is_empty(), Reverse(edit.span.end)));
+    edits.dedup_by(|edit, last| edit == last || edit.span.start < last.span.end && edit.span.end <= last.span.end);
+    edits
 }

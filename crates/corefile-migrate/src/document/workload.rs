@@ -1,5 +1,7 @@
 //! Finds the containers that run CoreDNS in a document, and the images that it names for them.
 
+use rustc_hash::FxHashSet;
+
 use super::helm;
 use super::layers::Layers;
 use super::yaml::{Node, Tree};
@@ -34,16 +36,15 @@ pub fn containers<'t>(tree: &'t Tree, text: &'t str) -> Vec<Container<'t>> {
     containers
 }
 
-/// Adds the names of the files that CoreDNS containers pass to `-conf`.
-pub fn conf_files(tree: &Tree, text: &str, names: &mut Vec<String>) {
+/// The names of the files that CoreDNS containers pass to `-conf`.
+pub type ConfFiles = FxHashSet<String>;
+
+pub fn conf_files(tree: &Tree, text: &str, names: &mut ConfFiles) {
     for Container { node, .. } in containers(tree, text) {
         let mut words =
             node.get("command").items().chain(node.get("args").items()).flat_map(|word| word.text().split('='));
         let path = words.by_ref().find(|word| word.trim_start_matches('-') == "conf").and(words.next());
-        let name = path.and_then(|path| path.rsplit('/').next());
-        if let Some(name) = name.filter(|name| names.len() < 16 && !names.iter().any(|known| known == name)) {
-            names.push(name.into());
-        }
+        names.extend(path.and_then(|path| path.rsplit('/').next()).map(String::from));
     }
 }
 
@@ -87,7 +88,7 @@ impl NamedImage<'_> {
 
     /// node-local-dns, which embeds CoreDNS.
     pub fn is_node_cache(reference: &str) -> bool {
-        reference.contains("node-cache")
+        reference.contains("node-cache") || reference.contains("node-local-dns")
     }
 }
 

@@ -4,6 +4,8 @@ use corefile_syntax::{Edit, apply};
 use fastrand::Rng;
 use granit_parser::{Event, Parser};
 
+use super::Task;
+use super::findings::{Consent, Files};
 use super::read::Reading;
 use super::text::lines;
 use super::yaml::scalar::{block, quoted};
@@ -22,11 +24,12 @@ const VALUES: &[&str] = &[
 /// The document after `edits` to its Corefile. Writing them verifies them too.
 fn written(document: &str, edits: &mut dyn FnMut(&str) -> Vec<Edit>) -> (String, String) {
     let options = Options::default();
-    let Reading { mut layers, parts, .. } = Reading::new(document, &options).unwrap();
+    let consent = Consent::new(Files { document, options: &options }, Task::Migrate);
+    let Reading { mut layers, parts, .. } = Reading::new(&consent).unwrap();
     let edits = edits(layers.text(parts[0].layer));
     let intended = apply(layers.text(parts[0].layer), &edits).unwrap();
     layers.edit(parts[0].layer, edits.clone());
-    let output = layers.finish(&[]).unwrap_or_else(|_| panic!("{document}\n{edits:?}")).pop();
+    let output = layers.finish(&Default::default()).unwrap_or_else(|_| panic!("{document}\n{edits:?}")).pop();
     (output.map_or(document.into(), |(_, _, output)| output), intended)
 }
 

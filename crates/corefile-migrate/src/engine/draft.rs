@@ -57,7 +57,7 @@ impl<'a> Draft<'a> {
 
     /// Applies edits, each with the place of its finding in the given text.
     pub fn apply(&mut self, mut anchored: Vec<(Edit, usize)>) -> Result<(), Error> {
-        crate::sort::by_key(&mut anchored, |(edit, _)| (edit.span.start, edit.span.end));
+        anchored.sort_by_key(|(edit, _)| (edit.span.start, edit.span.end));
         // Deleting a block and deleting its lines agree with each other. Any other overlap is a bug.
         anchored.dedup_by(|(later, _), (earlier, _)| {
             // A deletion takes the blanks after it along, unless another fix writes there.

@@ -1,21 +1,19 @@
 //! Builds the program: parses each source, and expands snippets and imports within the limits.
 
-use corefile_syntax::{self as syntax, ErrorKind, Item, MAX_NESTING, SyntaxError, Word};
+use corefile_syntax::{self as syntax, ErrorKind, Item, SyntaxError, Word, glob};
 use rustc_hash::FxHashMap;
 
+use super::growth::Growth;
 use super::program::{Line, Program, Server, Stanza, is_variable, lines};
-use super::{Job, Role};
+use super::{Imported, Job, Role};
 use crate::catalog::{self, Plugin, spans};
 use crate::check::{Effect, Key, Problem};
 use crate::error::Error;
 use crate::release::Releases;
 
-/// Imports may multiply the directives tenfold, or up to this many if that is more.
-const MAX_DIRECTIVES: usize = 100_000;
-/// The same for words, since one directive can be very long.
-const MAX_WORDS: usize = 2_000_000;
-/// CoreDNS's own limit, where it has one.
+/// CoreDNS's own limits, where it has them.
 const MAX_SNIPPET_IMPORTS: usize = 10_000;
+const MAX_FILE_IMPORTS: usize = 100_000;
 
 type Words<'a> = &'a [Word<'a>];
 type Sources<'a> = Vec<(usize, &'a Vec<Word<'a>>)>;
@@ -30,8 +28,8 @@ pub fn expand<'a>(job: &'a Job<'a>, sources: &'a [Vec<Word<'a>>]) -> Result<Prog
         reached: vec![false; sources.len()],
         root: 0,
         snippet_imports: 0,
-        limits: None,
-        imported: (0, 0),
+        earlier_file_imports: 0,
+        growth: Growth::new(sources),
     };
     let of_role = |role| sources.iter().enumerate().filter(move |(source, _)| job.sources[*source].role == role);
     for (root, words) in of_role(Role::Corefile) {
@@ -40,6 +38,7 @@ pub fn expand<'a>(job: &'a Job<'a>, sources: &'a [Vec<Word<'a>>]) -> Result<Prog
         expander.top_level(words)?;
     }
     expander.fragments(of_role(Role::Servers).collect(), of_role(Role::Directives).collect())?;
+    expander.program.words = expander.growth.finish(&mut expander.program.servers)?;
     Ok(expander.program)
 }
 
@@ -53,14 +52,15 @@ struct Expander<'a> {
     reached: Vec<bool>,
     root: usize,
     snippet_imports: usize,
-    /// Directives and words that imports may bring, once worked out, and those that they have brought.
-    limits: Option<(usize, usize)>,
-    imported: (usize, usize),
+    /// How many of the program's imports of files belong to earlier roots.
+    earlier_file_imports: usize,
+    growth: Growth<'a>,
 }
 
 impl<'a> Expander<'a> {
     fn start(&mut self, root: usize) {
         (self.root, self.snippet_imports) = (root, 0);
+        self.earlier_file_imports = self.program.file_imports.len();
         self.snippets.clear();
     }
 
@@ -164,7 +164,16 @@ impl<'a> Expander<'a> {
             .take_while(|(word, before)| word.continues(before) && !word.is("{"))
             .count();
         let (plugin, head, incomplete) = (catalog::plugin(&words[0].value), &words[..length], false);
-        let mut stanza = Stanza { plugin, words, head, import, incomplete, expanded: Vec::new(), options: Vec::new() };
+        let mut stanza = Stanza {
+            plugin,
+            words,
+            head,
+            import,
+            incomplete,
+            is_copy: false,
+            expanded: Vec::new(),
+            options: Vec::new(),
+        };
         if nested_import(words, 1).is_some() {
             self.splice(words, 1, &mut stanza)?;
             stanza.options.remove(0);
@@ -211,14 +220,14 @@ impl<'a> Expander<'a> {
         line: Line<'a>,
         mut read: impl FnMut(&mut Self, Words<'a>) -> Result<(), Error>,
     ) -> Result<bool, Error> {
-        let Some(bodies) = self.resolve(line) else { return Ok(false) };
+        let Some(bodies) = self.resolve(line)? else { return Ok(false) };
         for body in bodies {
             if !body.is_empty() && self.importing.iter().any(|open| std::ptr::eq(*open, body)) {
                 let message = format!("`{}` ends up importing itself. Delete this import.", line[1].value);
                 self.program.problems.push(Problem::said(&line[0], Effect::Refused, "import-cycle", message));
                 continue;
             }
-            self.spend(body)?;
+            self.growth.add(body, self.importing.len())?;
             self.importing.push(body);
             read(self, body)?;
             self.importing.pop();
@@ -226,7 +235,7 @@ impl<'a> Expander<'a> {
         Ok(true)
     }
 
-    fn resolve(&mut self, line: Line<'a>) -> Option<Vec<Words<'a>>> {
+    fn resolve(&mut self, line: Line<'a>) -> Result<Option<Vec<Words<'a>>>, Error> {
         let (pattern, problems) = (&*line[1].value, &mut self.program.problems);
         let mut refuse = |span| problems.push(Problem::in_span(&line[0], Effect::Refused, span));
         if let Some(&body) = self.snippets.get(pattern) {
@@ -235,19 +244,29 @@ impl<'a> Expander<'a> {
             if self.snippet_imports == MAX_SNIPPET_IMPORTS + 1 {
                 refuse(&spans::TOO_MANY_SNIPPET_IMPORTS);
             }
-            return Some(vec![body]);
+            return Ok(Some(vec![body]));
         }
-        let twice = |wildcard| pattern.matches(wildcard).count() > 1;
-        if twice('*') || twice('?') || pattern.contains('[') && pattern.contains(']') {
+        self.program.file_imports.push(&line[1]);
+        if self.program.file_imports.len() == self.earlier_file_imports + MAX_FILE_IMPORTS + 1 {
+            refuse(&spans::TOO_MANY_FILE_IMPORTS);
+        }
+        if glob::is_complex(pattern) {
             refuse(&spans::IMPORT_GLOB_REFUSED);
         }
         if pattern == "/dev/null" {
             refuse(&spans::IMPORT_EMPTY_FILE);
-            return Some(Vec::new());
+            return Ok(Some(Vec::new()));
         }
-        let Some(files) = (self.job.resolve)(line[1].file as usize, pattern) else {
-            self.program.missing.push(&line[1]);
-            return None;
+        let files = match (self.job.resolve)(line[1].file as usize, pattern)? {
+            Imported::Sources(files) => files,
+            Imported::Folder => {
+                problems.push(Problem::in_span(&line[1], Effect::Refused, &spans::IMPORT_MATCHES_FOLDER));
+                return Ok(None);
+            }
+            Imported::NotSupplied => {
+                self.program.missing.push(&line[1]);
+                return Ok(None);
+            }
         };
         for &file in &files {
             self.reached[file] = true;
@@ -255,23 +274,7 @@ impl<'a> Expander<'a> {
                 refuse(&spans::IMPORT_EMPTY_FILE);
             }
         }
-        Some(files.into_iter().map(|file| &self.sources[file][..]).collect())
-    }
-
-    fn spend(&mut self, body: Words<'a>) -> Result<(), Error> {
-        let (directives, words) = *self.limits.get_or_insert_with(|| {
-            let count =
-                |measure: fn(Words<'a>) -> usize| 10 * self.sources.iter().map(|words| measure(words)).sum::<usize>();
-            (count(|words| lines(words).count()).max(MAX_DIRECTIVES), count(<[_]>::len).max(MAX_WORDS))
-        });
-        self.imported = (self.imported.0 + lines(body).count().max(1), self.imported.1 + body.len());
-        let limit = match self.imported {
-            _ if self.importing.len() > MAX_NESTING => format!("{MAX_NESTING} levels"),
-            (count, _) if count > directives => format!("{directives} directives"),
-            (_, count) if count > words => format!("{words} words"),
-            _ => return Ok(()),
-        };
-        Err(Error::new(format!("The imports expand past the limit of {limit}.")))
+        Ok(Some(files.into_iter().map(|file| &self.sources[file][..]).collect()))
     }
 
     /// CoreDNS reads on past a lost or a spare `}`, and then trips over the next block's zone.

@@ -1,10 +1,12 @@
 //! What the engine is given and what it gives back. It sees bare Corefile texts, never the document around them.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use corefile_syntax::Edit;
 
-use crate::release::Release;
+use crate::error::Error;
+use crate::release::{Release, Releases};
 use crate::report::{Compatibility, Finding, Order};
 
 /// Opens a masked template expression: this character, a number, then [`MASK_END`].
@@ -16,12 +18,19 @@ pub const MASK_END: char = '\u{e001}';
 
 pub struct Job<'a> {
     pub sources: &'a [Source<'a>],
-    /// The sources that an import pattern in the given source matches; none if they were not supplied.
-    pub resolve: &'a dyn Fn(usize, &str) -> Option<Vec<usize>>,
+    /// What an import pattern in the given source matches.
+    pub resolve: &'a dyn Fn(usize, &str) -> Result<Imported, Error>,
     pub to: Release,
     /// Absent for a check.
     pub migration: Option<Migration<'a>>,
-    pub build: Build,
+}
+
+pub enum Imported {
+    /// In the order in which CoreDNS reads them.
+    Sources(Vec<usize>),
+    /// Among the matches is a folder, which CoreDNS refuses to import.
+    Folder,
+    NotSupplied,
 }
 
 pub struct Migration<'a> {
@@ -39,6 +48,10 @@ pub struct Source<'a> {
     pub role: Role,
     /// Template conditions or loops were masked as comments, so not all lines appear together.
     pub conditional: bool,
+    /// A template language reads the text before CoreDNS does.
+    pub templated: bool,
+    /// The build that runs it, if it is a Corefile.
+    pub build: Build,
 }
 
 /// How a source is read when nothing imports it.
@@ -54,13 +67,22 @@ pub enum Role {
     Other,
 }
 
-/// What is known of the plugins in the target's binary.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What is known of the plugins in the binary that runs a Corefile.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Build {
     Unknown,
     Stock,
-    /// Only these stock plugins, as in node-local-dns.
-    Subset(&'static [&'static str]),
+    /// Only some stock plugins, as in node-local-dns: those that it has on each release.
+    Subset(Rc<[(Releases, &'static [&'static str])]>),
+}
+
+impl Build {
+    /// The releases on which this build is known to leave the plugin out.
+    pub fn lacks(&self, plugin: &str) -> Releases {
+        let Self::Subset(builds) = self else { return Releases::NONE };
+        let lacking = builds.iter().filter(|(_, plugins)| !plugins.contains(&plugin));
+        lacking.fold(Releases::NONE, |all, &(releases, _)| all | releases)
+    }
 }
 
 /// Bytes of a source as it was given.
@@ -80,6 +102,8 @@ pub struct Outcome {
     pub order: Option<Order>,
     /// Each as the importing source and the pattern.
     pub missing_imports: Vec<(usize, String)>,
+    /// The same for every import of files, answered or not.
+    pub file_imports: Vec<(usize, String)>,
     /// The stock plugins that the output uses.
     pub plugins: Vec<&'static str>,
     /// The lowest port that the output serves DNS on.

@@ -8,11 +8,20 @@ use super::{Draft, Note, Place};
 use crate::release::Releases;
 use crate::report::{Finding, Severity};
 
+/// A network can be written out as 128 zones, and a split copies lines.
+pub const MAX_WRITTEN_BYTES: usize = 16 << 20;
+
 #[derive(Default)]
 pub struct Ledger {
     pub notes: Vec<Note>,
     /// Releases that start with the edits so far, but answer differently.
     pub differs_on: Releases,
+    /// The bytes that applied fixes have written.
+    pub written: usize,
+    /// The codes of optional fixes that are not to be applied unasked, since the target would then not start.
+    pub held_back: Vec<&'static str>,
+    /// The codes of optional fixes that were applied unasked.
+    pub optional: Vec<&'static str>,
     /// The notes at each source and offset.
     at: FxHashMap<(usize, usize), SmallVec<[u32; 4]>>,
     /// The repair that was due at each line but not made. It speaks for that line's problems.
@@ -20,6 +29,11 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    /// Whether the fixes have written too much for the run to go on.
+    pub fn is_overgrown(&self) -> bool {
+        self.written > MAX_WRITTEN_BYTES
+    }
+
     /// The index of the note with this code at this place.
     pub fn find(&self, place: &Place, code: &str) -> Option<usize> {
         self.at.get(&key(place))?.iter().map(|&note| note as usize).find(|&note| self.notes[note].finding.code == code)

@@ -17,6 +17,10 @@ pub struct Program<'a> {
     pub problems: Vec<Problem<'a>>,
     /// The pattern of each import that no source answers.
     pub missing: Vec<&'a Word<'a>>,
+    /// The pattern of each import of files, answered or not.
+    pub file_imports: Vec<&'a Word<'a>>,
+    /// How many words it has, with those that imports bring.
+    pub words: usize,
     /// There is a syntax error, so nothing may be edited.
     pub broken: bool,
 }
@@ -52,6 +56,8 @@ pub struct Stanza<'a> {
     pub options: Vec<Line<'a>>,
     /// The server block's own `import` line, if that brought the stanza.
     pub import: Option<Line<'a>>,
+    /// An earlier block with the same plugins imports it too, so all that can be said of it was said there.
+    pub is_copy: bool,
     pub incomplete: bool,
 }
 

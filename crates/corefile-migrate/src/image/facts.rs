@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use semver::Version;
 
 use super::reference::Reference;
+use crate::engine::Build;
 use crate::release::{Release, Releases};
 
 crate::cluster::tables::image_tables!();
@@ -92,6 +93,30 @@ pub(crate) fn node_local_release(tag: &Version) -> Option<Release> {
 pub(crate) fn node_local_plugins(tag: Option<&Version>) -> &'static [&'static str] {
     let row = NODE_LOCAL_COUNTS.iter().rfind(|(since, _)| tag.is_some_and(|tag| version_of(*since) <= *tag));
     row.map_or(NODE_LOCAL_PLUGINS, |&(_, count)| &NODE_LOCAL_PLUGINS[..count])
+}
+
+/// node-local-dns on each release: the newest tag that holds it or an older one, or else the tag that is `running`.
+pub(crate) fn node_local_build(running: Option<(Release, &Version)>) -> Build {
+    let plugins_on = |release: Release| {
+        let newest = NODE_LOCAL_TAGS.iter().filter(|row| row.coredns <= release).max_by_key(|row| row.coredns);
+        match running {
+            Some((held, tag)) if held == release => node_local_plugins(Some(tag)),
+            _ => node_local_plugins(Some(&version_of(newest.unwrap_or(&NODE_LOCAL_TAGS[0]).last))),
+        }
+    };
+    let mut builds: Vec<(Releases, &[&str])> = Vec::new();
+    for release in Releases::ALL.iter() {
+        match builds.last_mut() {
+            Some((releases, plugins)) if *plugins == plugins_on(release) => *releases |= release.into(),
+            _ => builds.push((release.into(), plugins_on(release))),
+        }
+    }
+    Build::Subset(builds.into())
+}
+
+/// The releases that some tag of node-local-dns holds.
+pub(crate) fn node_local_releases() -> Releases {
+    NODE_LOCAL_TAGS.iter().fold(Releases::NONE, |held, row| held | row.coredns.into())
 }
 
 /// The releases after the last one on the flat path, which kubeadm names `coredns/coredns:vX.Y.Z`.

@@ -71,7 +71,7 @@ impl<'a> Image<'a> {
 
     pub fn build(&self) -> Build {
         match self.publisher {
-            Publisher::NodeLocal => Build::Subset(node_local_plugins(self.numbers.as_ref())),
+            Publisher::NodeLocal => node_local_build(self.release().zip(self.numbers.as_ref())),
             Publisher::Kubernetes | Publisher::Hub | Publisher::Staging => Build::Stock,
             Publisher::Vendor(Vendor { v: Some(_), .. }) => Build::Stock,
             _ if self.by_digest.is_some() => Build::Stock,

@@ -47,8 +47,8 @@ pub fn inspect(reference: &str, to: Option<&str>) -> Result<ImageReport, Error> 
     (report.tag, report.digest) = (image.reference.tag.and_then(part), image.reference.digest.and_then(part));
     report.official_digest = image.reference.digest.map(|_| image.by_digest.is_some());
     report.vendor = image.vendor().map(|vendor| vendor.name);
-    if let Build::Subset(plugins) = image.build() {
-        report.plugins = Some(plugins.to_vec());
+    if let Publisher::NodeLocal = image.publisher {
+        report.plugins = Some(facts::node_local_plugins(image.numbers.as_ref()).to_vec());
     }
     report.findings = faults::findings(&image);
     if let Some(to) = to {
@@ -57,7 +57,7 @@ pub fn inspect(reference: &str, to: Option<&str>) -> Result<ImageReport, Error> 
         report.pinned = pinned;
         report.findings.extend(to.remark().into_iter().chain(findings));
     }
-    crate::sort::by_key(&mut report.findings, |finding| finding.severity);
+    report.findings.sort_by_key(|finding| finding.severity);
     Ok(report)
 }
 

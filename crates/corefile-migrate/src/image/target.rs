@@ -130,7 +130,7 @@ impl Target {
                 return self.findings.push(Finding::new("target-unverified", Info, message));
             }
             None => {
-                let held = NODE_LOCAL_TAGS.iter().fold(crate::Releases::NONE, |held, row| held | row.coredns.into());
+                let held = node_local_releases();
                 format!("No known node-local-dns holds CoreDNS {to}. Its tags hold {held}.")
             }
         };

@@ -2,7 +2,7 @@
 
 use super::{Proposal, Repairs, rules};
 use crate::catalog::{self, Plugin, Purpose, Rule, spans};
-use crate::engine::{Build, Line, Program, Server, Stanza};
+use crate::engine::{Line, Program, Server, Stanza};
 use crate::report::Grade;
 
 pub fn add<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
@@ -18,7 +18,7 @@ pub fn add<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
                 {
                     continue;
                 }
-                let wanted = migration.defaults.unwrap_or(in_cluster && !rule.risky);
+                let wanted = migration.defaults.unwrap_or(in_cluster && !rule.risky && repairs.runs_coredns(server));
                 let proposal = Proposal { wanted, ..rules::proposal(repairs, rule, plugin, stanza) };
                 match rule.add_plugin.and_then(catalog::plugin) {
                     Some(new) if has & new.bit == 0 => {
@@ -31,9 +31,7 @@ pub fn add<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
             }
         }
         // They go last in the block and oldest first, as kubeadm adds them.
-        if plugins.len() > 1 {
-            crate::sort::by_key(&mut plugins, |(plugin, ..)| plugin.releases.first());
-        }
+        plugins.sort_by_key(|(plugin, ..)| plugin.releases.first());
         plugins.drain(..).for_each(|(new, cause, proposal)| add_plugin(repairs, new.name, cause, server, proposal));
         present |= has;
     }
@@ -71,7 +69,7 @@ fn add_plugin<'a>(
     proposal: Proposal,
 ) {
     let fragment = server.keys.is_empty();
-    if fragment || matches!(repairs.job.build, Build::Subset(built_in) if !built_in.contains(&name)) {
+    if fragment || repairs.job.sources[server.root].build.lacks(name).contains(repairs.to) {
         return;
     }
     let in_block = |stanza: &Stanza<'a>| -> Line<'a> { stanza.import.unwrap_or(stanza.words) };

@@ -3,13 +3,16 @@
 use corefile_syntax::Edit;
 
 use super::{Proposal, Repairs};
-use crate::catalog::{is_domain_name, parse_cidr, spans};
-use crate::check::{Effect, Key, reverse_zones};
+use crate::catalog::{is_domain_name, spans};
+use crate::check::{Effect, Key, Network};
 use crate::engine::{Program, Server, Stanza, is_variable};
 use crate::report::{Grade, Severity};
 
 pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
     for key in Key::all(server).filter(|key| !is_variable(key.zone)) {
+        if repairs.ledger.is_overgrown() {
+            return;
+        }
         let word = key.word;
         let written = repairs.layout(word).written(word);
         let comma = if word.value.ends_with(',') { "," } else { "" };
@@ -34,16 +37,16 @@ pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
                 let proposal = Proposal::of_span(&spans::LEADING_DOT_REFUSED, Grade::Manual);
                 repairs.offer(word, proposal, respell(&[zone.into()]));
             }
-        } else if let Some((ip, bits)) = parse_cidr(key.zone) {
+        } else if let Some(network) = Network::parse(key.zone) {
             let expanding = spans::EXPANDED_NETWORKS.releases;
-            let zones = reverse_zones(ip, bits);
+            let zones = || network.zones().map(|zone| zone.to_string()).collect::<Vec<_>>();
             let unwritable = key.zone.starts_with([':', '0'])
-                && ip.is_ipv6()
+                && network.is_ipv6()
                 && spans::NETWORK_KEY_REFUSED.releases.contains(repairs.to);
             if unwritable {
-                repairs.offer(word, Proposal::of_span(&spans::NETWORK_KEY_REFUSED, Grade::Safe), respell(&zones));
-            } else if zones.len() > 1 && crosses(expanding) && !expanding.contains(repairs.to) {
-                repairs.offer(word, Proposal::of_span(&spans::NETWORK_KEY_SPELLED_OUT, Grade::Safe), respell(&zones));
+                repairs.offer(word, Proposal::of_span(&spans::NETWORK_KEY_REFUSED, Grade::Safe), respell(&zones()));
+            } else if network.zones().len() > 1 && crosses(expanding) && !expanding.contains(repairs.to) {
+                repairs.offer(word, Proposal::of_span(&spans::NETWORK_KEY_SPELLED_OUT, Grade::Safe), respell(&zones()));
             }
         } else if key.zone.bytes().any(|byte| byte.is_ascii_uppercase()) && crosses(spans::LOWERCASED_KEYS.releases) {
             if !spans::LOWERCASED_KEYS.releases.contains(repairs.to) {

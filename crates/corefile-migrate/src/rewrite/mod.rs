@@ -25,8 +25,11 @@ use rustc_hash::FxHashSet;
 
 use crate::catalog::{self, Plugin};
 use crate::check::Checked;
-use crate::engine::{Draft, Job, Ledger, Program, Server, Stanza, place_of};
+use crate::engine::{Build, Draft, Job, Ledger, Program, Server, Stanza, place_of};
 use crate::release::Release;
+
+/// A repair that copies lines is left to the user past this, since its output grows faster than its input.
+const MAX_COPIED_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Phase {
@@ -95,6 +98,9 @@ impl<'r, 'a> Repairs<'r, 'a> {
 
     /// Rewrites that span stanzas go first, and leave the rest of the block to the next round.
     fn lines(&mut self, server: &Server<'a>) {
+        if self.ledger.is_overgrown() {
+            return;
+        }
         keys::repair(self, server);
         if server.keys.iter().any(|key| self.edited_this_round(key))
             || repeats::repair(self, server)
@@ -105,12 +111,13 @@ impl<'r, 'a> Repairs<'r, 'a> {
         {
             return;
         }
-        for stanza in &server.stanzas {
-            self.stanza(stanza, server);
+        let nesting = transfer::Nesting::new(server);
+        for stanza in server.stanzas.iter().filter(|stanza| !stanza.is_copy) {
+            self.stanza(stanza, server, &nesting);
         }
     }
 
-    fn stanza(&mut self, stanza: &Stanza<'a>, server: &Server<'a>) {
+    fn stanza(&mut self, stanza: &Stanza<'a>, server: &Server<'a>, nesting: &transfer::Nesting) {
         let Some(plugin) = stanza.plugin else { return };
         let settled = reverse::repair(self, stanza, server)
             || networks::repair(self, plugin, stanza)
@@ -118,7 +125,7 @@ impl<'r, 'a> Repairs<'r, 'a> {
             || rules::repair_head(self, plugin, stanza, server)
             || drop::stanza(self, plugin, stanza)
             || drop::second_listener(self, plugin, stanza, server)
-            || transfer::up(self, plugin, stanza, server)
+            || transfer::up(self, plugin, stanza, server, nesting)
             || repeats::exceptions(self, plugin, stanza);
         if !settled && !stanza.options.is_empty() {
             let mut block = drop::Block::new(stanza);
@@ -129,6 +136,11 @@ impl<'r, 'a> Repairs<'r, 'a> {
 
     fn layout(&self, word: &Word) -> Layout<'r> {
         Layout(&self.drafts[word.file as usize].text)
+    }
+
+    /// False for node-local-dns, which has neither CoreDNS's image nor kubeadm's defaults.
+    fn runs_coredns(&self, server: &Server) -> bool {
+        !matches!(self.job.sources[server.root].build, Build::Subset(_))
     }
 
     fn wrote(&self, stanza: &Stanza) -> bool {

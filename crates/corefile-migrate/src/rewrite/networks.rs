@@ -4,8 +4,8 @@
 use corefile_syntax::{Edit, Word};
 
 use super::{Proposal, Repairs};
-use crate::catalog::{Plugin, parse_cidr, spans};
-use crate::check::{older_reverse_zone, reverse_zones};
+use crate::catalog::{Plugin, spans};
+use crate::check::Network;
 use crate::engine::Stanza;
 use crate::report::{Grade, Severity};
 
@@ -31,24 +31,26 @@ pub fn repair(repairs: &mut Repairs, plugin: &'static Plugin, stanza: &Stanza) -
 
 /// `alone` means that the plugin takes one zone there, and of several uses the first.
 fn network(repairs: &mut Repairs, plugin: &'static Plugin, word: &Word, alone: bool) -> bool {
-    let Some((ip, bits)) = parse_cidr(&word.value) else { return false };
-    let mut newer = reverse_zones(ip, bits);
-    if newer.len() == 1 {
+    let Some(network) = Network::parse(&word.value) else { return false };
+    if network.zones().len() == 1 || repairs.ledger.is_overgrown() {
         return false;
     }
-    newer.truncate(if alone { 1 } else { usize::MAX });
-    let (span, older) = (&spans::NETWORK_READ_DIFFERENTLY, older_reverse_zone(ip, bits));
+    let span = &spans::NETWORK_READ_DIFFERENTLY;
     let expands = span.releases.contains(repairs.to);
     if repairs.from.is_none_or(|from| span.releases.contains(from) == expands) {
         if alone && expands {
             let proposal = Proposal::of_span(&spans::NETWORK_CUT_SHORT, Grade::Optional).about(plugin.name, None);
-            repairs.tell(word, proposal.adding(&format!("That is `{}`.", newer[0])), Severity::Warning);
+            repairs.tell(word, proposal.adding(&format!("That is `{}`.", network.first_zone())), Severity::Warning);
         }
         return false;
     }
     // In a list, the newer reading is the network as written, which is most likely what was meant.
     let grade = if expands && !alone { Grade::Optional } else { Grade::Safe };
-    let zones = if expands { older } else { newer.join(" ") };
+    let zones = match (expands, alone) {
+        (true, _) => network.older_zone().to_string(),
+        (false, true) => network.first_zone().to_string(),
+        (false, false) => network.zones().map(|zone| zone.to_string()).collect::<Vec<_>>().join(" "),
+    };
     let first = zones.split(' ').next().unwrap_or_default();
     let remedy =
         format!("Its zones as the source reads them, starting with `{first}`, mean the same in every release.");

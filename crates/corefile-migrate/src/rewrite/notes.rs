@@ -12,7 +12,7 @@ pub fn add<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
     // What holds for a plugin wherever it stands is said once, at its first use.
     let mut said = FxHashSet::default();
     for server in &program.servers {
-        for (stanza, plugin) in server.stock() {
+        for (stanza, plugin) in server.stock().filter(|(stanza, _)| !stanza.is_copy) {
             let notes = plugin.rules.iter().filter(|rule| matches!(rule.purpose, Purpose::Note | Purpose::Warning));
             // A stanza that this migration wrote has no past on the source to compare with.
             let new = repairs.wrote(stanza);
@@ -46,7 +46,8 @@ fn readiness<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
 
 fn image<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
     let (Some(from), to) = (repairs.from, repairs.to) else { return };
-    let Some(key) = program.servers.iter().flat_map(Key::all).next() else { return };
+    let stock = program.servers.iter().filter(|server| repairs.runs_coredns(server));
+    let Some(key) = stock.flat_map(Key::all).next() else { return };
     let mut entering = |span: &'static Span, severity, also: bool| {
         if also && span.releases.contains(to) && !span.releases.contains(from) {
             repairs.tell(key.word, Proposal::of_span(span, Grade::Optional), severity);

@@ -77,20 +77,43 @@ impl Repairs<'_, '_> {
             }
             None => {
                 let changes = edits.iter().map(|(edit, _)| Place { source, span: draft.origin(edit.span.clone()) });
+                let proposal = self.with_cautions(proposal, source, &edits);
                 self.decide(place, proposal, changes.collect())
             }
         };
         if applied {
+            self.ledger.written += edits.iter().map(|(edit, _)| edit.text.len()).sum::<usize>();
             self.edited.insert((source, at.span().start));
             self.edits[source].extend(edits.into_iter().map(|(edit, word)| (edit, draft.origin(word.span()).start)));
         }
         applied
     }
 
+    /// Turns a fix into an offer where applying it unasked would do harm.
+    fn with_cautions(&self, proposal: Proposal, source: usize, edits: &[(Edit, &Word)]) -> Proposal {
+        if proposal.wanted && proposal.grade == Grade::Optional && self.ledger.held_back.contains(&proposal.code) {
+            let reason = format!("It was not applied, because the file would then not start on {}.", self.to);
+            return Proposal { wanted: false, ..proposal.adding(&reason) };
+        }
+        if self.job.sources[source].templated {
+            let tags = |text: &str| text.matches("{{").count();
+            let removed: usize = edits.iter().map(|(edit, _)| tags(&self.drafts[source].text[edit.span.clone()])).sum();
+            if edits.iter().map(|(edit, _)| tags(&edit.text)).sum::<usize>() > removed {
+                let reason = "The new lines hold `{{ }}`, which this file's own template would try to fill in. \
+                              If you accept, escape them so that they reach CoreDNS as they are.";
+                return Proposal { grade: Grade::Manual, wanted: false, ..proposal.adding(reason) };
+            }
+        }
+        proposal
+    }
+
     fn decide(&mut self, place: Place, proposal: Proposal, changes: Vec<Place>) -> bool {
         let Proposal { code, grade, wanted, differs_on, .. } = proposal;
-        let applied =
-            self.job.migration.as_ref().is_some_and(|migration| (migration.choice)(code, &place).unwrap_or(wanted));
+        let choice = self.job.migration.as_ref().map_or(Some(false), |migration| (migration.choice)(code, &place));
+        let applied = choice.unwrap_or(wanted);
+        if choice.is_none() && wanted && grade == Grade::Optional && !self.ledger.optional.contains(&code) {
+            self.ledger.optional.push(code);
+        }
         let severity = match grade {
             Grade::Optional => Severity::Info,
             Grade::Safe if applied || self.from.is_none() => Severity::Info,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::routes::{Route, in_source_order};
 use super::rules::SHARED;
-use super::{Proposal, Repairs};
+use super::{MAX_COPIED_BYTES, Proposal, Repairs};
 use crate::catalog::spans;
 use crate::engine::{Line, Server, Stanza};
 use crate::report::Grade;
@@ -137,20 +137,29 @@ pub fn let_grpc_through<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) 
             .named(name)
             .filter(|stanza| repairs.replaced(stanza).is_some())
             .filter_map(Route::new)
-            .take(100)
             .collect::<Vec<_>>()
     };
     let (forwards, grpcs) = (renamed("forward"), renamed("grpc"));
-    let mut edited = false;
+    let mut inside = FxHashMap::<&str, Vec<&Route>>::default();
+    for grpc in &grpcs {
+        grpc.zone.ancestors().skip(1).for_each(|around| inside.entry(around).or_default().push(grpc));
+    }
+    let (mut edited, mut copied) = (false, 0);
     for forward in &forwards {
-        let hidden = grpcs.iter().filter(|grpc| grpc.zone != forward.zone && forward.takes(&grpc.zone));
+        let (at, layout) = (forward.stanza.name(), repairs.layout(forward.stanza.name()));
+        let proposal = Proposal::of_span(&spans::GRPC_ZONE_EXCEPTED, Grade::Safe).about("proxy", None);
+        let Some(narrower) = inside.get(&*forward.zone.0) else { continue };
+        if copied > MAX_COPIED_BYTES {
+            repairs.decline(at, proposal, "There are too many such zones to list here. Add `except` by hand.");
+            continue;
+        }
+        copied += narrower.iter().map(|grpc| grpc.zone.0.len()).sum::<usize>();
+        let hidden = narrower.iter().filter(|grpc| forward.takes(&grpc.zone));
         let zones: String =
             hidden.flat_map(|grpc| [" ", repairs.layout(grpc.stanza.name()).written(&grpc.stanza.args()[0])]).collect();
         if zones.is_empty() {
             continue;
         }
-        let (at, layout) = (forward.stanza.name(), repairs.layout(forward.stanza.name()));
-        let proposal = Proposal::of_span(&spans::GRPC_ZONE_EXCEPTED, Grade::Safe).about("proxy", None);
         let edits = match forward.stanza.lines("except").next_back() {
             Some(line) => Some(vec![Edit::insert(line[line.len() - 1].span().end, zones)]),
             None => layout.add_options(forward.stanza, &[format!("except{zones}")]),

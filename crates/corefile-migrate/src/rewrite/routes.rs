@@ -1,17 +1,20 @@
 //! Works out which upstream line answers which names, for the rewrites that must keep that the same.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::served::Served;
 use super::{Proposal, Repairs, keys, reorder, split};
-use crate::catalog::{Split, is_domain_name, parse_cidr, spans};
-use crate::check::{Key, reverse_zones};
+use crate::catalog::{Split, is_domain_name, spans};
+use crate::check::{Key, Network};
 use crate::engine::{Program, Server, Stanza, is_variable};
 use crate::report::{Grade, Severity};
 
 pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
     let mut served = None;
     for server in &program.servers {
+        if repairs.ledger.is_overgrown() {
+            return;
+        }
         if server.conditional {
             reorder::leave_templated(repairs, server);
             continue;
@@ -43,8 +46,8 @@ pub struct Zone(pub String);
 impl Zone {
     /// None for a variable, a malformed name, or a network that is more than one zone.
     pub fn new(text: &str) -> Option<Self> {
-        if let Some((ip, bits)) = parse_cidr(text) {
-            return <[String; 1]>::try_from(reverse_zones(ip, bits)).ok().map(|[zone]| Self(zone));
+        if let Some(network) = Network::parse(text) {
+            return (network.zones().len() == 1).then(|| Self(network.first_zone().to_string()));
         }
         let name = text.split(':').next().filter(|name| !is_variable(name) && is_domain_name(name))?;
         Some(Self(name.trim_end_matches('.').to_ascii_lowercase()))
@@ -71,12 +74,45 @@ impl Zone {
     }
 }
 
+/// Tells how a zone lies to some others, however many they are.
+#[derive(Default)]
+pub struct ZoneSet {
+    members: FxHashSet<String>,
+    /// The members and every zone around them.
+    ancestors: FxHashSet<String>,
+}
+
+impl ZoneSet {
+    pub fn new<'z>(zones: impl IntoIterator<Item = &'z Zone>) -> Self {
+        let mut set = Self::default();
+        for zone in zones {
+            set.members.insert(zone.0.clone());
+            set.ancestors.extend(zone.ancestors().map(String::from));
+        }
+        set
+    }
+
+    /// Whether `zone` is a member or lies inside one.
+    pub fn holds(&self, zone: &Zone) -> bool {
+        zone.ancestors().any(|ancestor| self.members.contains(ancestor))
+    }
+
+    /// Whether `zone` has any name in common with a member.
+    pub fn overlaps(&self, zone: &Zone) -> bool {
+        self.holds(zone) || self.ancestors.contains(&zone.0)
+    }
+}
+
 /// The zones that a stanza names, or else those of its server block. None if one can't be told.
 pub fn zones_of(stanza: &Stanza, server: &Server) -> Option<Vec<Zone>> {
     match stanza.args().get(usize::from(stanza.plugin?.split == Split::ZonesAfterFile)..)? {
-        [] => Key::all(server).map(|key| Zone::new(key.zone)).collect(),
+        [] => block_zones(server),
         words => words.iter().map(|word| Zone::new(&word.value)).collect(),
     }
+}
+
+pub fn block_zones(server: &Server) -> Option<Vec<Zone>> {
+    Key::all(server).map(|key| Zone::new(key.zone)).collect()
 }
 
 /// One `forward` or `grpc` line.
@@ -84,17 +120,18 @@ pub struct Route<'s, 'a> {
     pub stanza: &'s Stanza<'a>,
     pub zone: Zone,
     pub except: Vec<Zone>,
+    excepted: ZoneSet,
 }
 
 impl<'s, 'a> Route<'s, 'a> {
     pub fn new(stanza: &'s Stanza<'a>) -> Option<Self> {
         let except = stanza.lines("except").flat_map(|line| &line[1..]).map(|word| Zone::new(&word.value));
-        let (zone, except) = (Zone::new(&stanza.args().first()?.value)?, except.collect::<Option<_>>()?);
-        (!stanza.incomplete).then_some(Self { stanza, zone, except })
+        let (zone, except) = (Zone::new(&stanza.args().first()?.value)?, except.collect::<Option<Vec<_>>>()?);
+        (!stanza.incomplete).then(|| Self { stanza, zone, excepted: ZoneSet::new(&except), except })
     }
 
     pub fn takes(&self, name: &Zone) -> bool {
-        self.zone.holds(name) && !self.except.iter().any(|except| except.holds(name))
+        self.zone.holds(name) && !self.excepted.holds(name)
     }
 
     /// Whether some replies are passed on to the next line.
@@ -108,9 +145,7 @@ impl<'s, 'a> Route<'s, 'a> {
 /// forward goes by written order and ran before proxy, which took the longest zone first.
 pub fn in_source_order<'s, 'a>(repairs: &Repairs, name: &'s str, server: &'s Server<'a>) -> Option<Vec<Route<'s, 'a>>> {
     let mut routes: Vec<Route> = server.named(name).map(Route::new).collect::<Option<_>>()?;
-    crate::sort::by_key(&mut routes, |route| {
-        repairs.replaced(route.stanza).map(|_| std::cmp::Reverse(route.zone.depth()))
-    });
+    routes.sort_by_key(|route| repairs.replaced(route.stanza).map(|_| std::cmp::Reverse(route.zone.depth())));
     Some(routes)
 }
 
@@ -127,11 +162,8 @@ pub fn warn_of_shadows<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
     let mut first: FxHashMap<String, Route> = FxHashMap::default();
     for route in names.into_iter().flat_map(|name| server.named(name)).filter_map(Route::new) {
         let (name, plugin) = (route.stanza.name(), route.stanza.plugin.map_or("forward", |plugin| plugin.name));
-        let hides = |earlier: &&Route| {
-            earlier.except.len() < 100
-                && !earlier.except.iter().any(|except| except.holds(&route.zone) || route.zone.holds(except))
-        };
-        let shadowed = route.zone.ancestors().filter_map(|zone| first.get(zone)).any(|earlier| hides(&earlier));
+        let hides = |earlier: &Route| !earlier.excepted.overlaps(&route.zone);
+        let shadowed = route.zone.ancestors().filter_map(|zone| first.get(zone)).any(hides);
         if shadowed && repairs.checked.on_line(name, repairs.to).next().is_none() {
             repairs.tell(
                 name,

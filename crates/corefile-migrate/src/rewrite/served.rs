@@ -3,37 +3,44 @@
 use rustc_hash::FxHashMap;
 
 use super::routes::Zone;
-use crate::check::{Key, bound_addresses};
+use crate::check::{Addresses, Key, bound_addresses};
 use crate::engine::{Program, Server};
 
-/// Blocks past this many for one zone and port are not compared.
-const MAX_BLOCKS: usize = 64;
+/// Past this many blocks for one zone and port, or addresses in one block, the split is left to the user.
+const MAX_COMPARED: usize = 64;
 
-/// The blocks at each root, port and zone.
-pub struct Served<'s, 'a>(FxHashMap<(usize, Option<u16>, String), Vec<&'s Server<'a>>>);
+pub struct Served<'s, 'a> {
+    /// The blocks at each root, port and zone.
+    blocks: FxHashMap<(usize, Option<u16>, String), Vec<usize>>,
+    servers: &'s [Server<'a>],
+    addresses: Vec<Addresses<'a>>,
+}
 
 impl<'s, 'a> Served<'s, 'a> {
     pub fn new(program: &'s Program<'a>) -> Self {
-        let mut blocks = FxHashMap::<_, Vec<_>>::default();
-        for server in &program.servers {
+        let (servers, mut blocks) = (&program.servers, FxHashMap::<_, Vec<_>>::default());
+        for (index, server) in servers.iter().enumerate() {
             for (port, zone) in Key::all(server).filter_map(|key| Some((key.port(), Zone::new(key.zone)?))) {
-                blocks.entry((server.root, port, zone.0)).or_default().push(server);
+                blocks.entry((server.root, port, zone.0)).or_default().push(index);
             }
         }
-        Self(blocks)
+        Self { blocks, servers, addresses: servers.iter().map(bound_addresses).collect() }
     }
 
-    /// Whether queries for `zone` reach `server` through its key for `own`. None if only some of them do.
-    pub fn reaches(&self, zone: &Zone, own: &Zone, key: &Key, server: &Server) -> Option<bool> {
+    /// Whether queries for `zone` reach a block of `root` that is bound to `ours`, through its key for `own`.
+    /// None if only some of them do, or if that cannot be told.
+    pub fn reaches(&self, zone: &Zone, own: &Zone, key: &Key, root: usize, ours: &[&str]) -> Option<bool> {
         if !own.holds(zone) {
             return Some(false);
         }
-        let ours = bound_addresses(server);
         for name in zone.ancestors().take_while(|name| *name != own.0) {
-            let others = self.0.get(&(server.root, key.port(), name.to_owned())).map_or(&[][..], Vec::as_slice);
-            for other in (others.len() <= MAX_BLOCKS).then_some(others)? {
-                let theirs = bound_addresses(other);
-                let shared = ours.iter().filter(|address| theirs.contains(address)).count();
+            let Some(others) = self.blocks.get(&(root, key.port(), name.to_owned())) else { continue };
+            if others.len().max(ours.len()) > MAX_COMPARED {
+                return None;
+            }
+            for &index in others {
+                let (other, theirs) = (&self.servers[index], &self.addresses[index]);
+                let shared = ours.iter().filter(|address| theirs.binary_search(address).is_ok()).count();
                 match (ours.is_empty(), theirs.is_empty()) {
                     _ if other.incomplete || other.has("view") => return None,
                     (true, true) => return Some(false),

@@ -5,15 +5,14 @@ use corefile_syntax::{Edit, Word};
 use super::routes::{Route, Zone, in_source_order, zones_of};
 use super::rules::SHARED;
 use super::served::Served;
-use super::{Layout, Proposal, Repairs};
+use super::{Layout, MAX_COPIED_BYTES, Proposal, Repairs};
 use crate::catalog::{Plugin, Split};
-use crate::check::Key;
+use crate::check::{Key, bound_addresses};
 use crate::engine::{Server, Stanza};
 use crate::report::Grade;
 
-/// Past these the lines are left for the user: the work and the output grow with their product.
+/// Past this the lines are left for the user: the work and the output grow with their product.
 const MAX_ZONES: usize = 256;
-const MAX_COPIED_BYTES: usize = 1 << 20;
 
 /// Says whether it edited the block.
 pub fn repair<'a>(
@@ -90,13 +89,14 @@ fn plan<'a>(
     }
 
     // A zone needs a block when the nearest block around it would send it somewhere else.
-    crate::sort::by_key(&mut zones, |zone| zone.depth());
+    zones.sort_by_key(|zone| zone.depth());
     let mut blocks: Vec<(&Zone, usize, Vec<&Key>)> = Vec::new();
+    let addresses = bound_addresses(server);
     for zone in zones {
         let around = blocks.iter().rev().find(|block| block.0.holds(zone)).map_or(kept, |block| block.1);
         let mut reaching = Vec::new();
         for (key, own) in &keys {
-            let reaches = served.reaches(zone, own, key, server).ok_or(SHARED_ZONE)?;
+            let reaches = served.reaches(zone, own, key, server.root, &addresses).ok_or(SHARED_ZONE)?;
             reaching.extend(reaches.then_some(key));
         }
         match handler(zone) {

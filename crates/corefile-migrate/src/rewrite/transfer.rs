@@ -1,17 +1,17 @@
 //! Moves `transfer to` out of the zone plugins into the transfer plugin, and back.
 
+use std::cell::OnceCell;
+
 use corefile_syntax::Word;
+use rustc_hash::FxHashMap;
 
 use super::layout::deeper;
-use super::routes::{Zone, zones_of};
+use super::routes::{Zone, ZoneSet, block_zones, zones_of};
 use super::rules::SHARED;
-use super::{Proposal, Repairs};
+use super::{MAX_COPIED_BYTES, Proposal, Repairs};
 use crate::catalog::{Plugin, Split, spans};
 use crate::engine::{Line, Server, Stanza};
 use crate::report::Grade;
-
-/// Past this many stanzas in a block, zones are not compared with each other.
-const MAX_COMPARED: usize = 500;
 
 /// Says whether it edited the stanza.
 pub fn up<'a>(
@@ -19,6 +19,7 @@ pub fn up<'a>(
     plugin: &'static Plugin,
     stanza: &Stanza<'a>,
     server: &Server<'a>,
+    nesting: &Nesting,
 ) -> bool {
     let span = &spans::TRANSFER_OPTION_REMOVED;
     if !span.releases.contains(repairs.to) || plugin.option("transfer").is_none() {
@@ -54,7 +55,7 @@ pub fn up<'a>(
             new.insert(0, format!("{indent}transfer{zones} {{"));
             new.push([indent, "}"].concat());
             edits.push(layout.insert_after(&stanza.words[stanza.words.len() - 1], "", &new));
-            if let Some(doubt) = doubt(repairs, stanza, server) {
+            if let Some(doubt) = doubt(repairs, stanza, server, nesting) {
                 proposal = Proposal { grade: Grade::Manual, wanted: false, ..proposal.adding(doubt) };
             }
         }
@@ -67,33 +68,98 @@ pub fn up<'a>(
 }
 
 /// Why a transfer stanza for these zones would not hand out exactly what the old lines did.
-fn doubt(repairs: &Repairs, stanza: &Stanza, server: &Server) -> Option<&'static str> {
+fn doubt(repairs: &Repairs, stanza: &Stanza, server: &Server, nesting: &Nesting) -> Option<&'static str> {
     if spans::SECONDARY_HIDDEN_BY_FILE.releases.contains(repairs.to)
         && stanza.name().is("secondary")
         && server.has("file")
     {
         return Some(spans::SECONDARY_HIDDEN_BY_FILE.says);
     }
-    if server.stanzas.len() > MAX_COMPARED {
-        return Some("This block is too large to compare its zones: check that none lies inside another.");
-    }
-    let own = zones_of(stanza, server)?;
-    let peers = |stanza: &Stanza| {
-        stanza
-            .lines("transfer")
-            .filter(|line| line.len() > 2 && line[1].is("to"))
-            .flat_map(|line| &line[2..])
-            .map(|word| word.value.to_string())
-            .collect::<Vec<_>>()
-    };
-    let inside = |other: &&Stanza| {
-        zones_of(other, server).is_some_and(|zones| zones.iter().any(|zone| own.iter().any(|own| own.holds(zone))))
-    };
-    let mut others = server.stanzas.iter().filter(|other| serves_zones(other) && !std::ptr::eq(*other, stanza));
-    others.any(|other| inside(&other) && peers(other) != peers(stanza)).then_some(
+    nesting.holds_other_rules(stanza).then_some(
         "Another zone in this block lies inside these and has other rules, and the plugin would hand it out too. \
          Give that zone a server block of its own first.",
     )
+}
+
+/// Which `transfer to` rules apply inside each zone of a block. It is worked out once, when first asked.
+pub struct Nesting<'s, 'a> {
+    server: &'s Server<'a>,
+    rules: OnceCell<RulesInside<'a>>,
+}
+
+#[derive(Default)]
+struct RulesInside<'a> {
+    /// A number for each distinct list of peers.
+    numbers: FxHashMap<Vec<&'a str>, usize>,
+    by_zone: FxHashMap<String, Shared<usize>>,
+    /// The same for the block's own zones together, which many stanzas may inherit.
+    of_block: Shared<usize>,
+}
+
+/// What several values have in common.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Shared<T> {
+    #[default]
+    Nothing,
+    Same(T),
+    Differing,
+}
+
+impl<T: PartialEq> Shared<T> {
+    fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Nothing, only) | (only, Self::Nothing) => only,
+            (first, second) if first == second => first,
+            _ => Self::Differing,
+        }
+    }
+}
+
+impl<'s, 'a> Nesting<'s, 'a> {
+    pub fn new(server: &'s Server<'a>) -> Self {
+        Self { server, rules: OnceCell::new() }
+    }
+
+    /// Whether a zone at or inside those of `stanza` is handed out to other peers than they are.
+    fn holds_other_rules(&self, stanza: &Stanza) -> bool {
+        let rules = self.rules.get_or_init(|| RulesInside::new(self.server));
+        let inside = match inherits_zones(stanza) {
+            true => rules.of_block,
+            false => rules.inside(&zones_of(stanza, self.server).unwrap_or_default()),
+        };
+        inside == Shared::Differing
+    }
+}
+
+impl<'a> RulesInside<'a> {
+    fn new(server: &Server<'a>) -> Self {
+        let (mut rules, mut inherited) = (Self::default(), Shared::Nothing);
+        for stanza in server.stanzas.iter().filter(|stanza| serves_zones(stanza)) {
+            let lines = stanza.lines("transfer").filter(|line| line.len() > 2 && line[1].is("to"));
+            let peers = lines.flat_map(|line| &line[2..]).map(|word| &*word.value).collect();
+            let next_number = rules.numbers.len();
+            let rule = Shared::Same(*rules.numbers.entry(peers).or_insert(next_number));
+            match inherits_zones(stanza) {
+                true => inherited = inherited.and(rule),
+                false => rules.add(&zones_of(stanza, server).unwrap_or_default(), rule),
+            }
+        }
+        let own_zones = block_zones(server).unwrap_or_default();
+        rules.add(&own_zones, inherited);
+        rules.of_block = rules.inside(&own_zones);
+        rules
+    }
+
+    fn add(&mut self, zones: &[Zone], rule: Shared<usize>) {
+        for around in zones.iter().flat_map(Zone::ancestors) {
+            let known = self.by_zone.entry(around.into()).or_default();
+            *known = known.and(rule);
+        }
+    }
+
+    fn inside(&self, zones: &[Zone]) -> Shared<usize> {
+        zones.iter().filter_map(|zone| self.by_zone.get(&zone.0).copied()).fold(Shared::Nothing, Shared::and)
+    }
 }
 
 /// Says whether it edited the block.
@@ -131,36 +197,19 @@ pub fn down<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
 
 /// Each zone plugin that the transfer stanzas cover, with the line that it needs.
 fn moves<'s, 'a>(repairs: &Repairs, server: &'s Server<'a>) -> Result<Vec<(&'s Stanza<'a>, String)>, &'static str> {
-    const BY_HAND: &str = "Which zones it covers cannot be told here, so move its addresses by hand.";
-    if server.stanzas.len() > MAX_COMPARED || server.incomplete {
+    if server.incomplete {
         return Err(BY_HAND);
     }
-    let mut covers: Vec<(Zone, &Stanza)> = Vec::new();
-    for transfer in server.named("transfer") {
-        covers.extend(zones_of(transfer, server).ok_or(BY_HAND)?.into_iter().map(|zone| (zone, transfer)));
-    }
-    let nested = |(outer, one): &(Zone, &Stanza)| {
-        covers.iter().any(|(inner, other)| !std::ptr::eq(*one, *other) && outer.holds(inner))
-    };
-    if covers.len() > MAX_COMPARED || covers.iter().any(nested) {
-        return Err(
-            "Its zones overlap those of another `transfer`, and releases differ on which one counts. Move the addresses by hand.",
-        );
-    }
-    let mut moves = Vec::new();
+    let covers = Covers::new(server)?;
+    let (mut moves, mut copied) = (Vec::new(), 0);
+    // Many stanzas may inherit the block's zones, and the answer then hangs on their plugin alone.
+    let mut inherited = FxHashMap::default();
     for stanza in server.stanzas.iter().filter(|stanza| serves_zones(stanza)) {
-        let mut zones = zones_of(stanza, server).ok_or(BY_HAND)?;
-        // kubernetes hands out only its forward zones.
-        zones.retain(|zone| !stanza.name().is("kubernetes") || !zone.is_reverse());
-        let nearest = |zone: &Zone| covers.iter().find(|(cover, _)| cover.holds(zone)).map(|cover| cover.1);
-        let transfer = zones.first().and_then(nearest);
-        let partly = zones.iter().any(|zone| nearest(zone).map(|stanza| stanza.name()) != transfer.map(Stanza::name));
-        if partly || transfer.is_none() && covers.iter().any(|(cover, _)| zones.iter().any(|zone| zone.holds(cover))) {
-            return Err(
-                "It covers only some zones of a plugin, which `transfer to` cannot express. Split that plugin first.",
-            );
-        }
-        let Some(transfer) = transfer else { continue };
+        let transfer = match inherits_zones(stanza) {
+            true => *inherited.entry(&stanza.name().value).or_insert_with(|| covers.of(stanza, server)),
+            false => covers.of(stanza, server),
+        };
+        let Some(transfer) = transfer? else { continue };
         if !stanza
             .plugin
             .and_then(|plugin| plugin.option("transfer"))
@@ -170,11 +219,71 @@ fn moves<'s, 'a>(repairs: &Repairs, server: &'s Server<'a>) -> Result<Vec<(&'s S
         }
         let peers =
             transfer.lines("to").flat_map(|line| &line[1..]).flat_map(|word| [" ", repairs.layout(word).written(word)]);
-        moves.push((stanza, ["transfer to"].into_iter().chain(peers).collect()));
+        let line: String = ["transfer to"].into_iter().chain(peers).collect();
+        copied += line.len();
+        if copied > MAX_COPIED_BYTES {
+            return Err("There are too many addresses to copy into each plugin, so move them by hand.");
+        }
+        moves.push((stanza, line));
     }
     let shared =
         moves.iter().map(|moved| moved.0).chain(server.named("transfer")).any(|stanza| stanza.import.is_some());
     if shared { Err(SHARED) } else { Ok(moves) }
+}
+
+const BY_HAND: &str = "Which zones it covers cannot be told here, so move its addresses by hand.";
+
+/// The zones of a block's `transfer` stanzas.
+struct Covers<'s, 'a> {
+    stanzas: FxHashMap<String, &'s Stanza<'a>>,
+    zones: ZoneSet,
+}
+
+impl<'s, 'a> Covers<'s, 'a> {
+    fn new(server: &'s Server<'a>) -> Result<Self, &'static str> {
+        const OVERLAP: &str = "Its zones overlap those of another `transfer`, and releases differ on which one counts. \
+                               Move the addresses by hand.";
+        let (mut stanzas, mut zones) = (FxHashMap::default(), Vec::new());
+        for transfer in server.named("transfer") {
+            for zone in zones_of(transfer, server).ok_or(BY_HAND)? {
+                if stanzas.insert(zone.0.clone(), transfer).is_some_and(|other| !std::ptr::eq(other, transfer)) {
+                    return Err(OVERLAP);
+                }
+                zones.push(zone);
+            }
+        }
+        let is_nested = |zone: &Zone| {
+            let mut around = zone.ancestors().filter_map(|name| stanzas.get(name));
+            around.any(|&other| !std::ptr::eq(other, stanzas[&zone.0]))
+        };
+        if zones.iter().any(is_nested) {
+            return Err(OVERLAP);
+        }
+        Ok(Self { stanzas, zones: ZoneSet::new(&zones) })
+    }
+
+    /// The `transfer` that covers all the zones of `stanza`, or none if no `transfer` touches them.
+    fn of(&self, stanza: &Stanza, server: &Server) -> Result<Option<&'s Stanza<'a>>, &'static str> {
+        let mut zones = zones_of(stanza, server).ok_or(BY_HAND)?;
+        // kubernetes hands out only its forward zones.
+        zones.retain(|zone| !stanza.name().is("kubernetes") || !zone.is_reverse());
+        let cover = |zone: &Zone| zone.ancestors().find_map(|name| self.stanzas.get(name).copied());
+        let transfer = zones.first().and_then(cover);
+        let is_partial = match transfer {
+            Some(transfer) => !zones.iter().all(|zone| cover(zone).is_some_and(|other| std::ptr::eq(other, transfer))),
+            None => zones.iter().any(|zone| self.zones.overlaps(zone)),
+        };
+        if is_partial {
+            return Err(
+                "It covers only some zones of a plugin, which `transfer to` cannot express. Split that plugin first.",
+            );
+        }
+        Ok(transfer)
+    }
+}
+
+fn inherits_zones(stanza: &Stanza) -> bool {
+    stanza.plugin.is_some_and(|plugin| zone_words(plugin, stanza).is_empty())
 }
 
 fn serves_zones(stanza: &Stanza) -> bool {

@@ -102,3 +102,32 @@ fn mangled_documents_get_an_answer() {
         }
     }
 }
+
+#[test]
+fn what_is_too_deep_or_too_long_to_read_makes_the_verdict_unknown() {
+    let nest = |inner: String, _| format!("values: |\n  {}\n", inner.replace('\n', "\n  "));
+    let nested = (0..6).fold(CONFIG_MAP.to_owned(), nest) + "---\n" + CONFIG_MAP;
+    let long_tag = format!(". {{\n  log {{{{ {} }}}}\n}}\n", "x".repeat(5000));
+    let open_tags = format!(". {{\n  log {}\n  log ${{NAME}}\n}}\n", "$(a ".repeat(300));
+    for (text, code) in
+        [(nested, "check-incomplete"), (long_tag, "template-unreadable"), (open_tags, "template-unreadable")]
+    {
+        let report = check(&text, &Options::default()).unwrap();
+        assert_eq!(report.verdict, Verdict::Unknown, "{text}");
+        assert!(report.findings.iter().any(|finding| finding.code == code), "{text}");
+    }
+}
+
+#[test]
+fn a_key_that_is_not_mounted_is_found_among_many() {
+    let times = |text: &dyn Fn(usize) -> String| (0..100).map(text).collect::<String>();
+    let text = format!(
+        "metadata: {{name: dns}}\ndata:\n  Corefile: |\n    import *.zone\n{}---\n\
+         containers: [{{name: coredns}}]\nvolumes:\n{}- configMap:\n    name: dns\n    items:\n{}",
+        times(&|index| format!("  {index:03}.zone: z{index}\n")) + "  last.zone: z\n",
+        times(&|index| format!("- configMap: {{name: other{index}}}\n")),
+        times(&|index| format!("    - key: {index:03}.zone\n")),
+    );
+    let report = check(&text, &Options::default()).unwrap();
+    assert!(report.findings.iter().any(|it| it.code == "import-not-mounted" && it.message.contains("`last.zone`")));
+}

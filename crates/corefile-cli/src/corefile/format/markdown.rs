@@ -2,20 +2,22 @@
 
 use std::io::{self, Write};
 
+use super::diff::Diffs;
 use crate::files::{Entry, Judged};
 use crate::output::printable;
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
+    let mut diffs = Diffs::default();
     for Entry { name, result } in entries {
         match result {
-            Ok(judged) => section(name, judged, out)?,
+            Ok(judged) => section(name, judged, &diffs.for_reading(judged), out)?,
             Err(why) => writeln!(out, "## {}: error\n\n{}\n", escape(name), inline(why))?,
         }
     }
     Ok(())
 }
 
-fn section(name: &str, judged: &Judged, out: &mut impl Write) -> io::Result<()> {
+fn section(name: &str, judged: &Judged, diff: &str, out: &mut impl Write) -> io::Result<()> {
     let report = &judged.report;
     writeln!(out, "## {}: {}\n", escape(name), super::verdict(report))?;
     if let Some(order) = report.order {
@@ -31,7 +33,6 @@ fn section(name: &str, judged: &Judged, out: &mut impl Write) -> io::Result<()> 
         }
         writeln!(out)?;
     }
-    let diff = super::diff::unified(judged);
     if !diff.is_empty() {
         let longest_run = diff.split(|character| character != '`').map(str::len).max().unwrap_or(0);
         let fence = "`".repeat(longest_run.max(2) + 1);

@@ -7,17 +7,20 @@ use super::{is_name_char, past};
 const FUNCTIONS: &str =
     "and call html index slice js len not or print printf println urlquery eq ge gt le lt ne parseInt";
 const SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
-/// Deeper parentheses are refused here, to bound the recursion.
+/// Deeper parentheses are not followed, to bound the recursion.
 const MAX_DEPTH: usize = 100;
 
 /// None if no release parses the template. Otherwise whether it uses `feature`: a function, `break`, `else-with`,
-/// `assignment`, `new-number`, or a `line-end` inside an action.
+/// `assignment`, `new-number`, a `line-end` inside an action, or parentheses `too-deep` to follow.
 pub fn template_uses(text: &str, feature: &str) -> Option<bool> {
     let (blocks, declared, variables) = Default::default();
-    let mut reader = Reader { rest: text, feature, used: false, blocks, declared, variables };
+    let mut reader =
+        Reader { rest: text, feature, used: false, too_deep: false, ranges: 0, blocks, declared, variables };
     while let Some(action) = past(reader.rest, "{{") {
         reader.rest = action.strip_prefix('-').and_then(|rest| rest.strip_prefix(SPACE)).unwrap_or(action);
-        reader.action()?;
+        if reader.action().is_none() {
+            return reader.too_deep.then_some(feature == "too-deep");
+        }
     }
     reader.blocks.is_empty().then_some(reader.used)
 }
@@ -26,6 +29,9 @@ struct Reader<'a> {
     rest: &'a str,
     feature: &'a str,
     used: bool,
+    too_deep: bool,
+    /// How many of `blocks` are a `range`.
+    ranges: usize,
     /// The keyword of each block that has not met its `end`, or `else`, and how many variables were declared before it.
     blocks: Vec<(&'a str, usize)>,
     declared: Vec<&'a str>,
@@ -46,25 +52,33 @@ impl<'a> Reader<'a> {
         match self.name() {
             keyword @ ("if" | "range" | "with") => {
                 self.blocks.push((keyword, self.declared.len()));
+                self.ranges += usize::from(keyword == "range");
                 self.pipeline(keyword == "range", 0)?;
             }
             "else" => {
                 self.space();
                 let (keyword, open) = (self.name(), &mut self.blocks.last_mut()?.0);
                 match keyword {
-                    "" if matches!(*open, "if" | "range" | "with") => *open = "else",
+                    "" if matches!(*open, "if" | "range" | "with") => {
+                        self.ranges -= usize::from(*open == "range");
+                        *open = "else";
+                    }
                     "if" | "with" if keyword == *open => self.pipeline(false, 0)?,
                     _ => return None,
                 }
                 self.note(if keyword == "with" { "else-with" } else { "else" });
             }
             "end" => {
-                for name in self.declared.split_off(self.blocks.pop()?.1) {
+                let (keyword, declared) = self.blocks.pop()?;
+                self.ranges -= usize::from(keyword == "range");
+                for name in self.declared.split_off(declared) {
                     *self.variables.get_mut(name)? -= 1;
                 }
             }
             "break" | "continue" => {
-                self.blocks.iter().rev().take(MAX_DEPTH).find(|block| block.0 == "range")?;
+                if self.ranges == 0 {
+                    return None;
+                }
                 self.note("break");
             }
             keyword @ ("define" | "block" | "template") => {
@@ -144,7 +158,11 @@ impl<'a> Reader<'a> {
             quote @ ('"' | '\'') => self.string(quote).map(|()| true)?,
             '(' => {
                 self.eat("(");
-                (depth < MAX_DEPTH).then(|| self.pipeline(false, depth + 1))??;
+                if depth == MAX_DEPTH {
+                    self.too_deep = true;
+                    return None;
+                }
+                self.pipeline(false, depth + 1)?;
                 self.eat(")").then_some(false)?
             }
             '$' => {

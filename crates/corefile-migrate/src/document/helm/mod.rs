@@ -1,6 +1,7 @@
 //! Renders the coredns Helm chart's values as the chart does. [`write`] turns edits back into values.
 
 mod model;
+mod trace;
 mod write;
 
 use std::ops::Range;
@@ -12,6 +13,7 @@ use super::MAX_INPUT_BYTES;
 use super::map::Derived;
 use super::text::{is_blank, lines};
 use super::yaml::{Node, scalar};
+use crate::report::{Finding, Severity};
 
 /// The indentation of a `configBlock`'s lines in the rendered Corefile.
 const BLOCK_MARGIN: &str = "        ";
@@ -27,11 +29,40 @@ pub fn is_values(mapping: Node) -> bool {
     mapping.get("servers").items().any(|server| server.get("plugins").is_sequence())
 }
 
+/// Warns of the values that the chart does not render as they seem to mean.
+pub fn doubts(values: Node) -> impl Iterator<Item = (Range<usize>, Finding)> {
+    let warning = |node: Node, code, message| (node.span(), Finding::unplaced(code, Severity::Warning, message));
+    let blocks = values
+        .get("extraConfig")
+        .entries()
+        .map(|(_, config)| config.get("configBlock"))
+        .filter(|block| block.is_scalar());
+    let unused = "The chart ignores `configBlock` under `extraConfig`, and writes only the name and `parameters`. \
+                  Move the block to `servers`.";
+    let portless = "Without `port`, the chart writes the `{` right after the zone, and CoreDNS reads both as one name. \
+                    Add `port: 53`.";
+    let servers = values.get("servers").items().filter(|&server| server.is_mapping() && brace_sticks(server));
+    let servers = servers.map(move |server| warning(server, "helm-port-missing", portless));
+    blocks.map(move |block| warning(block, "helm-block-ignored", unused)).chain(servers)
+}
+
+fn has_port(server: Node) -> bool {
+    !matches!(server.get("port").text(), "" | "0" | "false")
+}
+
+/// The chart writes the space before the brace together with the port.
+fn brace_sticks(server: Node) -> bool {
+    let ends_in_space = |zone: Node| scalar::read(zone.get("zone")).text.ends_with(' ');
+    !has_port(server) && !server.get("zones").items().last().is_some_and(ends_in_space)
+}
+
 /// Aliases can make the Corefile far larger than the values, so this stops once it is past the limit.
 pub fn render(values: Node) -> Rendered {
     let mut out = Derived::at(values.span().start);
     for (name, config) in values.get("extraConfig").entries() {
-        directive(&mut out, name, config);
+        // The chart gives these no `configBlock`.
+        head(&mut out, name, config);
+        end_line(&mut out);
     }
     let mut servers = Vec::new();
     for server in values.get("servers").items() {
@@ -46,8 +77,10 @@ pub fn render(values: Node) -> Rendered {
         if out.text.len() == start {
             glue(&mut out, ".", here);
         }
-        value(&mut out, ":", server.get("port"));
-        glue(&mut out, " {\n", here);
+        if has_port(server) {
+            value(&mut out, ":", server.get("port"));
+        }
+        glue(&mut out, if brace_sticks(server) { "{\n" } else { " {\n" }, here);
         let mut plugins = Vec::new();
         for plugin in server.get("plugins").items() {
             glue(&mut out, "    ", plugin.span().start);
@@ -62,8 +95,7 @@ pub fn render(values: Node) -> Rendered {
 }
 
 fn directive(out: &mut Derived, name: Node, config: Node) {
-    value(out, "", name);
-    value(out, " ", config.get("parameters"));
+    head(out, name, config);
     let block = read(out, config.get("configBlock"));
     if !is_blank(&block.text) {
         glue(out, " {\n", block.map.start(0));
@@ -73,6 +105,15 @@ fn directive(out: &mut Derived, name: Node, config: Node) {
         }
         glue(out, if block.text.ends_with('\n') { "    }" } else { "\n    }" }, out.map.end(out.text.len()));
     }
+    end_line(out);
+}
+
+fn head(out: &mut Derived, name: Node, config: Node) {
+    value(out, "", name);
+    value(out, " ", config.get("parameters"));
+}
+
+fn end_line(out: &mut Derived) {
     glue(out, "\n", out.map.end(out.text.len()));
 }
 

@@ -2,16 +2,30 @@
 
 use std::ops::Range;
 
-use corefile_syntax::Edit;
+use corefile_syntax::{Edit, apply};
 
 use super::{Node, scalar};
-use crate::document::text::{indentation, is_blank, line_start, lines, newline, next_line};
+use crate::document::text::{in_order, indentation, is_blank, line_start, lines, newline, next_line};
 
+#[derive(Clone)]
 pub enum Value {
     Text(String),
     Number(String),
     List(Vec<Value>),
     Fields(Fields),
+    /// A line of its own among the items of a list in block style.
+    Comment(String),
+    /// An item that [`lift`] took from a list.
+    Lifted(Lifted),
+}
+
+#[derive(Clone)]
+pub struct Lifted {
+    /// The comments above it, and in flow style the one after it.
+    comments: Vec<String>,
+    /// In block style its lines from the dash on, without the list's margin.
+    text: String,
+    is_flow: bool,
 }
 
 pub type Fields = Vec<(&'static str, Value)>;
@@ -22,55 +36,143 @@ pub enum Entry {
     Keep(usize),
     /// An item, or for a mapping the fields to add.
     New(Value),
+    /// The item that has this index now goes elsewhere, and takes its comments along.
+    Lifted(usize),
 }
 
 /// Adds the edits that leave `collection` with just the entries of `plan`. Comments stay.
 pub fn rewrite(collection: Node, plan: &[Entry], edits: &mut Vec<Edit>) {
     let spans = collection.entry_spans();
-    let mut change =
-        Change { collection, kept: vec![false; spans.len()], added: vec![Vec::new(); spans.len() + 1], spans };
+    let (kept, lifted) = (vec![false; spans.len()], vec![false; spans.len()]);
+    let mut change = Change { collection, kept, lifted, added: vec![Vec::new(); spans.len() + 1], spans };
     let mut gap = 0;
     for entry in plan {
         match entry {
             &Entry::Keep(index) if index < change.kept.len() => (change.kept[index], gap) = (true, index + 1),
             Entry::Keep(_) => {}
+            &Entry::Lifted(index) => change.lifted[index] = true,
             Entry::New(value) => change.added[gap].push(value),
         }
     }
     if collection.kind().is_flow() { change.in_flow(edits) } else { change.in_block(edits) }
 }
 
+/// Copies out the items of `list` with these indexes, each with its edits made. Edits that fall elsewhere,
+/// as they do for an alias, are added to `elsewhere`.
+pub fn lift(list: Node, items: Vec<(usize, Vec<Edit>)>, elsewhere: &mut Vec<Edit>) -> Option<Vec<(usize, Value)>> {
+    let (source, spans, is_flow) = (list.source, list.entry_spans(), list.kind().is_flow());
+    let mut lifted = Vec::new();
+    for (index, edits) in items {
+        let (span, whole) = (&spans[index], with_comments(list, &spans, index));
+        let body = if is_flow { span.clone() } else { line_start(source, span.start)..whole.end };
+        let (inside, outside): (Vec<Edit>, _) =
+            edits.into_iter().partition(|edit| body.start <= edit.span.start && edit.span.end <= body.end);
+        elsewhere.extend(outside);
+        let shift = |edit: Edit| Edit::new(edit.span.start - body.start..edit.span.end - body.start, edit.text);
+        let edited = apply(&source[body.clone()], &in_order(inside.into_iter().map(shift).collect())).ok()?;
+        let margin = span.start - body.start;
+        let text = lines(&edited).map(|(_, line)| &line[indentation(line).min(margin)..]).collect::<String>();
+        let around = [whole.start..body.start, body.end..whole.end];
+        let comments = around.into_iter().flat_map(|span| list.comments(span)).map(String::from).collect();
+        lifted.push((index, Value::Lifted(Lifted { comments, text: text.replace("\r\n", "\n"), is_flow })));
+    }
+    Some(lifted)
+}
+
+/// An item's bytes, with the lines of comment just above it and the comment at its end.
+fn with_comments(list: Node, spans: &[Range<usize>], index: usize) -> Range<usize> {
+    let (source, Range { mut start, end }) = (list.source, spans[index].clone());
+    let before = source[..start].trim_end_matches([' ', '\t']);
+    if before.ends_with('\n') {
+        start = before.len();
+        let floor = index.checked_sub(1).map_or(0, |previous| spans[previous].end);
+        while start > floor {
+            let above = line_start(source, start - 1);
+            if above < floor || !source[above..start].trim_ascii_start().starts_with('#') {
+                break;
+            }
+            start = above;
+        }
+    }
+    if !list.kind().is_flow() {
+        return start..next_line(source, end);
+    }
+    let after = source[end..].trim_start_matches([' ', '\t', ',']);
+    start..if after.starts_with('#') { end + source[end..next_line(source, end)].trim_ascii_end().len() } else { end }
+}
+
 struct Change<'a> {
     collection: Node<'a>,
     spans: Vec<Range<usize>>,
     kept: Vec<bool>,
+    lifted: Vec<bool>,
     /// The new entries before the first old one, then those after each.
     added: Vec<Vec<&'a Value>>,
 }
 
 impl Change<'_> {
+    /// Rewrites what stands between two entries that stay, wherever an entry comes or goes there.
     fn in_flow(&self, edits: &mut Vec<Edit>) {
-        let Self { collection, spans, kept, added } = self;
-        let written = |gap: usize| commas(&mut added[gap].iter().map(|value| value.flow(collection.is_mapping())));
-        let Some(last) = kept.iter().rposition(|&kept| kept) else {
-            let Range { start, end } = collection.span();
-            return edits.push(Edit::new(start + 1..end.max(start + 2) - 1, written(0)));
-        };
-        if !added[0].is_empty() {
-            edits.push(Edit::insert(spans[0].start, written(0) + ", "));
-        }
-        for (index, span) in spans.iter().enumerate() {
-            match kept[index] {
-                true if added[index + 1].is_empty() => {}
-                true => edits.push(Edit::insert(span.end, format!(", {}", written(index + 1)))),
-                false if index < last => edits.push(Edit::delete(span.start..spans[index + 1].start)),
-                false => edits.push(Edit::delete(spans[index - 1].end..span.end)),
+        let Self { collection, spans, kept, lifted, added } = self;
+        let (source, whole) = (collection.source, collection.span());
+        let kept: Vec<usize> = (0..spans.len()).filter(|&index| kept[index]).collect();
+        let befores = [None].into_iter().chain(kept.iter().copied().map(Some));
+        for (before, after) in befores.zip(kept.iter().copied().map(Some).chain([None])) {
+            let gone = before.map_or(0, |index| index + 1)..after.unwrap_or(spans.len());
+            let new = &added[gone.start];
+            if gone.is_empty() && new.is_empty() {
+                continue;
             }
+            let start = before.map_or(whole.start + 1, |index| spans[index].end);
+            let end = after.map_or(whole.end.max(start + 1) - 1, |index| spans[index].start);
+            let inside = &source[start..end];
+            let line_break =
+                inside.rfind('\n').map(|_| self.line_break(gone.clone().chain(after).chain(before).next()));
+            let space = line_break.as_deref().unwrap_or(" ");
+
+            // The comment at the end of the entry before stays on that entry's line.
+            let mut from = before.map_or(start, |index| with_comments(*collection, spans, index).end);
+            let mut text =
+                String::from(if before.is_some() && (after.is_some() || !new.is_empty()) { "," } else { "" });
+            text.extend(collection.comments(start..from).flat_map(|comment| [" ", comment]));
+            let mut staying = Vec::new();
+            for taken in gone.filter(|&index| lifted[index]).map(|index| with_comments(*collection, spans, index)) {
+                staying.extend(collection.comments(from..taken.start.max(from)));
+                from = taken.end;
+            }
+            staying.extend(collection.comments(from..end.max(from)));
+
+            let opens_line = before.is_some() || line_break.is_some();
+            for (index, value) in new.iter().enumerate() {
+                let comma = if index + 1 < new.len() || after.is_some() { "," } else { "" };
+                let mut value = value.flow(collection.is_mapping());
+                if value.contains('\n') {
+                    value = value.replace('\n', &self.line_break(after.or(before)));
+                }
+                text.extend([if opens_line || index > 0 { space } else { "" }, &value, comma]);
+            }
+            text.extend(staying.into_iter().flat_map(|comment| [space, comment]));
+            text += match after {
+                Some(_) if opens_line || !new.is_empty() => space,
+                _ => inside[inside.trim_ascii_end().len()..].trim_start_matches(|c| after.is_some() && c == ' '),
+            };
+            edits.push(Edit::new(start..end, text));
         }
     }
 
+    /// A line end, and the margin of an entry in flow style.
+    fn line_break(&self, entry: Option<usize>) -> String {
+        let source = self.collection.source;
+        let start = entry
+            .or((!self.spans.is_empty()).then_some(0))
+            .map_or(self.collection.span().start, |index| self.spans[index].start);
+        let line = &source[line_start(source, start)..start];
+        let margin = if is_blank(line) { line.into() } else { " ".repeat(indentation(line) + 2) };
+        [newline(source), &margin].concat()
+    }
+
     fn in_block(&self, edits: &mut Vec<Edit>) {
-        let Self { collection, spans, kept, added } = self;
+        let Self { collection, spans, kept, lifted, added } = self;
         let (Some(first), Some(last), source) = (spans.first(), spans.last(), collection.source) else { return };
         let before_first = &source[line_start(source, first.start)..first.start];
         let margin: String = before_first.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
@@ -84,16 +186,26 @@ impl Change<'_> {
         // The first key of an item shares its line with the dash, which must stay.
         let mut whole_lines = 0;
         if !is_blank(before_first) {
+            let salvaged = |span| comments(*collection, span, &margin).trim_ascii_start().to_owned();
             let Some(first_kept) = kept.iter().position(|&kept| kept) else {
-                return edit(first.start..last.end, written(0).trim_ascii());
+                let whole = first.start..last.end;
+                return edit(whole.clone(), (salvaged(whole) + &written(0)).trim_ascii());
             };
             whole_lines = first_kept;
             if first_kept > 0 {
-                edit(first.start..spans[first_kept].start, "");
+                let gone = first.start..spans[first_kept].start;
+                let comments = salvaged(gone.clone());
+                edit(gone, &if comments.is_empty() { comments } else { comments + &margin });
             }
         }
         for gap in (0..added.len()).filter(|&gap| !added[gap].is_empty()) {
-            let at = if gap == 0 { first.start - before_first.len() } else { next_line(source, spans[gap - 1].end) };
+            let at = match gap {
+                0 if lifted[0] || added[0].iter().any(|value| matches!(value, Value::Lifted(_))) => {
+                    with_comments(*collection, spans, 0).start
+                }
+                0 => first.start - before_first.len(),
+                _ => next_line(source, spans[gap - 1].end),
+            };
             match source[..at].ends_with('\n') {
                 true => edit(at..at, &written(gap)),
                 false => edit(at..at, &["\n", written(gap).trim_ascii_end()].concat()),
@@ -101,7 +213,10 @@ impl Change<'_> {
         }
         for index in (whole_lines..spans.len()).filter(|&index| !kept[index]) {
             let span = line_start(source, spans[index].start)..next_line(source, spans[index].end);
-            edit(span.clone(), &comments(&source[span], &margin));
+            match lifted[index] {
+                true => edit(with_comments(*collection, spans, index), ""),
+                false => edit(span.clone(), &comments(*collection, span, &margin)),
+            }
         }
     }
 }
@@ -111,16 +226,9 @@ fn commas(items: &mut dyn Iterator<Item = String>) -> String {
     items.fold(first, |joined, item| joined + ", " + &item)
 }
 
-/// The comments in `text`, each on a line of its own.
-fn comments(text: &str, margin: &str) -> String {
-    let mut comments = String::new();
-    for (_, line) in lines(text) {
-        let line = &line[indentation(line)..];
-        if let Some(start) = if line.starts_with('#') { Some(0) } else { line.find(" #").map(|space| space + 1) } {
-            comments.extend([margin, line[start..].trim_ascii_end(), "\n"]);
-        }
-    }
-    comments
+/// The comments in `span`, each on a line of its own.
+fn comments(node: Node, span: Range<usize>, margin: &str) -> String {
+    node.comments(span).flat_map(|comment| [margin, comment, "\n"]).collect()
 }
 
 impl Value {
@@ -133,6 +241,10 @@ impl Value {
         match self {
             Self::Text(text) => scalar::quoted(text),
             Self::Number(number) => number.clone(),
+            Self::Comment(comment) => format!("{comment}\n"),
+            Self::Lifted(Lifted { comments, text, .. }) => {
+                comments.iter().flat_map(|comment| [comment, "\n"]).chain([text.as_str()]).collect()
+            }
             Self::List(items) => {
                 format!("[{}]", commas(&mut items.iter().map(|item| item.flow(false))))
             }
@@ -145,8 +257,20 @@ impl Value {
 
     /// Writes whole lines: an item with its dash, or else fields.
     fn block(&self, margin: &str, item: bool, out: &mut String) {
-        let Self::Fields(fields) = self else {
-            return out.extend([margin, "- ", &self.inline(), "\n"]);
+        let fields = match self {
+            Self::Fields(fields) => fields,
+            Self::Comment(comment) => return out.extend([margin, comment, "\n"]),
+            Self::Lifted(Lifted { comments, text, is_flow }) => {
+                out.extend(comments.iter().flat_map(|comment| [margin, comment, "\n"]));
+                let text = if *is_flow { format!("- {}", text.replace('\n', "\n  ")) } else { text.clone() };
+                return out.push_str(&scalar::block(
+                    &[text.trim_end_matches('\n'), "\n"].concat(),
+                    margin,
+                    "\n",
+                    false,
+                ));
+            }
+            _ => return out.extend([margin, "- ", &self.inline(), "\n"]),
         };
         let inner = format!("{margin}{}", if item { "  " } else { "" });
         for (index, (key, value)) in fields.iter().enumerate() {

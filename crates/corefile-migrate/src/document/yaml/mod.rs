@@ -110,6 +110,16 @@ impl Tree {
         (0..self.slots.len()).map(move |id| Node { tree: self, source, id }).filter(|node| node.is_mapping())
     }
 
+    /// The lines of each scalar that has several, with the indentation that is the document's and not the value's.
+    pub fn multiline_values<'t>(&'t self, source: &'t str) -> impl Iterator<Item = (Range<usize>, usize)> {
+        let nodes = (0..self.slots.len()).map(move |id| Node { tree: self, source, id });
+        nodes.filter_map(move |node| match node.kind() {
+            Kind::Block { indent, .. } => Some((scalar::content(node), indent? as usize)),
+            _ if node.is_scalar() && source[node.span()].contains('\n') => Some((node.span(), 1)),
+            _ => None,
+        })
+    }
+
     /// Fails if look-ups came back empty because the budget was spent.
     pub fn within_budget(&self) -> Result<(), Error> {
         let message = format!("The document's YAML aliases expand past the limit of {VISITS} times its size.");
@@ -285,6 +295,23 @@ impl<'t> Node<'t> {
     pub fn entries(self) -> impl Iterator<Item = (Self, Self)> {
         let mut children = self.children(self.is_mapping()).map(move |id| self.tree.node(self.source, id));
         std::iter::from_fn(move || Some((children.next()?, children.next()?)))
+    }
+
+    /// The YAML comments in `span`, which must not start inside a scalar.
+    pub fn comments(self, span: Range<usize>) -> impl Iterator<Item = &'t str> {
+        let Self { tree, source, .. } = self;
+        let first = tree.slots.partition_point(|slot| (slot.span.start as usize) < span.start);
+        let nodes =
+            (first..tree.slots.len()).map(|id| Node { id, ..self }).take_while(|node| node.span().start < span.end);
+        let (mut gaps, mut start) = (Vec::new(), span.start);
+        for node in nodes.filter(|node| node.is_scalar()) {
+            let value = if matches!(node.kind(), Kind::Block { .. }) { scalar::content(node) } else { node.span() };
+            gaps.push(start..value.start);
+            start = value.end;
+        }
+        gaps.push(start..span.end);
+        let lines = gaps.into_iter().flat_map(|gap| source.get(gap).unwrap_or_default().lines());
+        lines.filter_map(|line| Some(line[line.find('#')?..].trim_ascii_end()))
     }
 
     /// The bytes of each entry or item, from its key or dash to the end of its value.

@@ -152,7 +152,7 @@ fn header(node: Node<'_>) -> &str {
 }
 
 /// The bytes that hold the value: those inside the quotes, or the lines of a block.
-fn content(node: Node) -> Range<usize> {
+pub(super) fn content(node: Node) -> Range<usize> {
     let Range { start, end } = node.span();
     match node.kind() {
         Kind::SingleQuoted | Kind::DoubleQuoted => start + 1..end - 1,

@@ -1,0 +1,66 @@
+//! Tells whether a text makes sense as a whole. Only one that does not is repaired, and only into one that does.
+
+use corefile_syntax::{Item, Tree as Corefile, parse};
+
+use super::holders::{Held, holders};
+use super::syntax::{Syntax, is_script, resembles_corefile, syntax_of};
+use super::template::{Branches, mask};
+use super::yaml::Tree;
+use crate::engine::Role;
+
+/// Whether the program that it is meant for would take all of `text`, leaving nothing over.
+pub fn reads_as_it_is(text: &str) -> bool {
+    match syntax_of(text) {
+        _ if is_script(text) => true,
+        Syntax::Yaml => well_formed(text).is_some(),
+        Syntax::Corefile => with_corefile(text, |corefile| corefile.items.iter().all(has_braces)),
+        Syntax::Described | Syntax::HereDocuments => false,
+    }
+}
+
+/// Whether `text` is one Corefile or manifest, and nothing else.
+pub fn is_one_document(text: &str) -> bool {
+    match syntax_of(text) {
+        Syntax::Yaml => is_manifest(text),
+        Syntax::Described => true,
+        Syntax::HereDocuments => false,
+        Syntax::Corefile => {
+            let is_whole = |corefile: &Corefile| match &corefile.items[..] {
+                [] => false,
+                [_] => true,
+                items => items.iter().all(has_braces),
+            };
+            resembles_corefile(text) && with_corefile(text, is_whole)
+        }
+    }
+}
+
+/// Whether `text` is well-formed YAML or JSON that holds a Corefile, or a part of one.
+pub fn is_manifest(text: &str) -> bool {
+    well_formed(text).is_some_and(|tree| {
+        holders(&tree, text, &Default::default()).iter().any(|holder| holder.held != Held::Text(Role::Other))
+    })
+}
+
+/// Prose is YAML too, as one long string, so only mappings and lists count.
+fn well_formed(text: &str) -> Option<Tree> {
+    let tree = Tree::parse(text).ok()?;
+    let has_prose =
+        tree.node(text, 0).items().any(|document| document.is_scalar() && !text[document.span()].starts_with('"'));
+    let parses = tree.broken.is_empty();
+    (parses && !has_prose).then_some(tree)
+}
+
+fn with_corefile(text: &str, holds: impl Fn(&Corefile) -> bool) -> bool {
+    let masked = mask(text, Branches::All);
+    let corefile = parse(masked.as_ref().map_or(text, |masked| &masked.derived.text));
+    corefile.error.is_none() && holds(&corefile)
+}
+
+/// CoreDNS takes any stray line for a server block without braces.
+fn has_braces(item: &Item) -> bool {
+    match item {
+        Item::Server(server) => server.open.is_some() && server.close.is_some(),
+        Item::Import(_) | Item::Snippet(_) => true,
+    }
+}

@@ -1,0 +1,118 @@
+//! Keeps what imports bring in within the limits, and marks the lines that need judging only once.
+
+use std::cell::OnceCell;
+
+use corefile_syntax::{MAX_NESTING, Word};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::program::{Server, Stanza, lines};
+use crate::error::Error;
+
+/// Imports may bring in this many times what is written, or these amounts if that is more.
+const MAX_FACTOR: u64 = 10;
+const MIN_LIMITS: Size = Size { lines: 100_000, words: 2_000_000, bytes: 16 << 20 };
+
+/// Copies cost little, so they do not count towards the limit on bytes. They have this one.
+const MAX_BYTES_WITH_COPIES: u64 = 2 << 30;
+
+/// The checks of these plugins read the block's keys, so their lines must be judged in every block.
+const READ_KEYS: [&str; 3] = ["file", "kubernetes", "shed"];
+
+pub struct Growth<'a> {
+    sources: &'a [Vec<Word<'a>>],
+    /// Worked out at the first import.
+    limits: OnceCell<Size>,
+    imported: Size,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    lines: u64,
+    words: u64,
+    bytes: u64,
+}
+
+impl<'a> Growth<'a> {
+    pub fn new(sources: &'a [Vec<Word<'a>>]) -> Self {
+        Self { sources, limits: OnceCell::new(), imported: Size::default() }
+    }
+
+    /// Counts `body`, which is imported `depth` levels deep.
+    pub fn add(&mut self, body: &[Word], depth: usize) -> Result<(), Error> {
+        self.imported.add(body);
+        let limits = self.limits();
+        if depth > MAX_NESTING {
+            Err(past(&format!("{MAX_NESTING} levels")))
+        } else if self.imported.lines > limits.lines {
+            Err(past(&format!("{} directives", limits.lines)))
+        } else if self.imported.words > limits.words {
+            Err(past(&format!("{} words", limits.words)))
+        } else if self.imported.bytes > MAX_BYTES_WITH_COPIES {
+            Err(past(&format!("{} GiB", MAX_BYTES_WITH_COPIES >> 30)))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Marks the copies among the stanzas, and gives the number of all words, written and imported.
+    pub fn finish(self, servers: &mut [Server]) -> Result<usize, Error> {
+        if self.imported.words > 0 {
+            mark_copies(servers);
+            let copies = servers.iter().flat_map(|server| &server.stanzas).filter(|stanza| stanza.is_copy);
+            let copied: u64 = copies.map(|stanza| bytes(stanza.words)).sum();
+            if self.imported.bytes - copied > self.limits().bytes {
+                return Err(past(&format!("{} MiB", self.limits().bytes >> 20)));
+            }
+        }
+        Ok(self.sources.iter().map(Vec::len).sum::<usize>() + self.imported.words as usize)
+    }
+
+    fn limits(&self) -> Size {
+        *self.limits.get_or_init(|| {
+            let mut written = Size::default();
+            self.sources.iter().for_each(|words| written.add(words));
+            Size {
+                lines: MIN_LIMITS.lines.max(MAX_FACTOR * written.lines),
+                words: MIN_LIMITS.words.max(MAX_FACTOR * written.words),
+                bytes: MIN_LIMITS.bytes.max(MAX_FACTOR * written.bytes),
+            }
+        })
+    }
+}
+
+impl Size {
+    fn add(&mut self, words: &[Word]) {
+        self.lines += lines(words).count().max(1) as u64;
+        self.words += words.len() as u64;
+        self.bytes += bytes(words);
+    }
+}
+
+fn bytes(words: &[Word]) -> u64 {
+    words.iter().map(|word| word.value.len() as u64).sum()
+}
+
+fn past(limit: &str) -> Error {
+    Error::new(format!("The imports expand past the limit of {limit}."))
+}
+
+/// The uses of one plugin in a block are read together, so they are copies only together.
+fn mark_copies(servers: &mut [Server]) {
+    let mut seen = FxHashSet::default();
+    for server in servers.iter_mut().filter(|server| server.stanzas.iter().any(|stanza| stanza.import.is_some())) {
+        let context = (server.root, server.plugins, server.incomplete, server.conditional);
+        let mut uses = FxHashMap::<&str, Vec<&mut Stanza>>::default();
+        for stanza in &mut server.stanzas {
+            if let Some(plugin) = stanza.plugin.filter(|plugin| !READ_KEYS.contains(&plugin.name)) {
+                uses.entry(plugin.name).or_default().push(stanza);
+            }
+        }
+        for stanzas in uses.into_values().filter(|stanzas| stanzas.iter().all(|stanza| stanza.import.is_some())) {
+            let identity: Vec<_> =
+                stanzas.iter().map(|stanza| (stanza.words.as_ptr(), stanza.expanded.len())).collect();
+            if !seen.insert((context, identity)) {
+                stanzas.into_iter().for_each(|stanza| stanza.is_copy = true);
+            }
+        }
+    }
+}
