@@ -1,5 +1,6 @@
 //! Asks the old file on the old release and the migrated file on the new one the same questions.
 
+use std::collections::BTreeSet;
 use std::io::{Read, Write};
 use std::net::{TcpStream, UdpSocket};
 use std::time::Duration;
@@ -16,9 +17,9 @@ use crate::outcome::Kind;
 use crate::sandbox::{self, Sandbox};
 use crate::server::{Binaries, Server};
 
-/// A line for each comparison: how it went, its name, its releases and the migrated file.
+/// A line for each comparison: how it went, then its [`Comparison::description`].
 pub const RESULTS: &str = "results/answers.txt";
-pub const SAME: &str = "same\t";
+const SAME: &str = "same";
 
 const SERVER: &str = "127.0.0.1:1053";
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -49,6 +50,11 @@ pub struct Comparison {
 impl Comparisons {
     pub fn load() -> Result<Self> {
         Ok(toml::from_str(&fs::read_to_string(crate::path("answers.toml"))?)?)
+    }
+
+    /// The lines of the results, if every comparison is recorded as it stands and kept its answers.
+    pub fn expected_results(&self) -> Result<BTreeSet<String>> {
+        self.case.iter().map(|case| case.result(&[])).collect()
     }
 
     /// The questions on which the two sides differ.
@@ -85,10 +91,18 @@ impl Comparison {
     }
 
     /// Its line in the results.
-    pub fn result(&self, differences: &[String]) -> String {
-        let verdict = if differences.is_empty() { SAME.into() } else { format!("{differences:?}\t") };
-        let output = self.migrated().map(|output| Case::without_layout(&output).to_string()).unwrap_or_default();
-        format!("{verdict}{}\t{}\t{}\t{output}", self.name, self.from, self.to)
+    pub fn result(&self, differences: &[String]) -> Result<String> {
+        let verdict = if differences.is_empty() { SAME.into() } else { format!("{differences:?}") };
+        Ok(format!("{verdict}\t{}", self.description()?))
+    }
+
+    /// What was compared, between tabs. A change to any of it makes the recording stale.
+    fn description(&self) -> Result<String> {
+        let Self { name, from, to, corefile, ask, edit_zone_and_wait } = self;
+        let input = Case::without_layout(corefile);
+        let output = Case::without_layout(&self.migrated()?);
+        let questions = serde_json::to_string(&(ask, edit_zone_and_wait))?;
+        Ok(format!("{name}\t{from}\t{to}\t{output}\t{input}\t{questions}"))
     }
 
     fn replies(&self) -> Result<Vec<String>> {

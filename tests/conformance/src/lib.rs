@@ -3,6 +3,7 @@
 pub mod agreement;
 pub mod answers;
 pub mod case;
+pub mod engine_tests;
 pub mod fixtures;
 pub mod generate;
 pub mod guard;
@@ -14,6 +15,7 @@ pub mod record;
 pub mod results;
 pub mod sandbox;
 pub mod server;
+pub mod unjudged;
 
 use std::path::{Path, PathBuf};
 

@@ -1,5 +1,6 @@
 //! The conformance runner's commands. docs/conformance.md says how to use them.
 
+use std::collections::BTreeSet;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,13 +10,14 @@ use corefile_conformance::case::{self, Group};
 use corefile_conformance::record::{in_parallel, next_release, record, run};
 use corefile_conformance::results::{Results, Runs};
 use corefile_conformance::server::Binaries;
-use corefile_conformance::{generate, migrations, sandbox};
+use corefile_conformance::{engine_tests, generate, migrations, sandbox, unjudged};
 use corefile_migrate::{Release, Releases};
 
 const USAGE: &str = "usage: corefile-conformance COMMAND, with COREDNS_BINARIES naming a folder of binaries
   record edges|main|all [GROUP...]  run the cases that have no result yet
   migrations [GROUP...]             start the output of migrations on their targets; a group goes to every binary
-  answers                           compare replies before and after migrations
+  answers                           compare replies before and after the migrations that have no current result
+  unjudged                          rewrite the list of recorded runs that cannot judge `check`
   live [GROUP...]                   run cases afresh on every binary, and record nothing
   report [GROUP...]                 set `check` against the recorded results";
 
@@ -31,6 +33,7 @@ fn main() -> Result<()> {
         ["record", "all", names @ ..] => record_cases(Releases::ALL, names),
         ["migrations", names @ ..] => record_migrations(names),
         ["answers"] => compare_answers(),
+        ["unjudged"] => list_unjudged(),
         ["live", names @ ..] => live(names),
         ["report", names @ ..] => report_recorded(names),
         _ => bail!(USAGE),
@@ -52,11 +55,22 @@ fn record_migrations(names: &[&str]) -> Result<()> {
     sandbox::prepare()?;
     let binaries = binaries()?;
     let present = binaries.releases();
-    let migrations::Tested { outputs, left_out } = migrations::of_tests()?;
-    println!("{} migrations from the tests; left out: {left_out:?}", outputs.len());
-    let mut outputs = [outputs, migrations::of_recorded_cases()?].concat();
-    for group in groups(names)?.iter().filter(|_| !names.is_empty()) {
-        outputs.extend(migrations::of_group(&group.name, present)?);
+    let mut outputs = migrations::of_recorded_cases()?;
+    let recorded = Results::load_merged()?;
+    for migration in engine_tests::migrations()? {
+        let Some(output) = migration.output else { continue };
+        if recorded.outcome(&output, migration.target).is_some() {
+            continue;
+        }
+        if !present.contains(migration.target) {
+            println!("{} needs the binary of {}", migration.name, migration.target);
+        }
+        outputs.push((output, migration.target));
+    }
+    if !names.is_empty() {
+        for group in groups(names)? {
+            outputs.extend(migrations::of_group(&group.name, present)?);
+        }
     }
     let outputs = migrations::merge(outputs);
     let group = Group { name: migrations::GROUP.into(), cases: outputs.keys().cloned().collect() };
@@ -70,16 +84,34 @@ fn record_migrations(names: &[&str]) -> Result<()> {
 fn compare_answers() -> Result<()> {
     sandbox::prepare()?;
     let (binaries, comparisons) = (binaries()?, Comparisons::load()?);
-    let mut lines = in_parallel(&comparisons.case, |case| {
+    let recorded = fs::read_to_string(corefile_conformance::path(answers::RESULTS))?;
+    let lines = in_parallel(&comparisons.case, |case| {
+        let same = case.result(&[])?;
+        if recorded.lines().any(|line| line == same) {
+            return Ok(same);
+        }
         let differences = comparisons.differences(&binaries, case).unwrap_or_else(|error| vec![format!("{error:#}")]);
-        Ok(case.result(&differences))
+        case.result(&differences)
     })?;
-    lines.sort();
-    fs::write(corefile_conformance::path(answers::RESULTS), lines.join("\n") + "\n")?;
-    let differing: Vec<_> = lines.iter().filter(|line| !line.starts_with(answers::SAME)).cloned().collect();
+    let lines = BTreeSet::from_iter(lines);
+    write_lines(answers::RESULTS, &lines)?;
+    let expected = comparisons.expected_results()?;
+    let differing: Vec<_> = lines.difference(&expected).cloned().collect();
     ensure!(differing.is_empty(), "{}", differing.join("\n"));
     println!("the same answers in all {} comparisons", lines.len());
     Ok(())
+}
+
+fn list_unjudged() -> Result<()> {
+    let lines = unjudged::lines(&Results::load_merged()?)?;
+    write_lines(unjudged::LIST, &lines)?;
+    println!("{} lines in {}", lines.len(), unjudged::LIST);
+    Ok(())
+}
+
+fn write_lines(name: &str, lines: &BTreeSet<String>) -> Result<()> {
+    let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
+    Ok(fs::write(corefile_conformance::path(name), text)?)
 }
 
 fn live(names: &[&str]) -> Result<()> {
@@ -102,7 +134,20 @@ fn live(names: &[&str]) -> Result<()> {
 fn report_recorded(names: &[&str]) -> Result<()> {
     let groups = Results::load_all()?;
     let wanted = groups.iter().filter(|(name, _)| names.is_empty() || names.contains(&name.as_str()));
-    report(&Agreement::of(wanted.map(|(_, results)| results))?)
+    report(&Agreement::of(wanted.map(|(_, results)| results))?)?;
+    if names.is_empty() {
+        report_tested_migrations()?;
+    }
+    Ok(())
+}
+
+fn report_tested_migrations() -> Result<()> {
+    let (migrations, excused) = (engine_tests::migrations()?, engine_tests::excused()?);
+    let faults = engine_tests::faults(&migrations, &excused, &Results::load_merged()?);
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    let started = migrations.iter().filter(|migration| migration.output.is_some()).count();
+    println!("migrations in the engine's tests: {started} started, {} cannot be run", migrations.len() - started);
+    Ok(())
 }
 
 fn report(agreement: &Agreement) -> Result<()> {

@@ -1,69 +1,16 @@
 //! The outputs of migrations whose verdict is `starts`, each with the target that must start it.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use anyhow::{Result, anyhow};
 use corefile_migrate::{Options, Release, Releases, Verdict, migrate};
-use serde::Deserialize;
 
 use crate::agreement::predict;
 use crate::case::Case;
-use crate::local::localise;
 use crate::results::{Results, Runs};
 use crate::{fixtures, guard};
 
 pub const GROUP: &str = "migrations";
-
-const TESTS: &str = "../../crates/corefile-migrate/tests/cases";
-
-#[derive(Deserialize)]
-struct TestFile {
-    case: Vec<Test>,
-}
-
-#[derive(Deserialize, Default)]
-#[serde(default)]
-struct Test {
-    name: String,
-    from: Option<String>,
-    to: String,
-    deprecations: bool,
-    defaults: Option<bool>,
-    accept: Vec<String>,
-    skip: Vec<String>,
-    input: String,
-}
-
-/// The migrations among the engine's tests.
-#[derive(Default)]
-pub struct Tested {
-    pub outputs: Vec<(Case, Release)>,
-    /// The names of those that cannot be moved into the sandbox.
-    pub left_out: Vec<String>,
-}
-
-pub fn of_tests() -> Result<Tested> {
-    let mut tested = Tested::default();
-    for (_, path) in crate::files(&crate::path(TESTS), "toml")? {
-        let tests = toml::from_str::<TestFile>(&fs::read_to_string(path)?)?.case;
-        for test in tests.into_iter().filter(|test| test.from.is_some()) {
-            let mut options = Options::on(&test.to);
-            (options.from, options.deprecations, options.defaults) = (test.from, test.deprecations, test.defaults);
-            (options.accept, options.skip) = (test.accept, test.skip);
-            let Some(report) = migrate(&test.input, &options).ok().filter(|it| it.verdict == Verdict::Starts) else {
-                continue;
-            };
-            let case = localise(&report.output.unwrap_or_default());
-            if guard::admit(&case.corefile).is_ok() && predict(&case)?.starts.contains(report.to) {
-                tested.outputs.push((case, report.to));
-            } else {
-                tested.left_out.push(test.name);
-            }
-        }
-    }
-    Ok(tested)
-}
 
 /// Each recorded case, taken across each change that stops it: to the first release beyond, and to the last.
 pub fn of_recorded_cases() -> Result<Vec<(Case, Release)>> {

@@ -36,6 +36,21 @@ impl Results {
         crate::files(&crate::path("results"), "tsv")?.into_iter().map(load).collect()
     }
 
+    /// The runs of all groups together, less the known disagreements.
+    pub fn load_merged() -> Result<Self> {
+        let mut merged = Self::default();
+        for (_, results) in Self::load_all()? {
+            for (case, runs) in results.cases {
+                merged.cases.entry(case).or_default().extend(runs);
+            }
+        }
+        Ok(merged)
+    }
+
+    pub fn outcome(&self, case: &Case, release: Release) -> Option<&Outcome> {
+        self.cases.get(case)?.get(&release)
+    }
+
     /// Empty for a group that has not been recorded.
     pub fn load(group: &str) -> Result<Self> {
         let path = file(group);

@@ -1,11 +1,12 @@
 //! Holds the engine to what real releases did, with no binary at hand.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use corefile_conformance::agreement::Agreement;
 use corefile_conformance::answers::{self, Comparisons};
 use corefile_conformance::results::{KNOWN, Results};
-use corefile_conformance::{case, generate, guard, migrations};
+use corefile_conformance::{case, engine_tests, generate, guard, unjudged};
 use corefile_migrate::Releases;
 
 #[test]
@@ -14,16 +15,15 @@ fn check_agrees_with_every_recorded_run() {
     let agreement = Agreement::of(groups.iter().map(|(_, results)| results)).unwrap();
     assert!(agreement.disagreements.is_empty(), "{agreement}");
 
-    // An engine that called everything unknown would disagree with nothing, and so would runs that all lacked something.
-    let judged = agreement.agreed_starts + agreement.agreed_fails;
-    assert!(judged > 50 * agreement.unknown.max(agreement.inconclusive), "{agreement}");
-    // Outside the groups that hunt for corners, both together stay under that bound.
-    let usual = groups.iter().filter(|(name, _)| !name.starts_with("held-out") && name != "kinds");
-    let usual = Agreement::of(usual.map(|(_, results)| results)).unwrap();
-    assert!(usual.agreed_starts + usual.agreed_fails > 50 * (usual.unknown + usual.inconclusive), "{usual}");
-
     let missing = Releases::ALL.iter().filter(|release| !agreement.runs.contains_key(release));
     unrecorded("releases", missing.map(|release| release.to_string()));
+}
+
+/// An engine that called everything unknown would disagree with no run.
+#[test]
+fn the_unjudged_runs_are_those_listed() {
+    let lines = unjudged::lines(&Results::load_merged().unwrap()).unwrap();
+    assert_file_has(unjudged::LIST, &lines, "If the change is meant, run the `unjudged` command");
 }
 
 #[test]
@@ -50,33 +50,30 @@ fn every_case_is_safe_to_run() {
 }
 
 #[test]
-fn no_target_refused_a_migration_of_the_tests() {
-    let results = Results::load(migrations::GROUP).unwrap();
-    let mut missing = Vec::new();
-    for (case, target) in migrations::of_tests().unwrap().outputs {
-        match results.cases.get(&case).and_then(|runs| runs.get(&target)) {
-            Some(outcome) => assert_ne!(outcome.starts(), Some(false), "{target}: {outcome}: {case}"),
-            None => missing.push(format!("{target}: {case}")),
-        }
-    }
-    unrecorded("migrations", missing.into_iter());
+fn every_migration_of_the_tests_started_on_its_target_or_is_excused() {
+    let migrations = engine_tests::migrations().unwrap();
+    let excused = engine_tests::excused().unwrap();
+    let faults = engine_tests::faults(&migrations, &excused, &Results::load_merged().unwrap());
+    assert!(faults.is_empty(), "{}\nThe `migrations` command records: see docs/conformance.md.", faults.join("\n"));
 }
 
 #[test]
 fn migrations_kept_their_answers() {
-    let recorded = fs::read_to_string(corefile_conformance::path(answers::RESULTS)).unwrap();
-    for line in recorded.lines() {
-        assert!(line.starts_with(answers::SAME), "{line}");
-    }
-    let cases = Comparisons::load().unwrap().case;
-    for case in &cases {
-        case.migrated().unwrap();
-    }
-    let missing = cases.iter().filter(|case| !recorded.lines().any(|line| line == case.result(&[])));
-    unrecorded("comparisons of answers", missing.map(|case| case.name.clone()));
+    let expected = Comparisons::load().unwrap().expected_results().unwrap();
+    assert_file_has(answers::RESULTS, &expected, "Record them with the `answers` command");
 }
 
-/// Recording needs the binaries, so what is new since then is reported but does not fail.
+/// Fails unless the file has exactly these lines.
+fn assert_file_has(name: &str, expected: &BTreeSet<String>, remedy: &str) {
+    let text = fs::read_to_string(corefile_conformance::path(name)).unwrap();
+    let actual: BTreeSet<String> = text.lines().map(String::from).collect();
+    let missing = expected.difference(&actual).map(|line| format!("missing: {line}\n"));
+    let stale = actual.difference(expected).map(|line| format!("stale: {line}\n"));
+    let faults: String = missing.chain(stale).collect();
+    assert!(faults.is_empty(), "{name} is out of date:\n{faults}{remedy}: see docs/conformance.md.");
+}
+
+/// A new release or a new case for `check` changes no rewrite, so it may wait for someone who has the binaries.
 fn unrecorded(what: &str, items: impl Iterator<Item = String>) {
     use std::io::Write;
     let items: Vec<_> = items.collect();

@@ -2,10 +2,12 @@
 
 use corefile_conformance::agreement::Agreement;
 use corefile_conformance::case::Case;
+use corefile_conformance::engine_tests::{self, Migration};
 use corefile_conformance::guard::admit;
 use corefile_conformance::outcome::{Kind, Outcome};
 use corefile_conformance::record::next_release;
 use corefile_conformance::results::{Results, Runs};
+use corefile_conformance::unjudged;
 use corefile_migrate::{Compatibility, Release, Releases};
 
 #[test]
@@ -78,4 +80,41 @@ fn both_kinds_of_disagreement_are_counted() {
         agreement.add(&Case::of_directives(directives), &Runs::from([(Release::LATEST, Outcome::new(kind))])).unwrap();
     }
     assert_eq!((agreement.wrong_starts, agreement.false_alarms, agreement.inconclusive), (1, 1, 1));
+}
+
+#[test]
+fn a_migration_passes_only_if_it_started_or_needs_its_excuse() {
+    let started = Case::of_directives("whoami");
+    let lacked = Case::of_directives("file db");
+    let run = |case: &Case, kind| (case.clone(), Runs::from([(Release::LATEST, Outcome::new(kind))]));
+    let recorded = Results { cases: [run(&started, Kind::Started), run(&lacked, Kind::Lacked)].into() };
+    let migration = |name: &str, target, output| Migration { name: name.into(), target, output };
+    let migrations = [
+        migration("started", Release::LATEST, Some(started.clone())),
+        migration("excused", Release::LATEST, None),
+        migration("other-output", Release::LATEST, Some(Case::of_directives("log"))),
+        migration("other-target", Release::OLDEST, Some(started.clone())),
+        migration("inconclusive", Release::LATEST, Some(lacked)),
+        migration("not-excused", Release::LATEST, None),
+        migration("runs-after-all", Release::LATEST, Some(started)),
+    ];
+    let excused = ["excused", "runs-after-all", "deleted"].map(String::from);
+
+    let faults = engine_tests::faults(&migrations, &excused, &recorded);
+    let blamed: Vec<_> = faults.iter().filter_map(|fault| fault.split(' ').next()).collect();
+    assert_eq!(blamed, ["other-output", "other-target", "inconclusive", "not-excused", "runs-after-all", "deleted"]);
+}
+
+#[test]
+fn unjudged_runs_are_listed_by_cause_case_and_release() {
+    let runs =
+        Runs::from([(Release::OLDEST, Outcome::new(Kind::Slow)), (Release::LATEST, Outcome::new(Kind::Started))]);
+    let cases = ["whoami", "import other"].map(|directives| (Case::of_directives(directives), runs.clone()));
+    let lines = unjudged::lines(&Results { cases: cases.into() }).unwrap();
+    let expected = [
+        format!("inconclusive\timport other\t{}", Release::OLDEST),
+        format!("inconclusive\twhoami\t{}", Release::OLDEST),
+        format!("unknown\timport other\t{}", Release::LATEST),
+    ];
+    assert_eq!(lines, expected.into());
 }
