@@ -1,8 +1,9 @@
 //! Reads the cases in tests/cases.
 
+use std::collections::BTreeMap;
 use std::fs;
 
-use corefile_migrate::Options;
+use corefile_migrate::{File, Options};
 use serde::Deserialize;
 
 /// A migration if it has `from`, else a check. A value that is left out is not compared, but for
@@ -19,6 +20,8 @@ pub struct Case {
     pub defaults: Option<bool>,
     pub accept: Vec<String>,
     pub skip: Vec<String>,
+    /// The text of each file that the input may import, by its name.
+    pub files: BTreeMap<String, String>,
     pub input: String,
     pub output: Option<String>,
     pub error: Option<String>,
@@ -26,6 +29,8 @@ pub struct Case {
     pub order: Option<String>,
     /// Every error, warning and fix, as `ID SEVERITY [GRADE applied|offered]`.
     pub findings: Option<Vec<String>>,
+    /// The id of every finding that `findings` leaves out.
+    pub notes: Option<Vec<String>>,
     /// Words that some finding must say, and words that none may.
     pub says: Vec<String>,
     pub never_says: Vec<String>,
@@ -39,6 +44,7 @@ impl Case {
         let mut options = Options::on(&self.to);
         (options.from, options.deprecations, options.defaults) = (self.from.clone(), self.deprecations, self.defaults);
         (options.accept, options.skip) = (self.accept.clone(), self.skip.clone());
+        options.files = self.files.iter().map(|(name, text)| File::new(name, text)).collect();
         options
     }
 }

@@ -48,6 +48,9 @@ fn faults(case: &Case) -> Vec<String> {
         case.findings.as_ref().map(|list| list.join("\n")),
         listed.map(summary).collect::<Vec<_>>().join("\n"),
     );
+    let notes = report.findings.iter().filter(|finding| finding.severity == Severity::Info && finding.fix.is_none());
+    let notes: Vec<&str> = notes.map(|finding| finding.id.as_str()).collect();
+    compare("notes", case.notes.as_ref().map(|list| list.join("\n")), notes.join("\n"));
     for (phrases, wanted) in [(&case.says, true), (&case.never_says, false)] {
         for phrase in phrases {
             let said = report.findings.iter().any(|finding| finding.message.contains(phrase));
