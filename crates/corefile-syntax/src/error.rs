@@ -22,6 +22,16 @@ pub enum ErrorKind {
     DanglingComma,
     ImportArguments,
     TooDeep,
+    /// A plugin's block lacks its `}`. The span is the plugin's name.
+    UnclosedBlock,
+    /// A brace has no space between it and the word beside it.
+    GluedBrace,
+}
+
+impl ErrorKind {
+    pub(crate) fn is_about_braces(self) -> bool {
+        matches!(self, Self::UnclosedBrace | Self::BraceOnDirectiveLine)
+    }
 }
 
 impl fmt::Display for SyntaxError {
@@ -30,14 +40,22 @@ impl fmt::Display for SyntaxError {
             ErrorKind::UnclosedBrace => {
                 "This `{` is never closed. Add a `}` on a line of its own where the block ends."
             }
+            ErrorKind::UnclosedBlock => {
+                "The block that opens on this line is never closed, so the lines after it are read as its options. \
+                 Add a `}` on a line of its own where it ends."
+            }
+            ErrorKind::GluedBrace => {
+                "This brace is glued to a word, so CoreDNS reads both as one word and the braces no longer pair up. \
+                 Put a space between them."
+            }
             ErrorKind::UnclosedQuote => {
                 "This quote is never closed, so it swallows the rest of the file. Add the closing `\"`."
             }
             ErrorKind::BraceOnDirectiveLine => {
-                "This `}` closes nothing on its line. Put a server block's `}` on a line of its own, \
+                "CoreDNS does not expect a `}` on this line. Put a server block's `}` on a line of its own, \
                  and leave a space before every `{`."
             }
-            ErrorKind::DanglingComma => "The comma promises another zone, and none follows. Remove the comma.",
+            ErrorKind::DanglingComma => "A zone must follow this comma. Add the zone, or delete the comma.",
             ErrorKind::ImportArguments => {
                 "`import` takes one snippet name or file pattern. Write one `import` for each."
             }

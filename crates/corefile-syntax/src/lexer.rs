@@ -2,29 +2,29 @@
 
 use std::ops::Range;
 
-use nom::bytes::complete::{take_till, take_while1};
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till, take_till1, take_while1};
+use nom::character::complete::{anychar, char};
+use nom::combinator::{opt, recognize};
+use nom::multi::many0_count;
 use nom::{IResult, Parser};
+
+const BOM: &str = "\u{feff}";
 
 /// The tokens of `text`, in order and without gaps.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token> + '_ {
-    let mut offset = 0;
-    let mut previous = TokenKind::Space;
+    let (mut offset, mut previous) = (0, None);
     std::iter::from_fn(move || {
-        let rest = &text[offset..];
-        let (kind, length) = match rest.as_bytes().first()? {
-            _ if offset == 0 && rest.starts_with('\u{feff}') => (TokenKind::Bom, 3),
-            // CoreDNS ends a comment that is glued to a word at the next space, not at the line's end.
-            b'#' if previous == TokenKind::Word => (TokenKind::Comment, length_of(take_till(ends_word), rest)),
-            b'#' => (TokenKind::Comment, comment(rest)),
-            b'"' => quoted(rest),
-            _ => match space(rest) {
-                0 => (TokenKind::Word, word(rest)),
-                length => (TokenKind::Space, length),
-            },
-        };
-        previous = kind;
-        offset += length;
-        Some(Token { kind, span: offset - length..offset })
+        let input = &text[offset..];
+        let (_, (kind, written)) = match previous {
+            None => alt((bom, token)).parse(input),
+            Some(TokenKind::Word) if input.starts_with('#') => glued_comment(input),
+            Some(_) => token(input),
+        }
+        .ok()?;
+        let span = offset..offset + written.len();
+        (offset, previous) = (span.end, Some(kind));
+        Some(Token { kind, span })
     })
 }
 
@@ -48,46 +48,51 @@ pub enum TokenKind {
     OpenQuote,
 }
 
-fn length_of<'a>(mut parser: impl Parser<&'a str, Output = &'a str, Error = ()>, input: &'a str) -> usize {
-    let parsed: IResult<&str, &str, ()> = parser.parse(input);
-    parsed.map_or(0, |(_, taken)| taken.len())
+/// A token's kind and its text. Every parser fails at the end of the input, and `token` only there.
+type Lexed<'a> = IResult<&'a str, (TokenKind, &'a str), ()>;
+
+fn token(input: &str) -> Lexed<'_> {
+    alt((space, word, comment, quoted)).parse(input)
+}
+
+fn bom(input: &str) -> Lexed<'_> {
+    tag(BOM).map(|written| (TokenKind::Bom, written)).parse(input)
+}
+
+fn space(input: &str) -> Lexed<'_> {
+    take_while1(char::is_whitespace).map(|written| (TokenKind::Space, written)).parse(input)
+}
+
+fn word(input: &str) -> Lexed<'_> {
+    if input.starts_with('"') {
+        return Err(nom::Err::Error(()));
+    }
+    let (rest, written) = take_till1(|c| c == '#' || ends_word(c))(input)?;
+    // The `\r` of a line end is not the word's.
+    let written = if rest.starts_with('#') { written } else { written.trim_end_matches('\r') };
+    Ok((&input[written.len()..], (TokenKind::Word, written)))
+}
+
+fn comment(input: &str) -> Lexed<'_> {
+    let (_, line) = recognize((char('#'), take_till(|c| c == '\n'))).parse(input)?;
+    let written = line.trim_end_matches('\r');
+    Ok((&input[written.len()..], (TokenKind::Comment, written)))
+}
+
+/// CoreDNS ends a comment that is glued to a word at the next space, not at the line's end.
+fn glued_comment(input: &str) -> Lexed<'_> {
+    recognize((char('#'), take_till(ends_word))).map(|written| (TokenKind::Comment, written)).parse(input)
+}
+
+fn quoted(input: &str) -> Lexed<'_> {
+    let escape = recognize((char('\\'), opt(anychar)));
+    let inside = many0_count(alt((take_till1(|c| c == '"' || c == '\\'), escape)));
+    let (rest, (_, _, close)) = (char('"'), inside, opt(char('"'))).parse(input)?;
+    let kind = if close.is_some() { TokenKind::Quoted } else { TokenKind::OpenQuote };
+    Ok((rest, (kind, &input[..input.len() - rest.len()])))
 }
 
 /// A carriage return separates nothing: CoreDNS deletes it, even inside a word.
 fn ends_word(c: char) -> bool {
     c.is_whitespace() && c != '\r'
-}
-
-/// Both of these run over plain ASCII by bytes, and decode characters only from where that ends.
-fn space(input: &str) -> usize {
-    let ascii = input.bytes().take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count();
-    match input.as_bytes().get(ascii) {
-        Some(0x80..) => ascii + length_of(take_while1(char::is_whitespace), &input[ascii..]),
-        _ => ascii,
-    }
-}
-
-fn word(input: &str) -> usize {
-    let ascii = input.bytes().take_while(|byte| matches!(byte, b'!' | b'"' | b'$'..=b'~')).count();
-    if matches!(input.as_bytes().get(ascii), Some(b' ' | b'\n') | None) {
-        return ascii;
-    }
-    let length = ascii + length_of(take_till(|c| ends_word(c) || c == '#'), &input[ascii..]);
-    if input[length..].starts_with('#') { length } else { input[..length].trim_end_matches('\r').len() }
-}
-
-fn comment(input: &str) -> usize {
-    input[..length_of(take_till(|c| c == '\n'), input)].trim_end_matches('\r').len()
-}
-
-fn quoted(input: &str) -> (TokenKind, usize) {
-    let mut bytes = input.bytes().enumerate().skip(1);
-    while let Some((index, byte)) = bytes.next() {
-        match byte {
-            b'\\' => drop(bytes.next()),
-            b'"' => return (TokenKind::Quoted, index + 1),
-            _ => {}
-        }
-    }
-    (TokenKind::OpenQuote, input.len())
 }

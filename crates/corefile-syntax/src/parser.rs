@@ -1,181 +1,187 @@
 //! Groups words into server blocks, snippets and directives, by the rules of CoreDNS's parser.
 //!
-//! Nodes are ranges of word indices. Options are not nodes: each plugin reads its directive as a
-//! flat stream of words, in its own way.
+//! Where CoreDNS would stop, this notes the error and reads on.
 
-use std::fmt;
 use std::ops::Range;
 
 use crate::error::{ErrorKind, MAX_NESTING, SyntaxError};
-use crate::lexer::{TokenKind, tokens};
-use crate::word::{Word, words};
+use crate::item::{Item, Server, Snippet};
+use crate::lexer::TokenKind;
+use crate::word::Word;
 
-/// Parses a whole Corefile. The tree holds what came before the first error.
-pub fn parse(text: &str) -> Tree<'_> {
-    let words = words(text, 0);
-    let (items, error) = items(&words);
-    Tree { text, words, items, error }
-}
-
-/// Reads `words` as the top level of a Corefile.
+/// Reads `words` as the top level of a Corefile, and gives the error at which CoreDNS would stop.
 pub fn items(words: &[Word]) -> (Vec<Item>, Option<SyntaxError>) {
-    let mut parser = Parser { words, at: 0 };
-    let mut items = Vec::new();
-    while parser.at < words.len() {
-        match parser.item() {
-            Ok(item) => items.push(item),
-            Err(error) => return (items, Some(error)),
-        }
-    }
-    (items, None)
+    let Parsed { nodes, errors } = Parser::new(words, &[]).items();
+    (nodes, errors.into_iter().next())
 }
 
 /// Reads `words` as the inside of a server block, as a snippet or an imported file may be.
-pub fn directives(words: &[Word]) -> Result<Vec<Range<usize>>, SyntaxError> {
-    let mut parser = Parser { words, at: 0 };
-    let directives = parser.directives()?;
-    if parser.at < words.len() { Err(parser.error(ErrorKind::BraceOnDirectiveLine, parser.at)) } else { Ok(directives) }
-}
-
-/// A parsed Corefile. Printing it gives back the bytes that it was parsed from.
-#[derive(Debug)]
-pub struct Tree<'a> {
-    text: &'a str,
-    pub words: Vec<Word<'a>>,
-    pub items: Vec<Item>,
-    pub error: Option<SyntaxError>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Item {
-    /// The index of the word `import`; its argument is the next word.
-    Import(usize),
-    Snippet(Snippet),
-    Server(Server),
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Snippet {
-    /// The word `(name)`.
-    pub name: usize,
-    /// The words between the braces. What they mean depends on where they are imported.
-    pub body: Range<usize>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Server {
-    pub keys: Range<usize>,
-    pub open: Option<usize>,
-    /// Each from its name to its last word, its block included. `import` lines are among them.
-    pub directives: Vec<Range<usize>>,
-    /// At the end of a file CoreDNS lets the last directive's `}` close the server block too.
-    pub close: Option<usize>,
-}
-
-impl fmt::Display for Tree<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        tokens(self.text).try_for_each(|token| f.write_str(&self.text[token.span]))
+pub fn parse_directives(words: &[Word]) -> Parsed<Range<usize>> {
+    let mut parser = Parser::new(words, &[]);
+    let mut nodes = parser.directives();
+    while let Some(spare) = parser.eat("}") {
+        parser.error(ErrorKind::BraceOnDirectiveLine, spare);
+        nodes.extend(parser.directives());
     }
+    Parsed { nodes, errors: parser.errors }
 }
 
-struct Parser<'w, 'a> {
+/// The same, for a caller that has no use for a faulty text.
+pub fn directives(words: &[Word]) -> Result<Vec<Range<usize>>, SyntaxError> {
+    let Parsed { nodes, errors } = parse_directives(words);
+    errors.into_iter().next().map_or(Ok(nodes), Err)
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Parsed<Node> {
+    pub nodes: Vec<Node>,
+    pub errors: Vec<SyntaxError>,
+}
+
+pub(crate) struct Parser<'w, 'a> {
     words: &'w [Word<'a>],
     at: usize,
+    /// The words still ahead before which a `}` is taken to stand.
+    missing_closes: &'w [usize],
+    errors: Vec<SyntaxError>,
 }
 
-impl Parser<'_, '_> {
-    fn item(&mut self) -> Result<Item, SyntaxError> {
-        if self.sees("import") && self.starts_line() {
-            return Ok(Item::Import(self.import()?.start));
-        }
-        let keys = self.keys()?;
-        let first = &self.words[keys.start].value;
-        // Without a `{` it is a server block, as the releases before snippets read it.
-        if keys.len() == 1 && first.starts_with('(') && first.ends_with(')') && self.sees("{") {
-            return self.snippet(keys.start).map(Item::Snippet);
-        }
-        let open = self.eat("{");
-        let directives = self.directives()?;
-        let last = self.words.len() - 1;
-        let close = match (self.eat("}"), open) {
-            (None, Some(_)) if self.words[last].is("}") => Some(last),
-            (None, Some(open)) => return Err(self.unclosed(open)),
-            (close, _) => close,
-        };
-        Ok(Item::Server(Server { keys, open, directives, close }))
+impl<'w, 'a> Parser<'w, 'a> {
+    pub fn new(words: &'w [Word<'a>], missing_closes: &'w [usize]) -> Self {
+        Self { words, at: 0, missing_closes, errors: Vec::new() }
     }
 
-    fn keys(&mut self) -> Result<Range<usize>, SyntaxError> {
+    pub fn items(mut self) -> Parsed<Item> {
+        let mut nodes = Vec::new();
+        while !self.is_done() {
+            nodes.push(self.item());
+        }
+        Parsed { nodes, errors: self.errors }
+    }
+
+    fn item(&mut self) -> Item {
+        while self.eat_missing_close() {}
+        if self.sees("import") && self.starts_line() {
+            return match self.import() {
+                Ok(line) => Item::Import(line.start),
+                Err(keys) => Item::Server(Server { keys, open: None, directives: Vec::new(), close: None }),
+            };
+        }
+        let keys = self.keys();
+        let first = &self.words[keys.start].value;
+        let names_snippet = keys.len() == 1 && first.starts_with('(') && first.ends_with(')');
+        match self.eat("{") {
+            Some(open) if names_snippet => Item::Snippet(Snippet { name: keys.start, body: self.block(open) }),
+            // Without a `{` a snippet's name is a zone, as the releases before snippets read it.
+            open => Item::Server(self.server(keys, open)),
+        }
+    }
+
+    fn server(&mut self, keys: Range<usize>, open: Option<usize>) -> Server {
+        let directives = self.directives();
+        if self.eat_missing_close() {
+            return Server { keys, open, directives, close: None };
+        }
+        let mut close = self.eat("}");
+        if let (Some(open), None) = (open, close) {
+            let last = self.words.len() - 1;
+            match self.words[last].is("}") {
+                true => close = Some(last),
+                false => self.unclosed(open),
+            }
+        }
+        Server { keys, open, directives, close }
+    }
+
+    fn keys(&mut self) -> Range<usize> {
         let start = self.at;
         let mut expects_another = false;
-        while self.at < self.words.len() && !self.sees("{") {
+        while !self.is_done() && !self.sees("{") {
             if self.at > start && !expects_another && self.starts_line() {
                 break;
             }
             expects_another = self.words[self.at].value.ends_with(',');
             self.at += 1;
         }
-        if expects_another { Err(self.error(ErrorKind::DanglingComma, self.at - 1)) } else { Ok(start..self.at) }
-    }
-
-    fn snippet(&mut self, name: usize) -> Result<Snippet, SyntaxError> {
-        let open = self.at;
-        self.at += 1;
-        self.skip_block(open)?;
-        Ok(Snippet { name, body: open + 1..self.at - 1 })
+        if expects_another {
+            self.error(ErrorKind::DanglingComma, self.at - 1);
+        }
+        start..self.at
     }
 
     /// Stops before a `}` that stands where a directive's name would.
-    fn directives(&mut self) -> Result<Vec<Range<usize>>, SyntaxError> {
+    fn directives(&mut self) -> Vec<Range<usize>> {
         let mut directives = Vec::new();
-        while self.at < self.words.len() && !self.sees("}") {
-            directives.push(if self.sees("import") { self.import()? } else { self.directive()? });
+        while !self.is_done() && !self.sees("}") && !self.sees_missing_close() {
+            directives.push(if self.sees("import") {
+                self.import().unwrap_or_else(|line| line)
+            } else {
+                self.directive()
+            });
         }
-        Ok(directives)
+        directives
     }
 
-    fn directive(&mut self) -> Result<Range<usize>, SyntaxError> {
+    fn directive(&mut self) -> Range<usize> {
         let start = self.at;
         self.at += 1;
-        while self.at < self.words.len() {
+        while !self.is_done() && !self.sees_missing_close() {
             // A `{` joins the directive even from the next line.
             if let Some(open) = self.eat("{") {
-                self.skip_block(open)?;
+                self.block(open);
             } else if self.starts_line() {
                 break;
             } else if self.sees("}") {
-                return Err(self.error(ErrorKind::BraceOnDirectiveLine, self.at));
+                self.error(ErrorKind::BraceOnDirectiveLine, self.at);
+                break;
             } else {
                 self.at += 1;
             }
         }
-        Ok(start..self.at)
+        start..self.at
     }
 
-    fn skip_block(&mut self, open: usize) -> Result<(), SyntaxError> {
+    /// Reads on past the `}` that closes `open`, and gives the words between the two.
+    fn block(&mut self, open: usize) -> Range<usize> {
         let mut depth = 1;
-        while depth > 0 {
-            match &*self.words.get(self.at).ok_or_else(|| self.unclosed(open))?.value {
-                "{" if depth + 1 == MAX_NESTING => return Err(self.error(ErrorKind::TooDeep, self.at)),
-                "{" => depth += 1,
-                "}" => depth -= 1,
-                _ => {}
+        loop {
+            let here = self.at;
+            if self.eat_missing_close() || self.eat("}").is_some() {
+                depth -= 1;
+            } else if self.eat("{").is_some() {
+                depth += 1;
+                if depth == MAX_NESTING {
+                    self.error(ErrorKind::TooDeep, here);
+                }
+            } else if self.is_done() {
+                self.unclosed(open);
+                depth = 0;
+            } else {
+                self.at += 1;
             }
-            self.at += 1;
+            if depth == 0 {
+                return open + 1..here;
+            }
         }
-        Ok(())
     }
 
-    fn import(&mut self) -> Result<Range<usize>, SyntaxError> {
+    /// The words of the line, as an error unless they are `import` and one pattern.
+    fn import(&mut self) -> Result<Range<usize>, Range<usize>> {
         let start = self.at;
         self.at += 1;
-        while self.at < self.words.len() && !self.starts_line() {
+        while !self.is_done() && !self.starts_line() {
             self.at += 1;
         }
         if self.at - start != 2 || self.words[start + 1].is("") {
-            return Err(self.error(ErrorKind::ImportArguments, start));
+            self.error(ErrorKind::ImportArguments, start);
+            return Err(start..self.at);
         }
         Ok(start..self.at)
+    }
+
+    fn is_done(&self) -> bool {
+        self.at == self.words.len()
     }
 
     fn sees(&self, value: &str) -> bool {
@@ -183,29 +189,46 @@ impl Parser<'_, '_> {
     }
 
     fn eat(&mut self, value: &str) -> Option<usize> {
-        self.sees(value).then(|| {
-            self.at += 1;
-            self.at - 1
-        })
+        if !self.sees(value) {
+            return None;
+        }
+        self.at += 1;
+        Some(self.at - 1)
+    }
+
+    fn sees_missing_close(&self) -> bool {
+        self.missing_closes.first().is_some_and(|&word| word <= self.at)
+    }
+
+    fn eat_missing_close(&mut self) -> bool {
+        let is_here = self.sees_missing_close();
+        if is_here {
+            self.missing_closes = &self.missing_closes[1..];
+        }
+        is_here
     }
 
     fn starts_line(&self) -> bool {
         self.at == 0 || !self.words[self.at].continues(&self.words[self.at - 1])
     }
 
-    /// A lost closing quote usually shows as a lost brace, so name the quote if one is left open.
-    fn unclosed(&self, open: usize) -> SyntaxError {
-        match self.words.last() {
-            Some(last) if last.kind == TokenKind::OpenQuote => {
-                let spans_lines = |word: &Word| word.kind != TokenKind::Word && word.value.contains('\n');
-                let start = self.words[open..].iter().find(|word| spans_lines(word)).unwrap_or(last).span().start;
-                SyntaxError { kind: ErrorKind::UnclosedQuote, span: start..start + 1 }
-            }
-            _ => self.error(ErrorKind::UnclosedBrace, open),
+    /// The blocks around `open` are unclosed for the same reason, and are not told again.
+    fn unclosed(&mut self, open: usize) {
+        let is_told = |error: &SyntaxError| matches!(error.kind, ErrorKind::UnclosedBrace | ErrorKind::UnclosedQuote);
+        if self.errors.last().is_some_and(is_told) {
+            return;
         }
+        let last = &self.words[self.words.len() - 1];
+        if last.kind != TokenKind::OpenQuote {
+            return self.error(ErrorKind::UnclosedBrace, open);
+        }
+        // A lost closing quote shows as a lost brace. Later quotes may pair up with it, so blame the first that runs on.
+        let spans_lines = |word: &&Word| word.kind != TokenKind::Word && word.value.contains('\n');
+        let start = self.words[open..].iter().find(spans_lines).unwrap_or(last).span().start;
+        self.errors.push(SyntaxError { kind: ErrorKind::UnclosedQuote, span: start..start + 1 });
     }
 
-    fn error(&self, kind: ErrorKind, word: usize) -> SyntaxError {
-        SyntaxError { kind, span: self.words[word].span() }
+    fn error(&mut self, kind: ErrorKind, word: usize) {
+        self.errors.push(SyntaxError { kind, span: self.words[word].span() });
     }
 }

@@ -1,6 +1,8 @@
 use std::ops::Range;
 
-use corefile_syntax::{Edit, ErrorKind, Item, Locator, MAX_NESTING, Tree, apply, parse, quote, words};
+use corefile_syntax::{
+    Edit, ErrorKind, Item, Locator, MAX_NESTING, SyntaxError, Tree, apply, brace_slips, items, parse, quote, words,
+};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -13,8 +15,11 @@ struct Cases {
 struct Case {
     name: String,
     text: String,
-    tree: Option<String>,
-    error: Option<String>,
+    tree: String,
+    #[serde(default)]
+    errors: Vec<String>,
+    #[serde(default)]
+    slips: Vec<String>,
 }
 
 fn cases() -> Vec<Case> {
@@ -37,13 +42,41 @@ fn dump(tree: &Tree) -> String {
 fn cases_parse_as_coredns_reads_them() {
     for case in cases() {
         let tree = parse(&case.text);
-        let error = tree.error.as_ref().map(|error| {
-            let at = Locator::new(&case.text).locate(error.span.start);
-            format!("{:?} {}:{}", error.kind, at.line, at.column)
-        });
-        assert_eq!(error, case.error, "{}", case.name);
-        assert_eq!(error.is_none().then(|| dump(&tree)), case.tree, "{}", case.name);
+        let shown = |errors: &[SyntaxError]| {
+            let position = |error: &SyntaxError| Locator::new(&case.text).locate(error.span.start);
+            errors
+                .iter()
+                .map(|it| format!("{:?} {}:{}", it.kind, position(it).line, position(it).column))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(shown(&tree.errors), case.errors, "{}", case.name);
+        assert_eq!(dump(&tree), case.tree, "{}", case.name);
+        if tree.errors.is_empty() {
+            assert_eq!(shown(&brace_slips(&case.text, &tree.words)), case.slips, "{}", case.name);
+        }
     }
+}
+
+/// A tree prints the words that its items name, so one that is lost, repeated or out of order shows here.
+#[test]
+fn random_words_print_back_unchanged_and_agree_with_the_strict_reading() {
+    let pieces = [
+        "{", "}", "a", "b,", "(s)", "import", "a{", "b}", "\"", "#", "\\", "\r", "\n", "\n", "\n  ", "\n    ", "\u{a0}",
+    ];
+    for seed in 0..20_000 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let text: String = (0..random.usize(..24)).flat_map(|_| [random.choice(pieces).unwrap(), " "]).collect();
+        let tree = parse(&text);
+        assert_eq!(tree.to_string(), text, "seed {seed}");
+        assert_eq!(tree.error.is_some(), items(&tree.words).1.is_some(), "seed {seed}: {text:?}");
+    }
+}
+
+#[test]
+fn a_tree_that_lost_an_item_does_not_print_back() {
+    let mut tree = parse("a {\n}\nb {\n}\n");
+    tree.items.remove(0);
+    assert_eq!(tree.to_string(), "\nb {\n}\n");
 }
 
 #[test]
