@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
+use crate::codes::Codes;
 use crate::pattern;
 use crate::releases::Releases;
 
@@ -29,6 +30,7 @@ pub struct List {
 pub struct Context<'a> {
     pub releases: &'a Releases,
     pub shared: &'a Shared,
+    pub codes: &'a Codes,
     /// Each distinct pattern, word and set of releases in a pattern is emitted once.
     pub patterns: Vec<String>,
     pub words: Vec<String>,
@@ -38,8 +40,16 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(releases: &'a Releases, shared: &'a Shared) -> Self {
-        Self { releases, shared, patterns: Vec::new(), words: Vec::new(), gates: Vec::new(), changes: BTreeSet::new() }
+    pub fn new(releases: &'a Releases, shared: &'a Shared, codes: &'a Codes) -> Self {
+        Self {
+            releases,
+            shared,
+            codes,
+            patterns: Vec::new(),
+            words: Vec::new(),
+            gates: Vec::new(),
+            changes: BTreeSet::new(),
+        }
     }
 
     pub fn set(&mut self, ranges: &str) -> Result<u128, String> {
@@ -88,7 +98,9 @@ impl<'a> Context<'a> {
             }
         }
         let row = |((release, option), commit)| {
-            format!("(Release::at({release}),{option:?},\"https://github.com/coredns/coredns/commit/{commit}\"),")
+            format!(
+                "Commit{{release:Release::at({release}),about:{option:?},link:\"https://github.com/coredns/coredns/commit/{commit}\"}},"
+            )
         };
         Ok(format!("Evidence(&[{}])", rows.into_iter().map(row).collect::<String>()))
     }

@@ -1,13 +1,15 @@
 //! Validates the catalog and compiles it to static tables, so that the wasm carries no data parser.
 
+mod codes;
 mod condition;
 mod context;
+mod facts;
+mod files;
 mod pattern;
 mod platforms;
 mod plugins;
 mod releases;
 mod rules;
-mod spans;
 
 use std::path::PathBuf;
 use std::{env, fs};
@@ -22,6 +24,10 @@ fn main() -> Result<(), String> {
 
     let releases = releases::Releases::read(catalog)?;
     write("releases.rs", releases.code()?)?;
-    write("plugins.rs", plugins::code(catalog, &releases)?)?;
+    let codes = codes::Codes::read(catalog)?;
+    write("codes.rs", codes.rust())?;
+    let tables = plugins::code(catalog, &releases, &codes)?;
+    write("plugins.rs", tables.plugins)?;
+    write("words.rs", tables.words)?;
     write("platforms.rs", platforms::code(catalog, &releases)?)
 }

@@ -1,20 +1,27 @@
 //! Compiles catalog/plugins: the grammar of each directive in every release.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 
 use serde::Deserialize;
 
+use crate::codes::{Codes, variant};
 use crate::condition::Condition;
 use crate::context::{Context, Evidence, set_code, slice};
-use crate::releases::{Releases, read_toml};
+use crate::facts;
+use crate::files::{file_stems, read_toml};
+use crate::releases::Releases;
 use crate::rules::{Grade, RulesFile};
-use crate::spans;
 
-pub fn code(catalog: &Path, releases: &Releases) -> Result<String, String> {
+/// The Rust for the plugins and the facts, and for the words and release sets that their patterns index.
+pub struct Tables {
+    pub plugins: String,
+    pub words: String,
+}
+
+pub fn code(catalog: &Path, releases: &Releases, codes: &Codes) -> Result<Tables, String> {
     let shared = read_toml(&catalog.join("words.toml"))?;
-    let context = &mut Context::new(releases, &shared);
+    let context = &mut Context::new(releases, &shared, codes);
     let names = file_stems(&catalog.join("plugins"))?;
     if let Some(stray) = file_stems(&catalog.join("rules"))?.iter().find(|name| !names.contains(name)) {
         return Err(format!("rules/{stray}.toml is about no plugin"));
@@ -26,26 +33,19 @@ pub fn code(catalog: &Path, releases: &Releases) -> Result<String, String> {
         plugin.code(name, index, &rules, context).map_err(|error| format!("{name}.toml: {error}"))
     })?;
     let arms: String = names.iter().enumerate().map(|(index, name)| format!("{name:?}=>Some({index}),")).collect();
-    Ok(format!(
+    let unicode_classes = &shared.lists.get("unicode-class").ok_or("words.toml lacks the list `unicode-class`")?.words;
+    let plugins = format!(
         "pub static PLUGINS: &[Plugin] = {plugins};\n\
          fn plugin_index(name: &str) -> Option<usize> {{ match name {{ {arms} _ => None }} }}\n\
          {}static PATTERNS: [Pattern; {}] = [{}];\n\
-         static WORDS: &[(&str, Kind)] = &[{}];\n\
-         static GATES: &[Releases] = &[{}];\n",
-        spans::code(catalog, context)?,
+         pub const UNICODE_CLASSES: &str = {unicode_classes:?};\n",
+        facts::code(catalog, context)?,
         context.patterns.len(),
         context.patterns.join(",\n"),
-        context.words.join(",\n"),
-        context.gates.join(",\n")
-    ))
-}
-
-fn file_stems(folder: &Path) -> Result<Vec<String>, String> {
-    let entries = fs::read_dir(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
-    let stem = |entry: fs::DirEntry| Some(entry.file_name().to_str()?.strip_suffix(".toml")?.to_owned());
-    let mut stems: Vec<String> = entries.flatten().filter_map(stem).collect();
-    stems.sort();
-    Ok(stems)
+    );
+    let (words, gates) = (context.words.join(",\n"), context.gates.join(",\n"));
+    let words = format!("static WORDS: &[(&str, Kind)] = &[{words}];\nstatic GATES: &[Releases] = &[{gates}];\n");
+    Ok(Tables { plugins, words })
 }
 
 #[derive(Deserialize)]
@@ -72,6 +72,17 @@ struct PluginFile {
     #[serde(default)]
     any_case: bool,
     #[serde(default)]
+    skips_stray_words: bool,
+    #[serde(default)]
+    first_use_needs_option: bool,
+    #[serde(default)]
+    intercepts: bool,
+    search_path: Option<bool>,
+    #[serde(default)]
+    networks: Networks,
+    #[serde(default)]
+    checks: Vec<String>,
+    #[serde(default)]
     options: BTreeMap<String, OptionEntry>,
     #[serde(default)]
     refusal: Vec<Refusal>,
@@ -88,6 +99,15 @@ enum Skip {
     Line,
 }
 
+#[derive(Deserialize, Debug, Default)]
+#[serde(rename_all = "kebab-case")]
+enum Networks {
+    #[default]
+    Zones,
+    FirstZone,
+    Addresses,
+}
+
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum OptionEntry {
@@ -102,6 +122,9 @@ struct OptionTable {
     releases: Option<String>,
     #[serde(default)]
     once: bool,
+    #[serde(default)]
+    needs_arguments: bool,
+    default: Option<String>,
     drop: Option<Grade>,
     #[serde(default)]
     note: String,
@@ -127,6 +150,13 @@ impl PluginFile {
             set_code(releases),
             rules.split,
             rules.repeats
+        );
+        let Self { skips_stray_words, first_use_needs_option, intercepts, search_path, networks, .. } = self;
+        let checks = slice(&self.checks, |check| Ok(format!("Check::{}", variant(check))))?;
+        code += &format!(
+            "skips_stray_words:{skips_stray_words},first_use_needs_option:{first_use_needs_option},intercepts:{intercepts},\
+             search_path:{search_path:?},networks:Networks::{networks:?},checks:{checks},transfers:Transfers::{:?},",
+            rules.transfers
         );
         for (field, ranges) in [
             ("once", &self.once),
@@ -159,7 +189,7 @@ impl PluginFile {
 
 impl OptionEntry {
     fn code(&self, name: &str, plugin_releases: u128, context: &mut Context) -> Result<String, String> {
-        let OptionTable { args, releases, once, drop, note } = match self {
+        let OptionTable { args, releases, once, needs_arguments, default, drop, note } = match self {
             Self::Args(args) => OptionTable { args: args.clone(), ..OptionTable::default() },
             Self::Full(table) => table.clone(),
         };
@@ -170,7 +200,8 @@ impl OptionEntry {
         let drop = drop_grade(drop, &note, releases != plugin_releases)?;
         let (releases, args) = (set_code(releases), context.pattern(&args)?);
         Ok(format!(
-            "PluginOption{{name:{name:?},releases:{releases},args:{args},once:{once},drop:{drop},note:{note:?}}}"
+            "PluginOption{{name:{name:?},releases:{releases},args:{args},once:{once},needs_arguments:{needs_arguments},\
+             default:{default:?},drop:{drop},note:{note:?}}}"
         ))
     }
 }

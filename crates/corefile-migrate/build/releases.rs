@@ -1,17 +1,11 @@
 //! Reads the list of releases, and the ranges of it that the other files name.
 
 use std::fmt::Write;
-use std::fs;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
-/// Reads one TOML file, naming it in any error.
-pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T, String> {
-    let text = fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    toml::from_str(&text).map_err(|error| format!("{}: {error}", path.display()))
-}
+use crate::files::read_toml;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

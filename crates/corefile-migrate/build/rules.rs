@@ -15,6 +15,8 @@ pub struct RulesFile {
     #[serde(default)]
     pub repeats: Repeats,
     #[serde(default)]
+    pub transfers: Transfers,
+    #[serde(default)]
     pub evidence: Evidence,
 }
 
@@ -46,6 +48,14 @@ pub enum Repeats {
     FirstWon,
     Pooled,
     PooledUpstreams,
+}
+
+#[derive(Deserialize, Debug, Default)]
+#[serde(rename_all = "kebab-case")]
+pub enum Transfers {
+    #[default]
+    AllLinesAllZones,
+    LastLineForwardZones,
 }
 
 #[derive(Deserialize, Debug, PartialEq)]
@@ -104,8 +114,12 @@ impl Rule {
         if edits == matches!(is, Purpose::Note | Purpose::Warning) || self.grade.is_some() != (*is == Purpose::Repair) {
             return Err("notes and warnings alone have no edit, and repairs alone have a grade".into());
         }
-        if !says.ends_with('.') || !code.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')) {
-            return Err("`code` must be in kebab case, and `says` whole sentences".into());
+        if !says.ends_with('.') {
+            return Err("`says` must be whole sentences".into());
+        }
+        let declared = context.codes.expression(code)?;
+        if edits && !context.codes.has_fix(code) {
+            return Err("it edits, so its code must be declared with `fix = true`".into());
         }
         let on = context.set_code(&Some(self.on.clone()))?;
         let from = match self.from.as_deref() {
@@ -124,7 +138,7 @@ impl Rule {
         };
         let grade = self.grade.unwrap_or(Grade::Optional);
         Ok(format!(
-            "Rule{{code:{code:?},purpose:Purpose::{is:?},on:{on},from:{from},condition:{condition},renamed:{renamed},\
+            "Rule{{code:{declared},purpose:Purpose::{is:?},on:{on},from:{from},condition:{condition},renamed:{renamed},\
              refused:{refused},write:{write:?},swap:{swap},add:{add:?},add_plugin:{add_plugin:?},grade:Grade::{grade:?},risky:{risky},\
              differs_on:{differs_on},says:{says:?}}}"
         ))

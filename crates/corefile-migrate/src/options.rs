@@ -1,5 +1,7 @@
 //! What a caller can ask of `migrate` and `check`.
 
+use crate::encoding::Encoding;
+
 /// Start from [`Options::new`] or `default()` and set fields: more may be added.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -29,7 +31,7 @@ pub struct Options {
     /// The image that runs the file, which tells what plugins it has. An image reference in `to` goes first.
     pub image: Option<String>,
     /// How the document's bytes were encoded, as [`crate::decode`] found.
-    pub encoding: crate::Encoding,
+    pub encoding: Encoding,
 }
 
 impl Options {
@@ -49,11 +51,11 @@ pub struct File {
     pub name: String,
     pub text: String,
     /// How its bytes were encoded, as [`crate::decode`] found.
-    pub encoding: crate::Encoding,
+    pub encoding: Encoding,
 }
 
 impl File {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), encoding: crate::Encoding::Utf8 }
+        Self { name: name.into(), text: text.into(), encoding: Encoding::Utf8 }
     }
 }

@@ -2,10 +2,16 @@
 
 #![allow(dead_code)] // Parts of the build script that only its `main` uses.
 
+#[path = "../build/codes.rs"]
+mod codes;
 #[path = "../build/condition.rs"]
 mod condition;
 #[path = "../build/context.rs"]
 mod context;
+#[path = "../build/facts.rs"]
+mod facts;
+#[path = "../build/files.rs"]
+mod files;
 #[path = "../build/pattern.rs"]
 mod pattern;
 #[path = "../build/plugins.rs"]
@@ -14,8 +20,6 @@ mod plugins;
 mod releases;
 #[path = "../build/rules.rs"]
 mod rules;
-#[path = "../build/spans.rs"]
-mod spans;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -39,10 +43,14 @@ fn the_lint_names_each_kind_of_mistake() {
         ((forward, "[options]\n", "[options]\nx = \"(a | b\"\n"), "is not closed"),
         (("rules/forward.toml", "without = ", "withuot = "), "unknown field"),
         (("rules/forward.toml", "grade = \"safe\"\n", ""), "repairs alone have a grade"),
+        (("rules/proxy.toml", "\"proxy-removed\"", "\"proxy-gone\""), "`proxy-gone` is not declared"),
+        (("codes/default.toml", "fix = true", ""), "declared with `fix = true`"),
+        (("codes/default.toml", "[add-loop]", "[proxy-removed]"), "declared twice"),
         (("releases.toml", "version = \"1.0.1\"", "version = \"1.0.9\""), "out of order"),
     ] {
         let catalog = edited("lint", &[change]);
-        let error = releases::Releases::read(&catalog).and_then(|releases| plugins::code(&catalog, &releases)).err();
+        let compile = || plugins::code(&catalog, &releases::Releases::read(&catalog)?, &codes::Codes::read(&catalog)?);
+        let error = compile().err();
         assert!(error.as_ref().is_some_and(|error| error.contains(complaint)), "{change:?} gave {error:?}");
     }
 }

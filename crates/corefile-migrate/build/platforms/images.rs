@@ -6,7 +6,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{Code, Names, ascending, libraries, table, three_numbers};
-use crate::releases::read_toml;
+use crate::codes::variant;
+use crate::files::read_toml;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -93,7 +94,10 @@ pub fn code(folder: &Path, names: Names) -> Code {
     }
     code += &table("CHANGES", "Change", &images.change, |Change { code, releases, entering, leaving }| {
         let releases = names.releases(releases)?;
-        Ok(format!("Change {{ code: {code:?}, releases: {releases}, entering: {entering:?}, leaving: {leaving:?} }}"))
+        Ok(format!(
+            "Change {{ code: Code::{}, releases: {releases}, entering: {entering:?}, leaving: {leaving:?} }}",
+            variant(code)
+        ))
     })?;
     code += &table("VENDORS", "Vendor", &images.vendor, |vendor| {
         let Vendor { name, platform, host, repositories, mark, v, builds } = vendor;

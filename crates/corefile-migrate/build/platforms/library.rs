@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{Code, Names, ascending, libraries, table};
-use crate::releases::read_toml;
+use crate::files::read_toml;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -6,7 +6,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{Code, Names, ascending, table};
-use crate::releases::read_toml;
+use crate::codes::variant;
+use crate::files::read_toml;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -116,16 +117,14 @@ pub fn distributions(folder: &Path, names: Names) -> Code {
     })?;
     let note = table("NOTES", "Note", &note, |Note { code, passes, releases, message }| {
         let releases = names.releases(releases)?;
-        Ok(format!("Note {{ code: {code:?}, passes: &{passes:?}, releases: {releases}, message: {message:?} }}"))
+        Ok(format!(
+            "Note {{ code: Code::{}, passes: &{passes:?}, releases: {releases}, message: {message:?} }}",
+            variant(code)
+        ))
     })?;
     Ok(code + &note)
 }
 
 fn constant(key: &str) -> String {
     key.replace('-', "_").to_uppercase()
-}
-
-fn variant(key: &str) -> String {
-    let capital = |(index, c): (usize, char)| if index == 0 { c.to_ascii_uppercase() } else { c };
-    key.split('-').flat_map(|word| word.char_indices().map(capital)).collect()
 }

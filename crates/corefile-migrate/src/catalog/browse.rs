@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::{PLUGINS, Plugin, plugin};
+use super::pattern::Pattern;
+use super::plugin::Plugin;
+use super::tables::{PLUGINS, plugin};
 use crate::release::{Release, Releases};
 
 /// The releases that have a plugin, or one of its options.
@@ -86,7 +88,7 @@ impl List<'_> {
         self.push(option, releases, message.into());
     }
 
-    fn arguments(&mut self, option: Option<&'static str>, pattern: &super::Pattern) {
+    fn arguments(&mut self, option: Option<&'static str>, pattern: &Pattern) {
         if let Some(gate) = pattern.gates().find(|gate| gate.contains(self.from) != gate.contains(self.to)) {
             let message = format!("The arguments that `{}` accepts differ.", option.unwrap_or(self.plugin.name));
             self.push(option, gate, message.into());

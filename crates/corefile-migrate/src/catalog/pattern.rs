@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{GATES, Kind, WORDS};
-use crate::engine::is_variable;
+use super::kind::Kind;
+use super::variable::is_variable;
 use crate::release::{Release, Releases};
+
+include!(concat!(env!("OUT_DIR"), "/words.rs"));
 
 /// An automaton whose first state is the start. It holds small indexes, which compress far better than pointers.
 pub struct Pattern {
@@ -45,6 +47,12 @@ pub struct Reading {
     pub taken: usize,
 }
 
+pub struct Mismatch {
+    /// The first word that is wrong, or the number of words if one is missing.
+    pub index: usize,
+    pub expected: Vec<&'static Kind>,
+}
+
 /// The states that the words so far lead to, each with the releases on which they do.
 type Active = SmallVec<[(u16, Releases); 4]>;
 
@@ -56,12 +64,12 @@ impl Pattern {
 
     /// The releases on which the words certainly match: a variable passes only where any word would.
     pub fn matches<'w>(&self, mut words: impl ExactSizeIterator<Item = &'w str>) -> Releases {
-        if words.len() < self.fewest.into() { Releases::NONE } else { self.run(&mut words, false).whole }
+        if words.len() < usize::from(self.fewest) { Releases::NONE } else { self.run(&mut words, false).whole }
     }
 
-    /// For words that `release` refuses: how many are right, and what it expects next.
-    pub fn first_fault<'w>(&self, words: impl Iterator<Item = &'w str>, release: Release) -> (usize, Vec<&Kind>) {
-        let mut active = Active::from_slice(&[(0, release.into())]);
+    /// For words that `release` refuses.
+    pub fn first_mismatch<'w>(&self, words: impl Iterator<Item = &'w str>, release: Release) -> Mismatch {
+        let mut active = Active::from_slice(&[(0, Releases::from(release))]);
         let (mut right, mut previous) = (0, "");
         for word in words {
             let mut next = Active::new();
@@ -72,7 +80,9 @@ impl Pattern {
             (active, previous, right) = (next, word, right + 1);
         }
         let edges = active.iter().flat_map(|&(state, _)| self.edges(self.state(state)));
-        (right, edges.filter(|edge| edge.gate.get().contains(release)).map(|edge| &edge.word().1).collect())
+        let expected: Vec<_> =
+            edges.filter(|edge| edge.gate.get().contains(release)).map(|edge| &edge.word().1).collect();
+        Mismatch { index: right, expected }
     }
 
     /// The releases that read no word at all.
@@ -143,7 +153,7 @@ impl Pattern {
     }
 
     fn edges(&self, state: &State) -> &'static [Edge] {
-        &self.edges[state.edges.start.into()..state.edges.end.into()]
+        &self.edges[usize::from(state.edges.start)..usize::from(state.edges.end)]
     }
 }
 

@@ -1,7 +1,7 @@
 //! The expressions of `view`. Comparisons, logic and the usual functions are parsed and typed; the rest is `unknown`.
 
-use super::Effect;
-use crate::catalog::{Kind, spans};
+use super::problem::Effect;
+use crate::catalog::{Kind, facts};
 use crate::release::Releases;
 
 /// What CoreDNS provides. After each name come the types of its result and its arguments: `s`, `i` or `b`.
@@ -131,7 +131,7 @@ impl<'a> Parser<'a> {
             return None;
         }
         if find(LATER_FUNCTIONS).is_some() && self.faults.is_empty() {
-            let releases = !spans::EXPRESSION_FUNCTIONS.releases;
+            let releases = !facts::EXPRESSION_FUNCTIONS.releases;
             let message = format!("Expressions can call `{name}` on {}. Use an operator instead.", !releases);
             self.faults.push(Fault { effect: Effect::Refused, releases, message });
         }

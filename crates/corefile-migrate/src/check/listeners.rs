@@ -4,31 +4,31 @@ use corefile_syntax::Word;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::bind::{binds_nothing, bound_addresses};
-use super::{Checked, Effect, Key, Problem};
-use crate::catalog::{SCHEMES, Span, spans, split_host_port};
-use crate::engine::{Program, Server, is_variable};
+use super::checked::Checked;
+use super::problem::{Effect, Problem};
+use crate::catalog::{Code, HTTP_LISTENERS, HttpListener, Statement, facts, is_variable, plain_dns, split_host_port};
+use crate::model::{Model, ServerBlock, SourceId};
 use crate::release::Releases;
 
-pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
-    set_up_twice(program, checked);
-    shared_ports(program, checked);
-    nothing_served(program, checked);
+pub fn check<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
+    set_up_twice(model, checked);
+    shared_ports(model, checked);
+    nothing_served(model, checked);
 }
 
-fn set_up_twice<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
+fn set_up_twice<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
     let mut seen = FxHashSet::default();
-    for server in program.servers.iter().filter(|server| !server.keys.is_empty()) {
-        let per_key = if server.keys.len() > 1 { spans::SETUP_PER_KEY.releases } else { Releases::NONE };
+    for server in model.servers.iter().filter(|server| !server.key_words.is_empty()) {
+        let per_key = if server.key_words.len() > 1 { facts::SETUP_PER_KEY.releases } else { Releases::NONE };
         let mut done = 0;
         // Where a plugin repeats in a block, its last address counts.
-        for (stanza, plugin) in server.stanzas.iter().rev().filter_map(|stanza| Some((stanza, stanza.plugin?))) {
+        for (directive, plugin) in server.stock().rev() {
             let limited = plugin.once_per_file | plugin.once_per_address;
             if limited.is_empty() || done & plugin.bit != 0 {
                 continue;
             }
             done |= plugin.bit;
-            let address = plugin.address.map(|default| stanza.args().first().map_or(default, |word| &word.value));
+            let address = directive.listen_address();
             let releases = if seen.insert((server.root, plugin.name, address)) { limited & per_key } else { limited };
             let message = match address {
                 _ if (releases & checked.watched).is_empty() => String::new(),
@@ -43,7 +43,7 @@ fn set_up_twice<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
                 ),
             };
             checked.report(
-                Problem::said(stanza.name(), Effect::Conflict, "set-up-twice", message).in_plugin(plugin, releases),
+                Problem::new(directive.name(), Effect::Conflict, Code::SetUpTwice, message).in_plugin(plugin, releases),
             );
         }
     }
@@ -65,7 +65,7 @@ struct Listener<'a> {
 
 /// The open listeners, filed so that each new one is compared with only a few.
 #[derive(Default)]
-struct Ports<'a>(FxHashMap<(usize, u16, Hosts<'a>), SmallVec<[Listener<'a>; 1]>>);
+struct Ports<'a>(FxHashMap<(SourceId, u16, Hosts<'a>), SmallVec<[Listener<'a>; 1]>>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Hosts<'a> {
@@ -76,7 +76,7 @@ enum Hosts<'a> {
 }
 
 impl<'a> Ports<'a> {
-    fn open(&mut self, server: &Server, listener: Listener<'a>, checked: &mut Checked<'a>) {
+    fn open(&mut self, server: &ServerBlock, listener: Listener<'a>, checked: &mut Checked<'a>) {
         let place = |hosts| (server.root, listener.port, hosts);
         let at = |hosts| self.0.get(&place(hosts)).into_iter().flatten();
         let (own, overlapping) = match listener.host {
@@ -90,11 +90,10 @@ impl<'a> Ports<'a> {
             return;
         }
         for other in at(own).chain(at(overlapping)).filter(|other| !is_shared(other)) {
-            let span = exclusive(other, &listener);
             // An unseen `bind` could set the two apart.
             let effect = if server.incomplete { Effect::Unknown } else { Effect::Conflict };
-            let problem = Problem::in_span(listener.at, effect, span);
-            checked.report(Problem { releases: span.releases & other.releases & listener.required, ..problem });
+            let problem = Problem::stated(listener.at, effect, exclusive(other, &listener));
+            checked.report(Problem { releases: problem.releases & other.releases & listener.required, ..problem });
         }
         let is_alike = |other: &Listener| other.owner == listener.owner && other.releases == listener.releases;
         if own != Hosts::Every && !at(Hosts::Some).any(is_alike) {
@@ -104,26 +103,20 @@ impl<'a> Ports<'a> {
     }
 }
 
-fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
+fn shared_ports<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
     let mut ports = Ports::default();
-    let servers = || program.servers.iter().filter(|server| !server.keys.is_empty());
-    // The plugins that serve HTTP, in the order that they open their ports, each with its releases and `required`.
-    let early = spans::METRICS_PORT_OPENED_FIRST.releases;
-    for (name, releases, required) in [
-        ("prometheus", early, Releases::NONE),
-        ("ready", Releases::ALL, Releases::NONE),
-        ("health", Releases::ALL, spans::HEALTH_PORT_REQUIRED.releases),
-        ("pprof", Releases::ALL, Releases::ALL),
-        ("prometheus", !early, Releases::NONE),
-    ] {
+    let servers = || model.servers.iter().filter(|server| !server.key_words.is_empty());
+    for kind in HTTP_LISTENERS {
         for server in servers() {
-            if let Some(listener) = http_listener(server, name, releases, required) {
+            if let Some(listener) = http_listener(server, kind) {
                 ports.open(server, listener, checked);
             }
         }
     }
-    for (server, stanza) in servers().flat_map(|server| server.named("dnstap").map(move |stanza| (server, stanza))) {
-        if let [at, endpoint, ..] = stanza.args()
+    for (server, directive) in
+        servers().flat_map(|server| server.named("dnstap").map(move |directive| (server, directive)))
+    {
+        if let [at, endpoint, ..] = directive.args()
             && let Some((_, address)) = endpoint.value.split_once("://").filter(|_| at.is("listen"))
             && let Some((host, Ok(port))) = split_host_port(address).map(|(host, port)| (host, port.parse()))
         {
@@ -132,8 +125,8 @@ fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
         }
     }
     for server in servers() {
-        let bound = bound_addresses(server);
-        for (key, port) in Key::all(server).filter_map(|key| key.port().map(|port| (key, port))) {
+        let bound = server.addresses();
+        for (key, port) in server.keys().filter_map(|key| key.port().map(|port| (key, port))) {
             if !bound.is_empty() && !checked.may_compare(bound.len(), key.word) {
                 break;
             }
@@ -142,8 +135,8 @@ fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
                 ports.open(server, Listener { at, owner, host, port, releases, required: releases }, checked);
                 // A release that lacks the scheme serves plain DNS there.
                 if releases != Releases::ALL {
-                    let (owner, releases) = (SCHEMES[0].name, !releases);
-                    let port = if key.suffix.is_empty() { SCHEMES[0].port } else { port };
+                    let (owner, releases) = (plain_dns().name, !releases);
+                    let port = if key.suffix.is_empty() { plain_dns().port } else { port };
                     ports.open(server, Listener { at, owner, host, port, releases, required: releases }, checked);
                 }
             }
@@ -151,49 +144,50 @@ fn shared_ports<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
     }
 }
 
-fn http_listener<'a>(
-    server: &Server<'a>,
-    owner: &'static str,
-    releases: Releases,
-    required: Releases,
-) -> Option<Listener<'a>> {
-    let stanza = server.named(owner).last()?;
-    let plugin = stanza.plugin?;
-    let (host, port) = split_host_port(stanza.args().first().map_or(plugin.address?, |word| &word.value))?;
+fn http_listener<'a>(server: &ServerBlock<'a>, kind: &HttpListener) -> Option<Listener<'a>> {
+    let directive = server.named(kind.plugin).last()?;
+    let (host, port) = split_host_port(directive.listen_address()?)?;
     Some(Listener {
-        at: stanza.name(),
-        owner,
+        at: directive.name(),
+        owner: kind.plugin,
         host,
         port: match port {
             "http" => 80,
             "https" => 443,
             _ => port.parse().ok()?,
         },
-        releases: plugin.releases & releases,
-        required,
+        releases: directive.plugin?.releases & kind.releases,
+        required: kind.required,
     })
 }
 
 /// The releases on which two listeners cannot share a port.
-fn exclusive(first: &Listener, second: &Listener) -> &'static Span {
+fn exclusive(first: &Listener, second: &Listener) -> &'static Statement {
     if first.owner == "dnstap" && second.owner != "quic" && second.owner != "https3" {
-        &spans::TAP_PORT_TAKEN
+        &facts::TAP_PORT_TAKEN
     } else if first.owner == "dns" && second.owner == "dns" {
-        &spans::ADDRESSES_SHARE_PORT
+        &facts::ADDRESSES_SHARE_PORT
     } else {
-        &spans::SCHEMES_SHARE_PORT
+        &facts::SCHEMES_SHARE_PORT
     }
 }
 
 /// With nothing to listen on, the process exits as soon as it has started.
-fn nothing_served<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
-    let Some(server) = program.servers.first().filter(|_| program.missing.is_empty()) else { return };
-    let mut keys = program.servers.iter().flat_map(|server| server.keys);
-    if let Some(key) = server.keys.first().filter(|_| keys.all(|key| key.value.starts_with("unix://"))) {
-        checked.report(Problem::in_span(key, Effect::Conflict, &spans::UNIX_KEY_REFUSED));
+fn nothing_served<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
+    let Some(server) = model.servers.first() else { return };
+    if model.missing_imports().next().is_some() {
+        return;
     }
-    if let Some(bind) = server.named("bind").next().filter(|_| program.servers.iter().all(binds_nothing)) {
+    let mut keys = model.servers.iter().flat_map(|server| server.key_words);
+    if let Some(key) = server.key_words.first()
+        && keys.all(|key| key.value.starts_with("unix://"))
+    {
+        checked.report(Problem::stated(key, Effect::Conflict, &facts::UNIX_KEY_REFUSED));
+    }
+    if let Some(bind) = server.named("bind").next()
+        && model.servers.iter().all(ServerBlock::binds_nothing)
+    {
         let message = "`except` leaves no address to listen on, so the server exits at once. Bind another address.";
-        checked.report(Problem::said(bind.name(), Effect::Conflict, "combination-refused", message));
+        checked.report(Problem::new(bind.name(), Effect::Conflict, Code::CombinationRefused, message));
     }
 }

@@ -3,28 +3,25 @@
 use corefile_syntax::Word;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bind::{Addresses, bound_addresses};
-use super::{Checked, Effect, Key, Problem};
-use crate::catalog::{SCHEMES, plugin, split_host_port};
-use crate::engine::{Program, Server};
+use super::checked::Checked;
+use super::problem::{Effect, Problem};
+use crate::catalog::{Code, plugin, split_host_port};
+use crate::model::{Addresses, Key, Model, ServerBlock, SourceId};
 
-/// Plugins that may answer or redirect the probe before it is forwarded.
-const INTERCEPTORS: &str = "acl auto erratic etcd file hosts kubernetes rewrite secondary template view";
-
-pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
+pub fn check<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
     let Some(plugin) = plugin("loop") else { return };
-    let any_bound = program.servers.iter().any(|server| server.has("bind"));
+    let any_bound = model.has("bind");
     let mut receivers = None;
-    for (start, server) in program.servers.iter().enumerate().filter(|(_, server)| server.has("loop")) {
-        let Some(key) = Key::all(server).next() else { continue };
+    for (start, server) in model.servers.iter().enumerate().filter(|(_, server)| server.has("loop")) {
+        let Some(key) = server.keys().next() else { continue };
         if !any_bound && !upstreams(server, key.zone).iter().any(|upstream| is_loopback(address(upstream).0)) {
             continue;
         }
-        let receivers = receivers.get_or_insert_with(|| Receivers::new(&program.servers));
+        let receivers = receivers.get_or_insert_with(|| Receivers::new(&model.servers));
         if let Some((upstream, effect)) = receivers.follow_probe(start, &key, checked) {
             let message = "This upstream leads back to the server block's own address, so `loop` ends the process as \
                            soon as its probe comes back. Forward to another server.";
-            let problem = Problem::said(upstream, effect, "forwards-to-itself", message);
+            let problem = Problem::new(upstream, effect, Code::ForwardsToItself, message);
             checked.report(problem.in_plugin(plugin, plugin.releases));
         }
     }
@@ -32,22 +29,22 @@ pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
 
 /// Tells which block receives a query that is sent to an address. Blocks are named by their index.
 struct Receivers<'p, 'a> {
-    servers: &'p [Server<'a>],
+    servers: &'p [ServerBlock<'a>],
     addresses: Vec<Addresses<'a>>,
     /// The blocks that serve plain DNS at each root and port, by zone.
-    blocks: FxHashMap<(usize, u16), FxHashMap<String, Vec<usize>>>,
+    blocks: FxHashMap<(SourceId, u16), FxHashMap<String, Vec<usize>>>,
 }
 
 impl<'p, 'a> Receivers<'p, 'a> {
-    fn new(servers: &'p [Server<'a>]) -> Self {
+    fn new(servers: &'p [ServerBlock<'a>]) -> Self {
         let mut blocks = FxHashMap::<_, FxHashMap<_, Vec<_>>>::default();
         for (index, server) in servers.iter().enumerate() {
-            for key in Key::all(server).filter(|key| key.scheme.name == SCHEMES[0].name) {
+            for key in server.keys().filter(|key| key.is_plain_dns()) {
                 let Some(port) = key.port() else { continue };
                 blocks.entry((server.root, port)).or_default().entry(normal(key.zone)).or_default().push(index);
             }
         }
-        Self { servers, addresses: servers.iter().map(bound_addresses).collect(), blocks }
+        Self { servers, addresses: servers.iter().map(ServerBlock::addresses).collect(), blocks }
     }
 
     /// If the probe of block `start` comes back to it: the upstream that it left by, and how sure that is.
@@ -57,7 +54,7 @@ impl<'p, 'a> Receivers<'p, 'a> {
         let mut visited = FxHashSet::default();
         while visited.insert(current) {
             let server = &self.servers[current];
-            if !checked.may_compare(server.stanzas.len(), key.word) {
+            if !checked.may_compare(server.directives.len(), key.word) {
                 return None;
             }
             let upstreams = upstreams(server, key.zone);
@@ -104,13 +101,14 @@ impl<'p, 'a> Receivers<'p, 'a> {
     }
 }
 
-fn may_intercept(server: &Server) -> bool {
-    let excepts = server.stanzas.iter().any(|stanza| stanza.lines("except").next().is_some());
-    excepts || server.incomplete || INTERCEPTORS.split(' ').any(|name| server.has(name))
+/// Whether the block may answer or redirect the probe instead of forwarding it.
+fn may_intercept(server: &ServerBlock) -> bool {
+    let excepts = server.directives.iter().any(|directive| directive.lines("except").next().is_some());
+    excepts || server.incomplete || server.stock().any(|(_, plugin)| plugin.intercepts)
 }
 
 /// Where the block sends all of `zone`.
-fn upstreams<'a>(server: &Server<'a>, zone: &str) -> &'a [Word<'a>] {
+fn upstreams<'a>(server: &ServerBlock<'a>, zone: &str) -> &'a [Word<'a>] {
     let forward = server.named("forward").chain(server.named("proxy")).next();
     let args = forward.and_then(|forward| forward.args().split_first());
     let covers = |from: &Word| from.is(".") || from.value.trim_end_matches('.') == zone.trim_end_matches('.');

@@ -1,12 +1,13 @@
-//! What the checker found at one word. Its sentence is written later, and only if someone will read it.
+//! What some releases refuse or misread at one word. It becomes a finding only for the release that the user chose,
+//! so its sentence is written later, and only if someone will read it.
 
 use std::borrow::Cow;
 
 use corefile_syntax::Word;
 
-use crate::catalog::{Evidence, Pattern, Plugin, Span};
+use crate::catalog::{Code, Evidence, Fact, Pattern, Plugin, Statement};
+use crate::finding::Severity;
 use crate::release::{Release, Releases};
-use crate::report::Severity;
 
 pub struct Problem<'a> {
     pub at: &'a Word<'a>,
@@ -43,8 +44,9 @@ pub enum Cause<'a> {
     Repeated,
     /// A block, or other words, past what the plugin reads.
     Leftover,
-    Said {
-        code: &'static str,
+    /// Any other, which comes with its message.
+    Worded {
+        code: Code,
         message: Cow<'static, str>,
         evidence: Option<&'static Evidence>,
     },
@@ -59,20 +61,28 @@ impl Cause<'_> {
             Self::Arguments { .. } => 2,
             Self::Repeated => 3,
             Self::Leftover => 4,
-            Self::Said { .. } => 5,
+            Self::Worded { .. } => 5,
         }
     }
 }
 
 impl<'a> Problem<'a> {
     /// A problem on every release.
-    pub fn said(at: &'a Word<'a>, effect: Effect, code: &'static str, message: impl Into<Cow<'static, str>>) -> Self {
-        let cause = Cause::Said { code, message: message.into(), evidence: None };
+    pub fn new(at: &'a Word<'a>, effect: Effect, code: Code, message: impl Into<Cow<'static, str>>) -> Self {
+        let cause = Cause::Worded { code, message: message.into(), evidence: None };
         Self { at, head: at, plugin: None, releases: Releases::ALL, effect, cause }
     }
 
-    pub fn in_span(at: &'a Word<'a>, effect: Effect, span: &'static Span) -> Self {
-        Self::said(at, effect, span.code, span.says).on(span.releases, &span.evidence)
+    pub fn stated(at: &'a Word<'a>, effect: Effect, statement: &'static Statement) -> Self {
+        Self::new(at, effect, statement.code, statement.says).where_holds(statement)
+    }
+
+    pub fn where_holds(self, fact: &'static Fact) -> Self {
+        self.on(fact.releases, &fact.evidence)
+    }
+
+    pub fn unless(self, fact: &'static Fact) -> Self {
+        self.on(!fact.releases, &fact.evidence)
     }
 
     pub fn of(plugin: &'static Plugin, at: &'a Word<'a>, releases: Releases, effect: Effect, cause: Cause<'a>) -> Self {
@@ -81,7 +91,7 @@ impl<'a> Problem<'a> {
 
     /// Narrows it to `releases`, with the commits that show why.
     pub fn on(mut self, releases: Releases, commits: &'static Evidence) -> Self {
-        if let Cause::Said { evidence, .. } = &mut self.cause {
+        if let Cause::Worded { evidence, .. } = &mut self.cause {
             *evidence = Some(commits);
         }
         Self { releases, ..self }
@@ -94,7 +104,7 @@ impl<'a> Problem<'a> {
     /// The word to point at: among arguments, the first that `release` refuses.
     pub fn culprit(&self, release: Release) -> &'a Word<'a> {
         let Cause::Arguments { pattern, words } = &self.cause else { return self.at };
-        words.get(pattern.first_fault(words.iter().map(|word| &*word.value), release).0).unwrap_or(&self.at)
+        words.get(pattern.first_mismatch(words.iter().map(|word| &*word.value), release).index).unwrap_or(&self.at)
     }
 
     pub fn severity(&self) -> Severity {

@@ -3,7 +3,7 @@
 const MAX_NAME: usize = 63;
 
 /// What is wrong with the selector, and what to do about it.
-pub fn fault(selector: &str) -> Option<&'static str> {
+pub fn mistake(selector: &str) -> Option<&'static str> {
     if selector.contains("!=") {
         return Some("A label selector cannot use `!=` here. Write `KEY notin (VALUE)` instead.");
     }

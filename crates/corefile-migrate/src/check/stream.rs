@@ -5,10 +5,11 @@
 
 use corefile_syntax::Word;
 
+use super::checked::Checked;
 use super::cursor::Cursor;
-use super::{Cause, Checked, Effect, Problem, key};
-use crate::catalog::{Pattern, Plugin, Refusal, Skip, spans};
-use crate::engine::{is_masked, is_variable};
+use super::keys;
+use super::problem::{Cause, Effect, Problem};
+use crate::catalog::{Code, Pattern, Plugin, Refusal, Skip, facts, is_masked, is_variable};
 use crate::release::Releases;
 
 pub fn check<'a>(plugin: &'static Plugin, words: &[&'a Word<'a>], checked: &mut Checked<'a>) {
@@ -40,11 +41,11 @@ struct Reading<'r, 'a> {
     head: &'a Word<'a>,
     /// The first word that was taken for a further use of the plugin without being one.
     leftover: Option<&'a Word<'a>>,
-    /// The options met in this stanza, by their index.
+    /// The options met in this directive, by their index.
     seen: u64,
-    /// The releases that take no more entries, in this stanza or a later one.
+    /// The releases that take no more entries, in this directive or a later one.
     entries_ended: Releases,
-    /// The releases that have refused something in this stanza.
+    /// The releases that have refused something in this directive.
     refused: Releases,
 }
 
@@ -58,8 +59,7 @@ impl<'r, 'a> Reading<'r, 'a> {
                 (self.head, self.leftover) = (word, Some(word));
                 self.report(word, Releases::ALL, Effect::Misread, Cause::Leftover);
             }
-            // `secondary` alone looks for its own name, and passes over any other word.
-            if self.leftover.is_some() && self.plugin.name == "secondary" {
+            if self.leftover.is_some() && self.plugin.skips_stray_words {
                 continue;
             }
             if !first {
@@ -68,20 +68,19 @@ impl<'r, 'a> Reading<'r, 'a> {
                     continue;
                 }
                 self.report(word, self.plugin.once, Effect::Conflict, Cause::Repeated);
-                // Conditions see only whole stanzas, so they cannot tell that this use lacks what the plugin needs.
+                // Conditions see only whole directives, so they cannot tell that this use lacks what the plugin needs.
                 for Refusal { releases, condition, .. } in self.plugin.refusals {
                     if self.leftover.is_some() && condition.line.option.is_none() && !condition.without.is_empty() {
                         self.report(word, *releases, Effect::Unknown, Cause::Leftover);
                     }
                 }
             }
-            self.stanza(word);
-            // `header` reads on until it has found an option.
-            first = self.plugin.name == "header" && self.seen == 0;
+            self.directive(word);
+            first = self.plugin.first_use_needs_option && self.seen == 0;
         }
     }
 
-    fn stanza(&mut self, name: &'a Word<'a>) {
+    fn directive(&mut self, name: &'a Word<'a>) {
         let plugin = self.plugin;
         self.refused = Releases::NONE;
         let args = self.cursor.arguments();
@@ -111,7 +110,7 @@ impl<'r, 'a> Reading<'r, 'a> {
         }
         // An option took the `}` for an argument, and older releases read the last word again and again.
         if let Some(word) = self.cursor.dangling() {
-            self.report(word, spans::LAST_WORD_REREAD.releases - self.refused, Effect::Refused, Cause::Leftover);
+            self.report(word, facts::LAST_WORD_REREAD.releases - self.refused, Effect::Refused, Cause::Leftover);
         }
         // The options of a block that is not empty are refused one by one, which tells more.
         if empty {
@@ -128,7 +127,7 @@ impl<'r, 'a> Reading<'r, 'a> {
             if plugin.entry.is_none() && !is_masked(&word.value) {
                 let message =
                     format!("`{}` names an option only at run time, so the line was not checked.", word.value);
-                self.checked.report(Problem::said(word, Effect::Unknown, "variable-name", message));
+                self.checked.report(Problem::new(word, Effect::Unknown, Code::VariableName, message));
             }
             return self.cursor.recover();
         }
@@ -143,13 +142,13 @@ impl<'r, 'a> Reading<'r, 'a> {
         let option = &plugin.options[index];
         if option.once && self.seen >> index & 1 == 1 {
             let message = format!("`{}` may be given only once. Keep one line.", option.name);
-            let problem = Problem::said(word, Effect::Conflict, "option-repeated", message);
+            let problem = Problem::new(word, Effect::Conflict, Code::OptionRepeated, message);
             self.checked.report(problem.in_plugin(plugin, self.releases));
         }
         self.seen |= 1 << index;
         let args = self.cursor.arguments();
         if plugin.entries_end_at == Some(option.name) {
-            let dropping = args.iter().map(|zone| key::dropping(&zone.value)).reduce(|all, more| all & more);
+            let dropping = args.iter().map(|zone| keys::dropping(&zone.value)).reduce(|all, more| all & more);
             self.entries_ended = !dropping.unwrap_or(Releases::NONE);
         }
         self.arguments(word, option.args, args);

@@ -6,64 +6,79 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::bind::{binds_nothing, bound_addresses};
-use super::{Checked, Effect, Key, Network, Problem, ReverseZone};
-use crate::catalog::{SCHEMES, spans};
-use crate::engine::{Program, is_masked};
+use super::checked::Checked;
+use super::problem::{Effect, Problem};
+use crate::catalog::{Code, facts, is_masked, plain_dns};
+use crate::model::{Addresses, Key, Model, Network, ReverseZone, ServerBlock, SourceId};
 use crate::release::Releases;
 
-pub fn check<'a>(program: &Program<'a>, checked: &mut Checked<'a>) {
-    if program.servers.iter().map(|server| server.keys.len() + usize::from(server.has("bind"))).sum::<usize>() < 2 {
-        return;
-    }
-    let mut claims: FxHashMap<Served, Claim> = FxHashMap::default();
-    claims.reserve(program.servers.len());
-    let meeting_points = meeting_points(program);
-    for server in program.servers.iter().filter(|server| !binds_nothing(server)) {
-        let mut addresses = bound_addresses(server);
-        let twice = addresses.windows(2).find(|pair| pair[0] == pair[1] && !is_masked(pair[0]));
-        if let Some((pair, bind)) = twice.zip(server.named("bind").last()).filter(|_| !server.has("view")) {
-            let (span, message) =
-                (&spans::BOUND_DUPLICATES, format!("This block binds `{}` twice. Delete one.", pair[0]));
-            let effect = if server.conditional { Effect::Unknown } else { Effect::Conflict };
-            checked.report(
-                Problem::said(bind.name(), effect, "address-repeated", message).on(span.releases, &span.evidence),
-            );
-        }
+pub fn check<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
+    let mut claims = Claims { of: FxHashMap::default(), meeting_points: meeting_points(model) };
+    claims.of.reserve(model.servers.len());
+    for server in model.servers.iter().filter(|server| !server.binds_nothing()) {
+        let mut addresses = server.addresses();
+        repeated_address(server, &addresses, checked);
         addresses.dedup();
-        for (index, key) in Key::all(server).enumerate().filter(|(_, key)| !is_masked(&key.word.value)) {
-            if !addresses.is_empty() && !checked.may_compare(addresses.len(), key.word) {
-                break;
+        for (index, key) in server.keys().enumerate().filter(|(_, key)| !is_masked(&key.word.value)) {
+            claims.add(server, &key, index == 0, &addresses, checked);
+        }
+    }
+}
+
+fn repeated_address<'a>(server: &ServerBlock<'a>, addresses: &Addresses, checked: &mut Checked<'a>) {
+    let Some(pair) = addresses.windows(2).find(|pair| pair[0] == pair[1] && !is_masked(pair[0])) else { return };
+    let Some(bind) = server.named("bind").last() else { return };
+    if !server.has("view") {
+        let message = format!("This block binds `{}` twice. Delete one.", pair[0]);
+        let effect = if server.conditional { Effect::Unknown } else { Effect::Conflict };
+        checked.report(
+            Problem::new(bind.name(), effect, Code::AddressRepeated, message).where_holds(&facts::BOUND_DUPLICATES),
+        );
+    }
+}
+
+/// What the blocks so far serve.
+struct Claims<'a> {
+    of: FxHashMap<Served<'a>, Claim<'a>>,
+    meeting_points: MeetingPoints<'a>,
+}
+
+impl<'a> Claims<'a> {
+    fn add(
+        &mut self,
+        server: &ServerBlock<'a>,
+        key: &Key<'a>,
+        is_first: bool,
+        addresses: &[&'a str],
+        checked: &mut Checked<'a>,
+    ) {
+        let readings = readings(key, server.root, &self.meeting_points);
+        if !addresses.is_empty() && !checked.may_compare(readings.len() * addresses.len(), key.word) {
+            return;
+        }
+        // The releases that tell this key from others by its addresses.
+        let mut bound = if addresses.is_empty() { Releases::NONE } else { facts::BOUND_DUPLICATES.releases };
+        let (mut clashes, mut unseen, has_view) = (Releases::NONE, server.incomplete, server.has("view"));
+        for (nth, (served, releases)) in readings.into_iter().enumerate() {
+            // The further zones of a network are later keys too.
+            if !is_first || nth > 0 && key.zone.contains('/') {
+                bound = bound - facts::LATER_KEYS_UNBOUND.releases;
             }
-            let mut bound = if addresses.is_empty() { Releases::NONE } else { spans::BOUND_DUPLICATES.releases };
-            if index > 0 {
-                bound = bound - spans::LATER_KEYS_UNBOUND.releases;
-            }
-            let (mut clashes, mut unseen) = (Releases::NONE, server.incomplete);
-            for (nth, (served, releases)) in readings(&key, server.root, &meeting_points).into_iter().enumerate() {
-                if nth > 1 && !addresses.is_empty() && !checked.may_compare(addresses.len(), key.word) {
-                    break;
-                }
-                // The further zones of a network are later keys too.
-                if nth > 0 && key.zone.contains('/') {
-                    bound = bound - spans::LATER_KEYS_UNBOUND.releases;
-                }
-                let claim = claims.entry(served).or_default();
-                clashes |= claim.add(releases & bound, releases - bound, &addresses, server.has("view"));
-                unseen |= claim.incomplete;
-                claim.incomplete |= server.incomplete;
-            }
-            if !clashes.is_empty() {
-                let effect = if unseen { Effect::Unknown } else { Effect::Conflict };
-                checked.report(duplicate(&key, clashes, effect, server.has("view")));
-            }
+            let claim = self.of.entry(served).or_default();
+            clashes |= claim.add(releases & bound, releases - bound, addresses, has_view);
+            unseen |= claim.incomplete;
+            claim.incomplete |= server.incomplete;
+        }
+        if !clashes.is_empty() {
+            let effect = if unseen { Effect::Unknown } else { Effect::Conflict };
+            checked.report(duplicate(key, clashes, effect, has_view));
         }
     }
 }
 
 #[derive(PartialEq, Eq, Hash)]
 struct Served<'a> {
-    root: usize,
+    root: SourceId,
     scheme: &'static str,
     zone: Zone<'a>,
     port: Port<'a>,
@@ -85,13 +100,13 @@ impl<'a> Zone<'a> {
 }
 
 /// Reverse zones, each with its root and port.
-type MeetingPoints<'a> = BTreeSet<(usize, Port<'a>, ReverseZone)>;
+type MeetingPoints<'a> = BTreeSet<(SourceId, Port<'a>, ReverseZone)>;
 
 /// A network can be 128 zones. Two keys that share any zone share one where a key starts, so only those are claimed.
 /// The second zone counts as a start too, since some releases bind the first differently.
-fn meeting_points<'a>(program: &Program<'a>) -> MeetingPoints<'a> {
+fn meeting_points<'a>(model: &Model<'a>) -> MeetingPoints<'a> {
     let mut points = MeetingPoints::new();
-    let keys = program.servers.iter().flat_map(|server| Key::all(server).map(|key| (server.root, key)));
+    let keys = model.servers.iter().flat_map(|server| server.keys().map(|key| (server.root, key)));
     if !keys.clone().any(|(_, key)| key.zone.contains('/')) {
         return points;
     }
@@ -126,7 +141,7 @@ impl<'a> Claim<'a> {
             *taken |= if view { Releases::NONE } else { bound };
         }
         if view {
-            return overlaps | (repeats - spans::VIEW_AFTER_UNFILTERED.releases);
+            return overlaps | (repeats - facts::VIEW_AFTER_UNFILTERED.releases);
         }
         self.bound |= bound;
         self.unbound |= unbound;
@@ -135,18 +150,18 @@ impl<'a> Claim<'a> {
 }
 
 /// What a key serves, with the releases that read it so.
-fn readings<'a>(key: &Key<'a>, root: usize, points: &MeetingPoints<'a>) -> SmallVec<[(Served<'a>, Releases); 2]> {
+fn readings<'a>(key: &Key<'a>, root: SourceId, points: &MeetingPoints<'a>) -> SmallVec<[(Served<'a>, Releases); 2]> {
     let (known, port) = (key.scheme.releases, key.port().ok_or(key.suffix));
     let served = |zone| Served { root, scheme: key.scheme.name, zone, port };
     let zone = key.zone.strip_suffix('.').unwrap_or(key.zone);
     let mut readings: SmallVec<_> = if let Some(network) = Network::parse(key.zone) {
-        let expanding = spans::EXPANDED_NETWORKS.releases;
+        let expanding = facts::EXPANDED_NETWORKS.releases;
         let (first, last) = network.zone_range().into_inner();
         let zones = points.range((root, port, first)..=(root, port, last));
         let newer = zones.map(|&(.., zone)| (served(Zone::Reverse(zone)), known & expanding));
         newer.chain([(served(Zone::Reverse(network.older_zone())), known - expanding)]).collect()
-    } else if zone.bytes().any(|byte| byte.is_ascii_uppercase()) && !zone.contains('{') {
-        let lowering = spans::LOWERCASED_KEYS.releases;
+    } else if key.has_capitals() && !zone.contains('{') {
+        let lowering = facts::LOWERCASED_KEYS.releases;
         smallvec![
             (served(Zone::new(zone.to_ascii_lowercase().into())), known & lowering),
             (served(Zone::Named(zone.into())), known - lowering)
@@ -155,9 +170,9 @@ fn readings<'a>(key: &Key<'a>, root: usize, points: &MeetingPoints<'a>) -> Small
         smallvec![(served(Zone::new(zone.into())), known)]
     };
     if known != Releases::ALL {
-        let port = if key.suffix.is_empty() { Ok(SCHEMES[0].port) } else { key.port().ok_or(key.suffix) };
+        let port = if key.suffix.is_empty() { Ok(plain_dns().port) } else { key.port().ok_or(key.suffix) };
         readings.push((
-            Served { root, scheme: SCHEMES[0].name, zone: Zone::Named(format!("{}{zone}", key.prefix).into()), port },
+            Served { root, scheme: plain_dns().name, zone: Zone::Named(format!("{}{zone}", key.prefix).into()), port },
             !known,
         ));
     }
@@ -172,8 +187,8 @@ fn duplicate<'a>(key: &Key<'a>, releases: Releases, effect: Effect, view: bool) 
     };
     let message = format!("`{}` is already served on this port{when}. {remedy}", key.zone);
     let reasons =
-        [&spans::LOWERCASED_KEYS, &spans::LATER_KEYS_UNBOUND, &spans::VIEW_AFTER_UNFILTERED, &spans::EXPANDED_NETWORKS];
-    let reason = reasons.into_iter().find(|span| !(span.releases.changes() & releases.changes()).is_empty());
-    Problem::said(key.word, effect, "duplicate-zone", message)
-        .on(releases, &reason.unwrap_or(&spans::BOUND_DUPLICATES).evidence)
+        [&facts::LOWERCASED_KEYS, &facts::LATER_KEYS_UNBOUND, &facts::VIEW_AFTER_UNFILTERED, &facts::EXPANDED_NETWORKS];
+    let reason = reasons.into_iter().find(|fact| !(fact.releases.changes() & releases.changes()).is_empty());
+    Problem::new(key.word, effect, Code::DuplicateZone, message)
+        .on(releases, &reason.unwrap_or(&facts::BOUND_DUPLICATES).evidence)
 }

@@ -9,11 +9,12 @@ use super::runbook::{Runbook, steps};
 use super::situation::Situation;
 use super::text::shown;
 use super::versions::CLUSTER_API;
+use crate::catalog::Code;
+use crate::finding::Finding;
+use crate::finding::Severity::{Error, Info, Warning};
 use crate::image::facts::{after_flat_path, version_of};
+use crate::image::version::version_in_tag;
 use crate::release::{Release, Releases};
-use crate::report::Finding;
-use crate::report::Severity::{Error, Info, Warning};
-use crate::version::version_in_tag;
 
 const DNS_FIELDS: &str = "spec.kubeadmConfigSpec.clusterConfiguration.dns";
 /// From this release, the annotation that skips CoreDNS also skips the webhook's check of the step.
@@ -60,7 +61,7 @@ pub fn plan(situation: &Situation, plan: &mut Plan, runbook: &mut Runbook) {
         }
     } else {
         plan.say(
-            "cluster-api-stays-skipped",
+            Code::ClusterApiStaysSkipped,
             Warning,
             "This image cannot be recorded in the KubeadmControlPlane, so the steps leave the skip annotation on.",
         );
@@ -86,7 +87,7 @@ pub fn retry_join(situation: &Situation) -> Vec<Finding> {
         } else {
             Warning
         };
-        Situation::place(&mut locator, Finding::new("experimental-retry-join", severity, message), span.clone())
+        Situation::place(&mut locator, Finding::new(Code::ExperimentalRetryJoin, severity, message), span.clone())
     };
     situation.before.retry_joins.iter().map(flag).collect()
 }
@@ -114,7 +115,7 @@ fn newest_coredns(situation: &Situation, plan: &mut Plan) -> Release {
         _ => format!("The first releases of their lines that know {} are {}.", situation.to, able.join(", ")),
     };
     let severity = if versions_up_to(newest).contains(situation.to) { Info } else { Warning };
-    plan.say("cluster-api-limit", severity, &format!("{subject} migrates CoreDNS up to {newest}. {first}"));
+    plan.say(Code::ClusterApiLimit, severity, &format!("{subject} migrates CoreDNS up to {newest}. {first}"));
     newest
 }
 
@@ -161,19 +162,19 @@ fn explain(situation: &Situation, skips: bool, moves: bool, plan: &mut Plan) {
     let message = format!(
         "With the annotation `controlplane.cluster.x-k8s.io/skip-coredns`, Cluster API leaves CoreDNS alone, and from 1.8.5 its webhook accepts any step. {annotation}"
     );
-    plan.say("cluster-api-skip", Info, &message);
-    plan.say("cluster-api-needs-tag", Info, "A Kubernetes upgrade alone never moves CoreDNS: Cluster API acts only when `dns.imageTag` or the repository changes. It adds no `v`, takes no digest, and does not check that the image exists.");
+    plan.say(Code::ClusterApiSkip, Info, &message);
+    plan.say(Code::ClusterApiNeedsTag, Info, "A Kubernetes upgrade alone never moves CoreDNS: Cluster API acts only when `dns.imageTag` or the repository changes. It adds no `v`, takes no digest, and does not check that the image exists.");
     if moves && !skips {
         let message = "On any change of image, Cluster API drops the ConfigMap's other keys and a pinned digest. Its migration also drops comments, and leaves the old file under `Corefile-backup` only until the next one.";
-        plan.say("cluster-api-migrates", Warning, message);
+        plan.say(Code::ClusterApiMigrates, Warning, message);
     }
     if !after_flat_path(situation.from) && after_flat_path(situation.to) {
         let message = "At 1.8.0 the repository switches to `coredns/coredns`, with a `v` in the tag. Cluster API makes that switch only if the repository is exactly `registry.k8s.io` or `k8s.gcr.io`; a mirror's path must be given in full.";
-        plan.say("cluster-api-repository-switch", Info, message);
+        plan.say(Code::ClusterApiRepositorySwitch, Info, message);
     }
     if situation.running_image().is_some_and(|image| !image.reference.names_its_registry()) {
         let message = "The running image names no registry, which Cluster API is expected to refuse (unverified). Write it with `docker.io/` in front.";
-        plan.say("cluster-api-needs-registry", Warning, message);
+        plan.say(Code::ClusterApiNeedsRegistry, Warning, message);
     }
 }
 

@@ -5,10 +5,11 @@ use serde::Serialize;
 use super::plan::Fate;
 use super::runbook::{Template, steps};
 use super::text::shown;
+use crate::catalog::Code;
 use crate::error::Error;
 use crate::release::{Release, Releases};
 
-super::tables::distribution_tables!();
+crate::catalog::platforms::distribution_tables!();
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -61,7 +62,7 @@ pub(crate) enum Images {
 }
 
 pub(crate) struct Note {
-    pub code: &'static str,
+    pub code: Code,
     pub passes: &'static [u8],
     pub releases: Releases,
     pub message: &'static str,

@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use super::text::{markdown_block, markdown_line};
-use crate::report::Severity;
+use crate::finding::Severity;
 
 pub fn markdown(plan: &Plan, platform: &str) -> String {
     let mut page = format!("# CoreDNS {} to {}: {platform}\n\n{}\n\n", plan.from, plan.to, plan.corefile.advice());

@@ -23,11 +23,6 @@ mod situation;
 mod text;
 mod versions;
 
-/// The catalog's tables, as macros for the modules that declare their types.
-pub(crate) mod tables {
-    include!(concat!(env!("OUT_DIR"), "/platforms.rs"));
-}
-
 pub use distribution::{Platform, platforms};
 pub use plan::{Fate, Plan, PlanOptions, Preflight, Setting, Step, plan};
 pub use versions::{KubernetesVersion, ReleaseInfo, kubernetes_versions, read_kubernetes, releases};

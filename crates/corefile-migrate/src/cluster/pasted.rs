@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::text::is_object_name;
-use crate::document::corefile_in;
 use crate::document::yaml::{Node, Tree, scalar};
+use crate::report::corefile_in;
 
 /// Every name here has passed [`is_object_name`]: any other is read as absent.
 #[derive(Default)]

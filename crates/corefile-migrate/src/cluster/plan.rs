@@ -6,11 +6,15 @@ use super::distribution::{NOTES, Route};
 use super::runbook::Runbook;
 use super::situation::Situation;
 use super::{cluster_api, kubeadm, markdown};
+use crate::catalog::Code;
 use crate::error::Error;
+use crate::finding::Finding;
+use crate::finding::SCHEMA;
+use crate::finding::Severity;
 use crate::image::Publisher;
 use crate::options::Options;
 use crate::release::Release;
-use crate::report::{Finding, SCHEMA, Severity, Verdict};
+use crate::verdict::Verdict;
 
 /// What Linux allows, in bytes.
 const LONGEST_ARGUMENT: usize = 128 << 10;
@@ -50,12 +54,12 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
     plan.steps = runbook.finish();
     if plan.steps.iter().flat_map(|step| &step.commands).any(|command| command.len() > LONGEST_ARGUMENT) {
         let message = "The Corefile is too long for one argument of a command. Save the text after `-p` in a file, and pass that with `--patch-file`.";
-        plan.say("command-too-long", Severity::Warning, message);
+        plan.say(Code::CommandTooLong, Severity::Warning, message);
     }
     if let Some(file) = situation.report.as_ref().and_then(|report| report.files.first()) {
         let message =
             format!("The imported `{}` must change too. Neither the platform nor these steps will do that.", file.name);
-        plan.say("imports-change", Severity::Warning, &message);
+        plan.say(Code::ImportsChange, Severity::Warning, &message);
     }
     plan.findings.extend(cluster_api::retry_join(&situation));
     add_notes(&situation, &mut plan);
@@ -68,17 +72,17 @@ fn add_notes(situation: &Situation, plan: &mut Plan) {
     let platform = situation.platform;
     if let Some(message) = platform.hand_edit {
         plan.say(
-            "hand-edit",
+            Code::HandEdit,
             if platform.corefile == Fate::Kept { Severity::Info } else { Severity::Warning },
             message,
         );
     }
     if let Some(message) = platform.belongs {
-        plan.say("where-to-change", Severity::Info, message);
+        plan.say(Code::WhereToChange, Severity::Info, message);
     }
     if situation.running_image().is_some_and(|image| matches!(image.publisher, Publisher::KubeDns)) {
         let message = "The steps upgrade CoreDNS, and do not install it. Replace kube-dns with CoreDNS first: kubeadm drops kube-dns in 1.21.";
-        plan.say("kube-dns-running", Severity::Error, message);
+        plan.say(Code::KubeDnsRunning, Severity::Error, message);
     }
     for note in NOTES {
         if note.releases.contains(situation.to) {
@@ -137,7 +141,7 @@ impl Plan {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)
     }
 
-    pub(super) fn say(&mut self, code: &'static str, severity: Severity, message: &str) {
+    pub(super) fn say(&mut self, code: Code, severity: Severity, message: &str) {
         self.findings.push(Finding::new(code, severity, message.to_owned()));
     }
 }

@@ -6,9 +6,10 @@ use super::pasted::ConfigMap;
 use super::plan::Step;
 use super::situation::Situation;
 use super::text::{is_object_name, print_command, shell_word, yaml_scalar};
-use crate::catalog::{Span, spans};
+use crate::catalog::{Fact, facts};
 use crate::document::yaml::scalar::inline;
-use crate::report::{Order, Verdict};
+use crate::verdict::Order;
+use crate::verdict::Verdict;
 
 pub(crate) struct Template {
     id: &'static str,
@@ -20,7 +21,7 @@ pub(crate) struct Template {
 
 pub(crate) mod steps {
     use super::Template;
-    crate::cluster::tables::step_tables!();
+    crate::catalog::platforms::step_tables!();
 }
 
 /// Closes the single quotes that `@image@` stands in, for a variable that the operator must set.
@@ -81,12 +82,12 @@ impl<'a> Runbook<'a> {
     pub fn prepare(&mut self) {
         let Situation { from, to, .. } = *self.situation;
         let watches_api = self.corefile.is_none() || self.plugin(|line| line.name == "kubernetes", |_| ()).is_some();
-        let crosses = |span: &Span| span.releases.contains(to) && !span.releases.contains(from);
-        let slices_arrive = self.situation.passes(21) && spans::ENDPOINT_SLICES.releases.contains(to);
-        if watches_api && (crosses(&spans::ENDPOINT_SLICES) || slices_arrive) {
+        let crosses = |span: &Fact| span.releases.contains(to) && !span.releases.contains(from);
+        let slices_arrive = self.situation.passes(21) && facts::ENDPOINT_SLICES.releases.contains(to);
+        if watches_api && (crosses(&facts::ENDPOINT_SLICES) || slices_arrive) {
             self.add(&[&steps::PERMISSIONS]);
         }
-        if crosses(&spans::IMAGE_NON_ROOT) && self.situation.platform.images != Images::NodeLocal {
+        if crosses(&facts::IMAGE_NON_ROOT) && self.situation.platform.images != Images::NodeLocal {
             self.add(&[&steps::CAPABILITY]);
         }
     }

@@ -9,16 +9,19 @@ use super::pasted::Pasted;
 use super::plan::PlanOptions;
 use super::text::shown;
 use super::versions::{KUBERNETES, KubernetesVersion, loose_version, read_kubernetes};
-use crate::document::{MAX_INPUT_BYTES, image_in, migrate};
-use crate::engine::Build;
+use crate::catalog::Code;
+use crate::document::MAX_INPUT_BYTES;
 use crate::error::Error;
+use crate::finding::Finding;
+use crate::finding::Severity::{Info, Warning};
 use crate::image::facts::{KUBERNETES_REGISTRY, after_flat_path};
+use crate::image::version::read_version;
 use crate::image::{self, Image, Publisher};
+use crate::model::Build;
 use crate::options::Options;
 use crate::release::Release;
-use crate::report::Severity::{Info, Warning};
-use crate::report::{Finding, Report};
-use crate::version::read_version;
+use crate::report::Report;
+use crate::report::{image_in, migrate};
 
 pub struct Situation<'a> {
     pub text: &'a str,
@@ -119,7 +122,7 @@ impl<'a> Situation<'a> {
                 "The image holds CoreDNS {found}, where {expected} was expected. The plan starts from {}.",
                 self.from
             );
-            findings.push(Finding::new("source-differs", if from.is_some() { Warning } else { Info }, message));
+            findings.push(Finding::new(Code::SourceDiffers, if from.is_some() { Warning } else { Info }, message));
         }
         self.to =
             to.or_else(|| self.to_kubernetes.map(|version| self.ships(version, findings))).unwrap_or(Release::LATEST);
@@ -129,13 +132,15 @@ impl<'a> Situation<'a> {
     /// The CoreDNS release of a Kubernetes version on this platform, with any doubt about it.
     fn ships(&self, version: KubernetesVersion, findings: &mut Vec<Finding>) -> Release {
         let (title, minor) = (self.platform.title, version.minor);
-        let mut say = |code, severity, message: String| {
-            findings
-                .push(Finding { id: format!("{code}:{}", findings.len()), ..Finding::new(code, severity, message) });
+        let mut say = |code: Code, severity, message: String| {
+            findings.push(Finding {
+                id: format!("{}:{}", code.name(), findings.len()),
+                ..Finding::new(code, severity, message)
+            });
         };
         if let Some(release) = self.platform.ships(minor) {
             say(
-                "release-assumed",
+                Code::ReleaseAssumed,
                 Info,
                 format!("{title} usually runs CoreDNS {release} with Kubernetes 1.{minor}. Check your own cluster."),
             );
@@ -146,17 +151,17 @@ impl<'a> Situation<'a> {
                 "CoreDNS {} is what kubeadm ships with Kubernetes 1.{minor}. That {title} has the same is unverified: give the release if it differs.",
                 version.coredns
             );
-            say("release-assumed", Warning, message);
+            say(Code::ReleaseAssumed, Warning, message);
         }
         if let Some(other) = KUBERNETES.iter().find(|row| row.minor == minor && row.coredns != version.coredns) {
             let message = format!(
                 "The plan takes Kubernetes {}, with CoreDNS {}. For {}, kubeadm ships {}.",
                 version.label, version.coredns, other.label, other.coredns
             );
-            say("kubernetes-patch", Info, message);
+            say(Code::KubernetesPatch, Info, message);
         }
         if let Some(note) = version.note {
-            say("kubernetes-unverified", Info, format!("Kubernetes 1.{minor}: {note}"));
+            say(Code::KubernetesUnverified, Info, format!("Kubernetes 1.{minor}: {note}"));
         }
         version.coredns
     }
@@ -179,7 +184,7 @@ impl<'a> Situation<'a> {
                 .extend(image::availability(self.to, !on_hub).into_iter().chain(image::changes(self.from, self.to)));
         } else {
             let message = "This platform has images of its own. Give the one that runs today for advice on the next.";
-            findings.push(Finding::new("target-ask-vendor", Info, message));
+            findings.push(Finding::new(Code::TargetAskVendor, Info, message));
         }
         // Cluster API takes no digest, and kubeadm before 1.30 reads one as the version.
         let reads_digests = self.to_kubernetes.is_none_or(|version| version.minor >= 30);
@@ -195,7 +200,7 @@ impl<'a> Situation<'a> {
         let only_cluster_api = self.before.control_plane.is_some() || !self.before.retry_joins.is_empty();
         if self.before.corefile.is_none() {
             let message = "The main Corefile was not given, so it was not checked. The plan takes it for the platform's default: paste yours to be sure.";
-            findings.push(Finding::new("no-corefile", Warning, message));
+            findings.push(Finding::new(Code::NoCorefile, Warning, message));
             if only_cluster_api || self.text.trim().is_empty() {
                 return Ok(());
             }
@@ -208,7 +213,7 @@ impl<'a> Situation<'a> {
         options.image = options.image.or_else(|| self.running.clone()).or(node_local);
         let mut report = migrate(self.text, &options)?;
         self.after = Pasted::read(report.output.as_deref().unwrap_or_default());
-        let external = report.findings.iter().find(|finding| finding.code == EXTERNAL_PLUGIN);
+        let external = report.findings.iter().find(|finding| finding.kind == Code::ExternalPlugin);
         if let Some(plugin) = external.and_then(|finding| finding.plugin.as_deref())
             && let Some(stock) = self.target.take_if(|target| image::build_of(target) == Build::Stock)
         {
@@ -217,7 +222,7 @@ impl<'a> Situation<'a> {
                 shown(plugin),
                 self.to
             );
-            findings.push(Finding::new("target-external-plugins", Warning, message));
+            findings.push(Finding::new(Code::TargetExternalPlugins, Warning, message));
         }
         let said: Vec<&str> = findings.iter().map(|finding| finding.code).collect();
         let is_news = |finding: &Finding| finding.severity != Info && !said.contains(&finding.code);
@@ -226,9 +231,6 @@ impl<'a> Situation<'a> {
         Ok(())
     }
 }
-
-/// The code of the checker's finding about a plugin that no stock release has.
-const EXTERNAL_PLUGIN: &str = "external-plugin";
 
 fn is_reference(version: &str) -> bool {
     version.contains(['/', ':', '@'])

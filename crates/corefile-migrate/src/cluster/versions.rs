@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::error::Error;
 use crate::release::{Release, Releases};
 
-super::tables::kubernetes_tables!();
+crate::catalog::platforms::kubernetes_tables!();
 
 /// Kubernetes versions whose kubeadm ships one CoreDNS release: a minor, or some of its patches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

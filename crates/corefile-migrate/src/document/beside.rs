@@ -11,17 +11,16 @@ use super::map::difference;
 use super::workload::{Container, NamedImage, containers, images};
 use super::yaml::entries::{Entry, Value, rewrite};
 use super::yaml::{Node, scalar};
-use crate::catalog::{Span, spans};
+use crate::catalog::{Code, Fact, PLUGINS, facts};
+use crate::finding::Finding;
+use crate::finding::Severity;
 use crate::image;
+use crate::model::Model;
 use crate::release::Release;
-use crate::report::{Finding, Severity};
 
 /// Each probe with the path and port that a plugin answers on by default.
 const PROBES: [(&str, &str, &str, &str); 2] =
     [("readinessProbe", "ready", "/ready", "8181"), ("livenessProbe", "health", "/health", "8080")];
-
-/// The one finding here that bears on the verdict: the engine read a file that CoreDNS may not find.
-pub const NOT_MOUNTED: &str = "import-not-mounted";
 
 /// A finding, and the edits that it offers.
 pub struct Advice {
@@ -36,17 +35,17 @@ pub struct Situation<'a> {
     /// Absent for a check.
     pub from: Option<Release>,
     pub to: Release,
-    pub plugins: &'a [&'static str],
+    plugins: Vec<&'static str>,
     pub lowest_port: Option<u16>,
-    pub listeners: &'a [(&'static str, Option<u16>)],
+    listeners: Vec<(&'static str, Option<u16>)>,
     /// The keys that were imported, by the name of their ConfigMap.
     pub imported: FxHashMap<&'a str, BTreeSet<&'a str>>,
 }
 
 /// The codes of the engine's reminders that the document answers: it shows the object that they are about.
-pub fn answered(layers: &Layers) -> Vec<&'static str> {
+pub fn answered(layers: &Layers) -> Vec<Code> {
     let has_role = layers.trees().any(|(_, tree, text)| tree.mappings(text).any(is_dns_role));
-    let reminders = [(has_role, "endpointslices-needed"), (probes_ready(layers), "readiness-probe-moves")];
+    let reminders = [(has_role, Code::EndpointslicesNeeded), (probes_ready(layers), Code::ReadinessProbeMoves)];
     reminders.into_iter().filter_map(|(shown, code)| shown.then_some(code)).collect()
 }
 
@@ -74,7 +73,7 @@ pub fn advise(layers: &Layers, situation: &Situation) -> Vec<Advice> {
             roles.extend(is_dns_role(role).then_some((layer, role)));
         }
     }
-    if !slices_granted && situation.plugins.contains(&"kubernetes") && situation.since(&spans::ENDPOINT_SLICES) {
+    if !slices_granted && situation.plugins.contains(&"kubernetes") && situation.since(&facts::ENDPOINT_SLICES) {
         all.extend(roles.into_iter().map(|(layer, role)| endpoint_slices(layer, role.get("rules"))));
     }
     if let Some(from) = situation.from {
@@ -83,9 +82,22 @@ pub fn advise(layers: &Layers, situation: &Situation) -> Vec<Advice> {
     all
 }
 
-impl Situation<'_> {
-    fn since(&self, span: &Span) -> bool {
-        span.releases.contains(self.to)
+impl<'a> Situation<'a> {
+    pub fn new(
+        from: Option<Release>,
+        to: Release,
+        model: &Model,
+        imported: FxHashMap<&'a str, BTreeSet<&'a str>>,
+    ) -> Self {
+        // Nothing is sure of a Corefile with a syntax error.
+        let servers = if model.syntax_errors.is_empty() { &model.servers[..] } else { &[] };
+        let used = servers.iter().fold(0, |used, server| used | server.plugins);
+        let plugins = PLUGINS.iter().filter(|plugin| used & plugin.bit != 0).map(|plugin| plugin.name).collect();
+        Self { from, to, plugins, lowest_port: model.lowest_port(), listeners: model.http_ports().collect(), imported }
+    }
+
+    fn since(&self, fact: &Fact) -> bool {
+        fact.releases.contains(self.to)
     }
 }
 
@@ -93,7 +105,7 @@ fn advice(layer: usize, node: Node, finding: Finding, edits: Vec<Edit>) -> Advic
     Advice { finding, layer, span: node.span(), edits }
 }
 
-fn warning(code: &'static str, message: impl Into<String>) -> Finding {
+fn warning(code: Code, message: impl Into<String>) -> Finding {
     Finding::unplaced(code, Severity::Warning, message.into())
 }
 
@@ -116,7 +128,7 @@ fn unanswered_probe<'t>(
 ) -> Option<(Node<'t>, Finding)> {
     let (key, plugin, path, port) = kind;
     let node = probe(container, kind).filter(|_| !situation.plugins.is_empty())?;
-    let lacks = plugin == "ready" && !situation.since(&spans::PROBE_NEEDS_READY);
+    let lacks = plugin == "ready" && !situation.since(&facts::PROBE_NEEDS_READY);
     if situation.plugins.contains(&plugin) && !lacks {
         return misdirected_probe(container.get(key).at("httpGet.port"), kind, situation);
     }
@@ -125,9 +137,9 @@ fn unanswered_probe<'t>(
         false => format!("The Corefile lacks it: add `{plugin}` to a server block."),
     };
     let (code, effect) = if plugin == "ready" {
-        ("probe-needs-ready", "never becomes ready")
+        (Code::ProbeNeedsReady, "never becomes ready")
     } else {
-        ("probe-needs-health", "is restarted again and again")
+        (Code::ProbeNeedsHealth, "is restarted again and again")
     };
     let message = format!(
         "This `{key}` needs the `{plugin}` plugin to answer `{path}` on port {port}, or the pod {effect}. {remedy}"
@@ -151,7 +163,7 @@ fn misdirected_probe<'t>(
         "This `{key}` asks port {wanted}, but `{plugin}` listens on {}, so the probe always fails. Make the two agree.",
         (*port)?
     );
-    Some((asked, Finding { plugin: Some(plugin.into()), ..warning("probe-port-differs", message) }))
+    Some((asked, Finding { plugin: Some(plugin.into()), ..warning(Code::ProbePortDiffers, message) }))
 }
 
 fn capability<'t>(&Container { node, pod }: &Container<'t>, situation: &Situation) -> Option<(Node<'t>, Finding)> {
@@ -165,7 +177,7 @@ fn capability<'t>(&Container { node, pod }: &Container<'t>, situation: &Situatio
     }
     let dropped = node.id == pod.id || own.at("capabilities.drop").lists(NAMES);
     let non_root_image =
-        situation.since(&spans::IMAGE_NON_ROOT) && !NamedImage::is_node_cache(node.get("image").text());
+        situation.since(&facts::IMAGE_NON_ROOT) && !NamedImage::is_node_cache(node.get("image").text());
     let non_root = |context: Node| {
         context.get("runAsNonRoot").text() == "true" || !matches!(context.get("runAsUser").text(), "" | "0")
     };
@@ -175,7 +187,7 @@ fn capability<'t>(&Container { node, pod }: &Container<'t>, situation: &Situatio
     let why = match low_port {
         _ if dropped && non_root_image => format!(
             "On {} the official image's binary carries that capability, and a container that drops it cannot run the binary at all, on any port.",
-            spans::IMAGE_NON_ROOT.releases
+            facts::IMAGE_NON_ROOT.releases
         ),
         Some(port) if dropped || non_root_image || non_root(own) || non_root(shared) => format!(
             "CoreDNS serves on port {port} and does not have root's rights here, so it may be refused that port."
@@ -188,8 +200,8 @@ fn capability<'t>(&Container { node, pod }: &Container<'t>, situation: &Situatio
     Some((
         place,
         Finding {
-            release: spans::IMAGE_NON_ROOT.releases.first().filter(|_| non_root_image),
-            ..warning("needs-net-bind-service", message)
+            release: facts::IMAGE_NON_ROOT.releases.first().filter(|_| non_root_image),
+            ..warning(Code::NeedsNetBindService, message)
         },
     ))
 }
@@ -213,7 +225,7 @@ fn unmounted<'t>(pod: Node<'t>, situation: &Situation) -> Option<(Node<'t>, Find
             "The Corefile imports the key `{key}` of `{config_map}`, but this volume mounts only the keys that it lists, \
              so CoreDNS will not find the file. Add the key to `items`."
         );
-        Some((items, warning(NOT_MOUNTED, message)))
+        Some((items, warning(Code::ImportNotMounted, message)))
     })
 }
 
@@ -247,12 +259,12 @@ fn endpoint_slices(layer: usize, rules: Node) -> Advice {
     let message = format!(
         "This ClusterRole does not allow `list` and `watch` on `endpointslices` of `discovery.k8s.io`. On {} \
          `kubernetes` watches them, so CoreDNS would start but never become ready. Add that rule before changing the image.",
-        spans::ENDPOINT_SLICES.releases
+        facts::ENDPOINT_SLICES.releases
     );
     let finding = Finding {
         plugin: Some("kubernetes".into()),
-        release: spans::ENDPOINT_SLICES.releases.first(),
-        ..warning("rbac-endpointslices", message)
+        release: facts::ENDPOINT_SLICES.releases.first(),
+        ..warning(Code::RbacEndpointslices, message)
     };
     advice(layer, rules, finding, edits)
 }
@@ -264,7 +276,7 @@ fn update(image: &NamedImage, from: Release, to: Release, all: &mut Vec<Advice>)
         let message = format!(
             "This image is CoreDNS {release}, but the source release was given as {from}. Check which of them runs."
         );
-        all.push(advice(layer, node, warning("image-differs", message), Vec::new()));
+        all.push(advice(layer, node, warning(Code::ImageDiffers, message), Vec::new()));
     }
     let report = image::inspect(reference, Some(to.version()))
         .ok()
@@ -290,7 +302,7 @@ fn update(image: &NamedImage, from: Release, to: Release, all: &mut Vec<Advice>)
     all.push(advice(
         layer,
         node,
-        Finding { release: Some(to), ..Finding::unplaced("image-update", Severity::Info, message) },
+        Finding { release: Some(to), ..Finding::unplaced(Code::ImageUpdate, Severity::Info, message) },
         edits,
     ));
 }

@@ -4,12 +4,15 @@ use super::layers::Layers;
 use super::read::{Part, Remark};
 use super::text::contains_any;
 use super::workload::NamedImage;
-use crate::engine::{Build, Role};
+use crate::catalog::Code;
+use crate::finding::Finding;
+use crate::finding::Severity;
 use crate::image::build_of;
 use crate::image::facts::{node_local_build, node_local_releases};
+use crate::model::Build;
+use crate::model::Role;
 use crate::options::Options;
 use crate::release::Release;
-use crate::report::{Finding, Severity};
 
 /// The build for each part. The target is taken to be built like the image that was named for it, or else like today's.
 pub fn of_parts(parts: &[Part], layers: &Layers, images: &[NamedImage], options: &Options) -> Vec<Build> {
@@ -43,7 +46,7 @@ pub fn missing_node_local(parts: &[Part], builds: &[Build], to: Release) -> Opti
     let message = format!(
         "This Corefile is for node-local-dns, and no known tag of it holds CoreDNS {to}. Migrate it to one of {held}."
     );
-    let finding = Finding::unplaced("target-ask-vendor", Severity::Warning, message);
+    let finding = Finding::unplaced(Code::TargetAskVendor, Severity::Warning, message);
     Some(Remark { finding, layer: part.layer, span: 0..0 })
 }
 

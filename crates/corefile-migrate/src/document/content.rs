@@ -2,36 +2,37 @@
 
 use super::read::{Part, Reading, Remark};
 use super::syntax::{after_comments, resembles_corefile};
-use crate::engine::{Outcome, Role};
-use crate::report::{Finding, Severity};
+use crate::catalog::Code;
+use crate::finding::{Finding, Located, Severity};
+use crate::model::{Model, Role, SourceId};
 
 const EXAMPLE: &str = "A Corefile is made of server blocks, such as `.:53 { … }` with one plugin on each line. \
     Give one, or the ConfigMap or Helm values that hold it.";
 
 /// What is wrong with the document's only Corefile as a whole, if anything. An error replaces the engine's findings.
-pub fn doubt(reading: &Reading, outcome: &Outcome) -> Option<Remark> {
+pub fn doubt(reading: &Reading, model: &Model) -> Option<Remark> {
     let mut read = reading.parts.iter().filter(|part| part.role != Role::Other);
     let part: &Part = read.next().filter(|part| part.role == Role::Corefile && part.template.is_none())?;
-    if read.next().is_some() || reading.incomplete || !outcome.plugins.is_empty() {
+    if read.next().is_some() || reading.incomplete || model.has_stock_plugins() && model.syntax_errors.is_empty() {
         return None;
     }
     let text = after_comments(reading.layers.text(part.layer));
     let (code, severity, what) = if text.is_empty() {
         (
-            "empty-corefile",
+            Code::EmptyCorefile,
             Severity::Warning,
             "The Corefile is empty, so CoreDNS would start with its built-in default, which resolves no names.",
         )
     } else if text.contains('\0') {
-        ("not-a-corefile", Severity::Error, "This is binary data, or UTF-16 that was read as UTF-8.")
+        (Code::NotACorefile, Severity::Error, "This is binary data, or UTF-16 that was read as UTF-8.")
     } else if resembles_corefile(text) {
         return None;
     } else if text.trim_end().contains('\n') || text.split_whitespace().nth(2).is_some() {
-        ("not-a-corefile", Severity::Error, "This is not a Corefile: it has no server block and no plugin.")
+        (Code::NotACorefile, Severity::Error, "This is not a Corefile: it has no server block and no plugin.")
     } else {
         // CoreDNS starts with any word or two, as the names of zones.
         (
-            "not-a-corefile",
+            Code::NotACorefile,
             Severity::Warning,
             "This does not look like a Corefile: CoreDNS would take it for zone names, and serve nothing.",
         )
@@ -44,12 +45,12 @@ pub fn doubt(reading: &Reading, outcome: &Outcome) -> Option<Remark> {
 }
 
 /// For a template that the engine did not remark on, since no fixed word stands in it.
-pub fn unrendered(reading: &Reading, outcome: &Outcome, imported: &[bool]) -> Option<Remark> {
-    const CODE: &str = "unrendered-template";
+pub fn unrendered(reading: &Reading, findings: &[Located<SourceId>], imported: &[bool]) -> Option<Remark> {
+    const CODE: Code = Code::UnrenderedTemplate;
     let mut read = reading.parts.iter().zip(imported).filter(|&(part, &imported)| part.is_read(imported));
     let (layer, span) = read.find_map(|(part, _)| Some((part.layer, part.template.clone()?)))?;
     let message = "This is a template. Its tags are kept as they are, and what they render to cannot be checked: \
                    render it and check the result.";
     let remark = Remark { finding: Finding::unplaced(CODE, Severity::Warning, message), layer, span };
-    outcome.notes.iter().all(|note| note.finding.code != CODE).then_some(remark)
+    findings.iter().all(|located| located.finding.kind != CODE).then_some(remark)
 }

@@ -1,11 +1,11 @@
 //! Knows where YAML and JSON documents keep a Corefile.
 
+use super::form::Form;
 use super::helm;
 use super::text::contains_any;
 use super::workload::ConfFiles;
 use super::yaml::{Node, Tree, scalar};
-use crate::engine::Role;
-use crate::report::Form;
+use crate::model::Role;
 
 /// For the message about a document that has none of them.
 pub const LOOKED_FOR: &str = "a ConfigMap with a `Corefile`, `Corefile.base`, `*.server` or `*.override` key, \

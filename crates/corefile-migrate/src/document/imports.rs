@@ -8,9 +8,9 @@ use std::rc::Rc;
 use corefile_syntax::glob::{Names, Steps, is_glob};
 use rustc_hash::FxHashMap;
 
-use super::read::Part;
-use crate::engine::{Imported, Role};
+use super::read::{Part, Reading};
 use crate::error::Error;
+use crate::model::{Imported, Role, SourceId};
 
 /// Where every known distribution mounts the Corefile's own ConfigMap.
 const OWN_FOLDERS: &[&str] = &["", "/etc/coredns"];
@@ -46,17 +46,26 @@ struct ConfigMap {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(parts: &'a [Part], paths: Vec<String>, folders: Vec<String>, exact_paths: bool) -> Self {
-        let (index, mountable, steps) = Default::default();
-        let imported = vec![Cell::new(false); parts.len()];
-        Self { parts, paths, folders, exact_paths, index, mountable, steps, imported }
+    pub fn new(reading: &'a Reading) -> Self {
+        let (parts, files) = (&reading.parts, reading.consent.files);
+        let path = |part: &Part| files.name(reading.layers.file(part.layer)).or(files.options.name.as_deref());
+        Self {
+            parts,
+            paths: parts.iter().map(|part| tidy(path(part).unwrap_or_default())).collect(),
+            folders: files.options.folders.iter().map(|folder| tidy(folder)).collect(),
+            exact_paths: files.options.exact_paths,
+            index: OnceCell::new(),
+            mountable: RefCell::default(),
+            steps: Steps::default(),
+            imported: vec![Cell::new(false); parts.len()],
+        }
     }
 
     /// What `pattern` names in the part `importer`.
-    pub fn resolve(&self, importer: usize, pattern: &str) -> Result<Imported, Error> {
-        let imported = self.search(importer, &tidy(pattern))?;
+    pub fn resolve(&self, importer: SourceId, pattern: &str) -> Result<Imported, Error> {
+        let imported = self.search(importer.index(), &tidy(pattern))?;
         if let Imported::Sources(parts) = &imported {
-            parts.iter().for_each(|&part| self.imported[part].set(true));
+            parts.iter().for_each(|part| self.imported[part.index()].set(true));
         }
         Ok(imported)
     }
@@ -94,7 +103,7 @@ impl<'a> Resolver<'a> {
         if found.is_empty() && !(may_be_empty && self.is_at_hand(importer, folder)?) {
             return Ok(Imported::NotSupplied);
         }
-        Ok(Imported::Sources(found))
+        Ok(Imported::Sources(found.into_iter().map(SourceId::new).collect()))
     }
 
     fn is_at_hand(&self, importer: usize, folder: &str) -> Result<bool, Error> {
@@ -204,7 +213,7 @@ fn split(path: &str) -> (&str, &str) {
 }
 
 /// `path` without `.`, doubled slashes and the `..` that can be taken out.
-pub fn tidy(path: &str) -> String {
+fn tidy(path: &str) -> String {
     let mut kept: Vec<&str> = Vec::new();
     for step in path.split('/') {
         match step {

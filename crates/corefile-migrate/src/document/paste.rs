@@ -8,10 +8,11 @@ use super::map::Derived;
 use super::recognise::is_manifest;
 use super::text::{INVISIBLE, bom, indentation, is_blank, line_start, lines, next_line};
 use super::yaml::Tree;
+use crate::catalog::Code;
 
 /// One cause of misreading, and the edits that remove it.
 pub struct Repair {
-    pub code: &'static str,
+    pub code: Code,
     /// What is wrong, then what to do about it.
     pub cause: &'static str,
     pub edits: Vec<Edit>,
@@ -26,7 +27,7 @@ pub const IN_YAML: &[Search] = &[hard_spaces, lost_indentation];
 /// What can stand inside a Corefile.
 pub const INSIDE: &[Search] = &[invisible_characters, curly_quotes];
 
-fn repair(code: &'static str, cause: &'static str, edits: Vec<Edit>) -> Option<Repair> {
+fn repair(code: Code, cause: &'static str, edits: Vec<Edit>) -> Option<Repair> {
     (!edits.is_empty()).then_some(Repair { code, cause, edits })
 }
 
@@ -37,7 +38,7 @@ pub fn carriage_returns(text: &str) -> Option<Repair> {
     let cause =
         "Lines end in a carriage return alone, which CoreDNS does not take for a line end. They need line feeds.";
     let edits = text.match_indices('\r').map(|(at, _)| Edit::new(at..at + 1, "\n"));
-    repair("carriage-returns", cause, edits.collect())
+    repair(Code::CarriageReturns, cause, edits.collect())
 }
 
 /// Web pages and chat programs put in spaces that YAML does not count as such.
@@ -56,7 +57,7 @@ fn hard_spaces(text: &str) -> Option<Repair> {
     }
     let edits = outside_values(text, edits);
     let cause = "No-break spaces stand where YAML needs plain ones. They have to be replaced.";
-    repair("no-break-spaces", cause, edits)
+    repair(Code::NoBreakSpaces, cause, edits)
 }
 
 /// Leaves out the edits that fall in the text of a scalar, going by the document with all of them made.
@@ -97,7 +98,7 @@ fn lost_indentation(text: &str) -> Option<Repair> {
     }
     let cause =
         "The first line lacks the indentation of all the others, so this is not valid YAML. It has to be added.";
-    repair("lost-indentation", cause, edits)
+    repair(Code::LostIndentation, cause, edits)
 }
 
 fn invisible_characters(text: &str) -> Option<Repair> {
@@ -108,7 +109,7 @@ fn invisible_characters(text: &str) -> Option<Repair> {
         edits.extend(invisible.map(|(at, c)| Edit::delete(offset + at..offset + at + c.len_utf8())));
     }
     let cause = "An invisible character stands here, which CoreDNS reads as part of a word. It has to go.";
-    repair("invisible-character", cause, edits)
+    repair(Code::InvisibleCharacter, cause, edits)
 }
 
 fn curly_quotes(text: &str) -> Option<Repair> {
@@ -123,7 +124,7 @@ fn curly_quotes(text: &str) -> Option<Repair> {
     }
     let cause = "These quotes are curly, as word processors make them, and CoreDNS does not take them for quotes. \
                  They need to be straight.";
-    repair("smart-quotes", cause, edits)
+    repair(Code::SmartQuotes, cause, edits)
 }
 
 /// The next pair of quotes of any kind around whole words, from `start` on and before any comment.

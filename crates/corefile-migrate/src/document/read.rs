@@ -2,9 +2,14 @@
 
 use std::ops::Range;
 
-use super::findings::Consent;
+use index_vec::IndexVec;
+
+use super::consent::Consent;
+use super::form::Form;
+use super::helm;
 use super::holders::{Held, LOOKED_FOR, holders, role_of};
 use super::layers::{Layers, Link, held_text};
+use super::limit::MAX_INPUT_BYTES;
 use super::map::Derived;
 use super::paste::{self, Repair, Search};
 use super::syntax::{Syntax, described, here_documents, is_script, syntax_of};
@@ -13,10 +18,10 @@ use super::text::contains_any;
 use super::workload::{self, ConfFiles};
 use super::wrapper::{self, WRAPPERS};
 use super::yaml::{Kind, Tree};
-use super::{MAX_INPUT_BYTES, helm};
-use crate::engine::{MASK_START, Role};
+use crate::catalog::{Code, Grade, MASK_START};
 use crate::error::Error;
-use crate::report::{Finding, Form, Grade, Severity};
+use crate::finding::{Finding, Severity};
+use crate::model::{Build, Role, Source, SourceId};
 
 /// How deep documents may stand in the strings of other documents.
 const MAX_DOCUMENT_DEPTH: usize = 4;
@@ -25,7 +30,7 @@ const MAX_DOCUMENT_DEPTH: usize = 4;
 const TEMPLATE_ENDINGS: &[&str] = &[".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".gotmpl"];
 
 pub struct Reading<'a> {
-    consent: &'a Consent<'a>,
+    pub consent: Consent<'a>,
     pub layers: Layers<'a>,
     /// The layer of each file, and its part if it is bare.
     pub files: Vec<(usize, Option<usize>)>,
@@ -96,8 +101,12 @@ struct Origin<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(consent: &'a Consent<'a>) -> Result<Self, Error> {
+    pub fn new(consent: Consent<'a>) -> Result<Self, Error> {
         let (text, options) = (consent.files.document, consent.files.options);
+        let further: usize = options.files.iter().map(|file| file.text.len()).sum();
+        if text.len().max(further) > MAX_INPUT_BYTES {
+            return Err(Error::new("The input is larger than the limit of 10 MiB."));
+        }
         let (layers, files, parts, flaws, remarks, form, conf) = Default::default();
         let mut reading =
             Self { consent, layers, files, parts, flaws, remarks, form, conf, incomplete: false, rendered: 0 };
@@ -115,10 +124,19 @@ impl<'a> Reading<'a> {
                 }
                 false => format!("This is YAML or JSON, but it holds no Corefile. What was looked for: {LOOKED_FOR}."),
             };
-            reading.remark(0, 0..0, Finding::unplaced("no-corefile", Severity::Error, message));
+            reading.remark(0, 0..0, Finding::unplaced(Code::NoCorefile, Severity::Error, message));
         }
         reading.form = form;
         Ok(reading)
+    }
+
+    /// The parts as the model takes them, each with the build that runs it.
+    pub fn sources(&self, builds: &[Build]) -> IndexVec<SourceId, Source<'_>> {
+        let source = |(part, build): (&Part, &Build)| {
+            let &Part { layer, role, conditional, templated, .. } = part;
+            Source { text: self.layers.text(layer), role, conditional, templated, build: build.clone() }
+        };
+        self.parts.iter().zip(builds).map(source).collect()
     }
 
     pub fn remark(&mut self, layer: usize, span: Range<usize>, finding: Finding) {
@@ -225,7 +243,7 @@ impl<'a> Reading<'a> {
             if holder.held == Held::Text(Role::Corefile) && holder.node.kind() == Kind::Plain && written.contains('\n')
             {
                 let message = "Without `|` after the key, YAML joins these lines into one. Add it.";
-                let finding = Finding::unplaced("lines-joined", Severity::Warning, message);
+                let finding = Finding::unplaced(Code::LinesJoined, Severity::Warning, message);
                 self.remarks.push(Remark { finding, layer, span: holder.node.span() });
             }
             if holder.held == Held::Servers {
@@ -249,7 +267,7 @@ impl<'a> Reading<'a> {
                 Held::Document => {
                     let message = "This document stands too deep inside others, so it was neither checked nor changed. \
                                    Give it on its own.";
-                    self.remark(inner, 0..0, Finding::unplaced("check-incomplete", Severity::Warning, message));
+                    self.remark(inner, 0..0, Finding::unplaced(Code::CheckIncomplete, Severity::Warning, message));
                     self.incomplete = true;
                 }
                 Held::Servers => self.part(inner, Role::Corefile, &key, Some(folder)),
@@ -281,7 +299,7 @@ impl<'a> Reading<'a> {
         if let Some(offset) = all.unread_from.filter(|_| is_read) {
             let message = "From here on the template's tags are too long, or too many are never closed, to be told from \
                            the Corefile, so it was neither checked nor changed. Render it and give the result.";
-            self.remark(layer, offset..offset, Finding::unplaced("template-unreadable", Severity::Warning, message));
+            self.remark(layer, offset..offset, Finding::unplaced(Code::TemplateUnreadable, Severity::Warning, message));
             return Some(Masked { derived: Derived::default(), ..all });
         }
         if !is_read || !all.conditional || balances(&all.derived.text) {
@@ -296,7 +314,7 @@ impl<'a> Reading<'a> {
             "The braces of this template do not balance with all its branches read together, so {result} neither \
              checked nor changed. Render the template and give the result."
         );
-        self.remark(layer, span, Finding::unplaced("template-unreadable", Severity::Warning, message));
+        self.remark(layer, span, Finding::unplaced(Code::TemplateUnreadable, Severity::Warning, message));
         Some(masked)
     }
 
@@ -331,9 +349,9 @@ fn broken(cause: &str, templated: bool) -> Finding {
             "This document cannot be read before its template is rendered ({cause}), so it was neither checked nor \
              changed. If it holds a Corefile, render it and give the result."
         );
-        return Finding::unplaced("template-unreadable", Severity::Warning, message);
+        return Finding::unplaced(Code::TemplateUnreadable, Severity::Warning, message);
     }
     let message =
         format!("This is not valid YAML or JSON: {cause}. Correct it here or just above, or give the Corefile alone.");
-    Finding::unplaced("yaml-syntax", Severity::Error, message)
+    Finding::unplaced(Code::YamlSyntax, Severity::Error, message)
 }

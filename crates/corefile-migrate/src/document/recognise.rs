@@ -6,7 +6,7 @@ use super::holders::{Held, holders};
 use super::syntax::{Syntax, is_script, resembles_corefile, syntax_of};
 use super::template::{Branches, mask};
 use super::yaml::Tree;
-use crate::engine::Role;
+use crate::model::Role;
 
 /// Whether the program that it is meant for would take all of `text`, leaving nothing over.
 pub fn reads_as_it_is(text: &str) -> bool {

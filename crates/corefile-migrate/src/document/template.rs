@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::map::Derived;
 use super::tags::{Control, Tags, may_be_templated};
 use super::text::{bom, contains_any, ends_line, indentation, next_line, starts_with_any};
-use crate::engine::{MASK_END, MASK_START};
+use crate::catalog::MASK_END;
+use crate::catalog::MASK_START;
 
 /// A word in capitals is a placeholder if it is one of these, or has an underscore and one of the parts below.
 const PLACEHOLDERS: &[&str] = &["UPSTREAMNAMESERVER", "STUBDOMAINS", "FEDERATIONS"];

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::helm;
 use super::layers::Layers;
 use super::yaml::{Node, Tree};
-use crate::version::{ReadVersion, read_version};
+use crate::image::version::{ReadVersion, read_version};
 
 pub struct Container<'t> {
     pub node: Node<'t>,

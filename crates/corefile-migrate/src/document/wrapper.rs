@@ -8,6 +8,7 @@ use super::paste::Repair;
 use super::recognise::{is_one_document, reads_as_it_is};
 use super::syntax::{self, Syntax};
 use super::text::{bom, contains_any, indentation, is_blank, line_start, lines, starts_with_any};
+use crate::catalog::Code;
 
 pub struct Wrapper {
     /// Takes the wrapper off.
@@ -77,7 +78,7 @@ fn fence(text: &str) -> Option<Wrapper> {
              The fix deletes them, and turns all the text outside them into comments."
         }
     };
-    Some(Wrapper { repair: Repair { code: "markdown-fence", cause, edits }, contents, is_spare })
+    Some(Wrapper { repair: Repair { code: Code::MarkdownFence, cause, edits }, contents, is_spare })
 }
 
 fn is_fence(line: &Line) -> bool {
@@ -135,7 +136,7 @@ fn prompt(text: &str) -> Option<Wrapper> {
     let is_spare = is_document && (above.has_prompt || above.terminator.is_none());
     let cause = "A shell prompt or command stands around this text, and would be read as part of it. \
                  The fix deletes those lines.";
-    Some(Wrapper { repair: Repair { code: "shell-prompt", cause, edits }, contents: vec![inside], is_spare })
+    Some(Wrapper { repair: Repair { code: Code::ShellPrompt, cause, edits }, contents: vec![inside], is_spare })
 }
 
 struct CommandsAbove<'a> {

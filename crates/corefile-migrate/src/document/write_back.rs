@@ -4,8 +4,7 @@ use corefile_syntax::{Edit, apply};
 use fastrand::Rng;
 use granit_parser::{Event, Parser};
 
-use super::Task;
-use super::findings::{Consent, Files};
+use super::consent::{Consent, Files, Task};
 use super::read::Reading;
 use super::text::lines;
 use super::yaml::scalar::{block, quoted};
@@ -25,7 +24,7 @@ const VALUES: &[&str] = &[
 fn written(document: &str, edits: &mut dyn FnMut(&str) -> Vec<Edit>) -> (String, String) {
     let options = Options::default();
     let consent = Consent::new(Files { document, options: &options }, Task::Migrate);
-    let Reading { mut layers, parts, .. } = Reading::new(&consent).unwrap();
+    let Reading { mut layers, parts, .. } = Reading::new(consent).unwrap();
     let edits = edits(layers.text(parts[0].layer));
     let intended = apply(layers.text(parts[0].layer), &edits).unwrap();
     layers.edit(parts[0].layer, edits.clone());

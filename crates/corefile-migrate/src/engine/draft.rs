@@ -1,16 +1,67 @@
 //! A source's text as it changes from round to round, and the way back to the text that was given.
 
-use std::borrow::Cow;
 use std::cell::Cell;
-use std::ops::Range;
+use std::ops::{Index, Range};
+use std::rc::Rc;
 
-use corefile_syntax::{Edit, apply};
+use corefile_syntax::{Edit, Word, apply};
+use index_vec::IndexVec;
 
 use crate::error::Error;
+use crate::model::{Place, SourceId, Sources};
+use crate::rewrite::History;
+
+/// For each source, the edits of a round, each with the place of its finding in the given text.
+pub type RoundEdits = IndexVec<SourceId, Vec<(Edit, usize)>>;
+
+pub struct Drafts<'a>(IndexVec<SourceId, Draft<'a>>);
+
+impl<'a> Drafts<'a> {
+    pub fn new(sources: &Sources<'a>) -> Self {
+        Self(sources.iter().map(|source| Draft::new(source.text)).collect())
+    }
+
+    pub fn texts(&self) -> IndexVec<SourceId, Rc<String>> {
+        self.0.iter().map(|draft| draft.text.clone()).collect()
+    }
+
+    /// Where a word of the drafts stood in the given text.
+    pub fn place(&self, word: &Word) -> Place {
+        let source = SourceId::of(word);
+        Place { source, span: self[source].word_origin(word.span()) }
+    }
+
+    pub fn apply(&mut self, edits: RoundEdits) -> Result<(), Error> {
+        let mut edited = self.0.iter_mut().zip(edits).filter(|(_, edits)| !edits.is_empty());
+        edited.try_for_each(|(draft, edits)| draft.apply(edits))
+    }
+
+    pub fn net_edits(&self) -> IndexVec<SourceId, Vec<Edit>> {
+        self.0.iter().map(Draft::net_edits).collect()
+    }
+}
+
+impl<'a> Index<SourceId> for Drafts<'a> {
+    type Output = Draft<'a>;
+
+    fn index(&self, source: SourceId) -> &Draft<'a> {
+        &self.0[source]
+    }
+}
+
+impl History for Drafts<'_> {
+    fn written_over(&self, word: &Word) -> Option<&str> {
+        let draft = &self[SourceId::of(word)];
+        if draft.piece(word.span().start).kept {
+            return None;
+        }
+        Some(&draft.given[draft.word_origin(word.span())])
+    }
+}
 
 pub struct Draft<'a> {
     given: &'a str,
-    pub text: Cow<'a, str>,
+    pub text: Rc<String>,
     /// In order, covering `text`. Each ends where the next starts.
     pieces: Vec<Piece>,
     /// The piece that was looked up last. The next is nearly always close by.
@@ -26,10 +77,10 @@ struct Piece {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(given: &'a str) -> Self {
+    fn new(given: &'a str) -> Self {
         Self {
             given,
-            text: given.into(),
+            text: Rc::new(given.into()),
             pieces: vec![Piece { start: 0, origin: 0, kept: true }],
             recent: Cell::new(0),
         }
@@ -44,25 +95,23 @@ impl<'a> Draft<'a> {
     }
 
     /// The same for a word, where new text stands for the word that its finding was at.
-    pub fn word_origin(&self, span: Range<usize>) -> Range<usize> {
-        let Range { start, end } = self.origin(span);
-        let rest = &self.given[start..];
-        start..if start < end { end } else { start + rest.find(char::is_whitespace).unwrap_or(rest.len()) }
+    fn word_origin(&self, span: Range<usize>) -> Range<usize> {
+        let origin = self.origin(span);
+        if !origin.is_empty() {
+            return origin;
+        }
+        let rest = &self.given[origin.start..];
+        origin.start..origin.start + rest.find(char::is_whitespace).unwrap_or(rest.len())
     }
 
-    /// Whether a fix wrote the byte at `offset`.
-    pub fn is_new(&self, offset: usize) -> bool {
-        !self.piece(offset).kept
-    }
-
-    /// Applies edits, each with the place of its finding in the given text.
-    pub fn apply(&mut self, mut anchored: Vec<(Edit, usize)>) -> Result<(), Error> {
+    fn apply(&mut self, mut anchored: Vec<(Edit, usize)>) -> Result<(), Error> {
         anchored.sort_by_key(|(edit, _)| (edit.span.start, edit.span.end));
         // Deleting a block and deleting its lines agree with each other. Any other overlap is a bug.
         anchored.dedup_by(|(later, _), (earlier, _)| {
             // A deletion takes the blanks after it along, unless another fix writes there.
-            let tail = self.text.get(later.span.start..earlier.span.end).filter(|_| earlier.text.is_empty());
-            if !later.text.is_empty() && tail.is_some_and(|tail| tail.trim_matches([' ', '\t']).is_empty()) {
+            let overlap = self.text.get(later.span.start..earlier.span.end);
+            let overlaps_in_blanks = overlap.is_some_and(|overlap| overlap.trim_matches([' ', '\t']).is_empty());
+            if earlier.text.is_empty() && !later.text.is_empty() && overlaps_in_blanks {
                 earlier.span.end = later.span.start;
             }
             let merges = later.text.is_empty() && earlier.text.is_empty() && later.span.start < earlier.span.end;
@@ -92,7 +141,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The net edits that turn the given text into the present one.
-    pub fn edits(&self) -> Vec<Edit> {
+    fn net_edits(&self) -> Vec<Edit> {
         let mut edits = Vec::new();
         let (mut given, mut present) = (0, 0);
         for (index, piece) in self.pieces.iter().enumerate().filter(|(_, piece)| piece.kept) {

@@ -1,82 +1,63 @@
 //! The findings of a run, each recorded once for its place in the given text.
 
-use corefile_syntax::Word;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Draft, Note, Place};
+use crate::catalog::Code;
+use crate::finding::{Finding, Located};
+use crate::model::{Place, SourceId};
 use crate::release::Releases;
-use crate::report::{Finding, Severity};
-
-/// A network can be written out as 128 zones, and a split copies lines.
-pub const MAX_WRITTEN_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
 pub struct Ledger {
-    pub notes: Vec<Note>,
+    pub findings: Vec<Located<SourceId>>,
     /// Releases that start with the edits so far, but answer differently.
     pub differs_on: Releases,
     /// The bytes that applied fixes have written.
     pub written: usize,
-    /// The codes of optional fixes that are not to be applied unasked, since the target would then not start.
-    pub held_back: Vec<&'static str>,
     /// The codes of optional fixes that were applied unasked.
-    pub optional: Vec<&'static str>,
-    /// The notes at each source and offset.
-    at: FxHashMap<(usize, usize), SmallVec<[u32; 4]>>,
-    /// The repair that was due at each line but not made. It speaks for that line's problems.
-    unrepaired: FxHashMap<(usize, usize), usize>,
+    pub optional: Vec<Code>,
+    /// The indexes of the findings at each place.
+    at: FxHashMap<(SourceId, usize), SmallVec<[u32; 4]>>,
+    /// For each line, the repair that was due but not made. It speaks for that line's problems.
+    unrepaired: FxHashMap<(SourceId, usize), usize>,
 }
 
 impl Ledger {
-    /// Whether the fixes have written too much for the run to go on.
-    pub fn is_overgrown(&self) -> bool {
-        self.written > MAX_WRITTEN_BYTES
+    /// The index of the finding with this code at this place.
+    pub fn find(&self, place: &Place, code: Code) -> Option<usize> {
+        let mut indexes = self.at.get(&place.start())?.iter().map(|&index| index as usize);
+        indexes.find(|&index| self.findings[index].finding.kind == code)
     }
 
-    /// The index of the note with this code at this place.
-    pub fn find(&self, place: &Place, code: &str) -> Option<usize> {
-        self.at.get(&key(place))?.iter().map(|&note| note as usize).find(|&note| self.notes[note].finding.code == code)
+    /// Gives its index.
+    pub fn record(&mut self, place: Place, mut finding: Finding) -> usize {
+        let index = self.findings.len();
+        self.at.entry(place.start()).or_default().push(index as u32);
+        finding.span = Some(place.span);
+        self.findings.push(Located { at: place.source, finding });
+        index
     }
 
-    pub fn record(&mut self, place: Place, finding: Finding, changes: Vec<Place>) {
-        self.at.entry(key(&place)).or_default().push(self.notes.len() as u32);
-        self.notes.push(Note { finding, place: Some(place), changes });
-    }
-
-    /// Lets the note recorded last speak for the line that starts at `place`.
-    pub fn leave_unrepaired(&mut self, place: &Place) {
-        self.unrepaired.insert(key(place), self.notes.len() - 1);
-    }
-
-    pub fn share_unrepaired(&mut self, place: &Place, other: &Place) {
-        if let Some(&note) = self.unrepaired.get(&key(place)) {
-            self.unrepaired.entry(key(other)).or_insert(note);
+    pub fn record_once(&mut self, place: Place, finding: Finding) {
+        if self.find(&place, finding.kind).is_none() {
+            self.record(place, finding);
         }
     }
 
-    pub fn any_unrepaired(&self) -> bool {
-        !self.unrepaired.is_empty()
+    /// Lets the finding at `index` speak for the line that starts at `place`.
+    pub fn leave_unrepaired(&mut self, place: &Place, index: usize) {
+        self.unrepaired.insert(place.start(), index);
     }
 
-    pub fn is_unrepaired(&self, place: &Place) -> bool {
-        self.unrepaired.contains_key(&key(place))
+    /// Lets the finding that speaks for the line at `place`, if any does, speak for `other` too.
+    pub fn share_unrepaired(&mut self, place: &Place, other: &Place) {
+        if let Some(&index) = self.unrepaired.get(&place.start()) {
+            self.unrepaired.entry(other.start()).or_insert(index);
+        }
     }
 
-    /// If a repair speaks for the line at `place`, raises it to `severity` and answers true.
-    pub fn blame(&mut self, place: &Place, severity: Severity) -> bool {
-        let Some(&note) = self.unrepaired.get(&key(place)) else { return false };
-        let finding = &mut self.notes[note].finding;
-        finding.severity = finding.severity.min(severity);
-        true
+    pub fn unrepaired(&mut self, place: &Place) -> Option<&mut Finding> {
+        Some(&mut self.findings[*self.unrepaired.get(&place.start())?].finding)
     }
-}
-
-/// Where a word of the drafts stood in the given text.
-pub fn place_of(drafts: &[Draft], word: &Word) -> Place {
-    Place { source: word.file as usize, span: drafts[word.file as usize].word_origin(word.span()) }
-}
-
-fn key(place: &Place) -> (usize, usize) {
-    (place.source, place.span.start)
 }

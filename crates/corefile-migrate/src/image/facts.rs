@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use semver::Version;
 
 use super::reference::Reference;
-use crate::engine::Build;
+use crate::catalog::Code;
+use crate::model::Build;
 use crate::release::{Release, Releases};
 
-crate::cluster::tables::image_tables!();
+crate::catalog::platforms::image_tables!();
 
 pub(crate) const KUBERNETES_REGISTRY: &str = "registry.k8s.io";
 pub(crate) const FROZEN_REGISTRY: &str = "k8s.gcr.io";
@@ -26,7 +27,7 @@ pub(crate) struct Digest {
 }
 
 pub(crate) struct Change {
-    pub code: &'static str,
+    pub code: Code,
     pub releases: Releases,
     pub entering: &'static str,
     pub leaving: Option<&'static str>,

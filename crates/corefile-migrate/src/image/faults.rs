@@ -3,10 +3,12 @@
 use super::facts::*;
 use super::identity::{Image, Publisher, named};
 use super::target::{Official, best_official};
+use crate::catalog::Code;
+use crate::finding::Finding;
+use crate::finding::Severity;
+use crate::finding::Severity::{Error, Info, Warning};
+use crate::image::version::read_version;
 use crate::release::{Release, WITHDRAWN};
-use crate::report::Severity::{Error, Info, Warning};
-use crate::report::{Finding, Severity};
-use crate::version::read_version;
 
 pub(super) fn findings(image: &Image) -> Vec<Finding> {
     let mut review = Review { image, findings: Vec::new() };
@@ -19,7 +21,11 @@ pub(super) fn findings(image: &Image) -> Vec<Finding> {
         Publisher::Vendor(vendor) => review.of_vendor(vendor),
         Publisher::Other => review.elsewhere(),
         Publisher::Staging => {
-            review.say("image-staging", Warning, "This is a staging registry. Clusters should use `registry.k8s.io`.");
+            review.say(
+                Code::ImageStaging,
+                Warning,
+                "This is a staging registry. Clusters should use `registry.k8s.io`.",
+            );
         }
         Publisher::NodeLocal | Publisher::KubeDns | Publisher::Nobody => {}
     }
@@ -32,12 +38,12 @@ struct Review<'a> {
 }
 
 impl Review<'_> {
-    fn say(&mut self, code: &'static str, severity: Severity, message: &str) {
+    fn say(&mut self, code: Code, severity: Severity, message: &str) {
         self.findings.push(Finding::new(code, severity, message.to_owned()));
     }
 
     /// A wrong tag stops a pull only where no digest stands beside it.
-    fn wrong_tag(&mut self, code: &'static str, message: &str) {
+    fn wrong_tag(&mut self, code: Code, message: &str) {
         self.say(code, if self.image.reference.digest.is_some() { Warning } else { Error }, message);
     }
 
@@ -61,21 +67,21 @@ impl Review<'_> {
             Some("docker-pullable" | "docker" | "containerd" | "cri-o") => {
                 let message =
                     "This is how a pod's status names an image. Leave out everything up to `://` in an `image` field.";
-                self.say("image-id", Info, message);
+                self.say(Code::ImageId, Info, message);
             }
             Some(scheme) => {
-                self.say("image-url-scheme", Error, &format!("A reference has no URL scheme: remove `{scheme}://`."))
+                self.say(Code::ImageUrlScheme, Error, &format!("A reference has no URL scheme: remove `{scheme}://`."))
             }
             None => {}
         }
         if reference.registry == FROZEN_REGISTRY {
             let message =
                 "`k8s.gcr.io` was frozen in April 2023 and works only through a redirect. Use `registry.k8s.io`.";
-            self.say("image-registry-frozen", Warning, message);
+            self.say(Code::ImageRegistryFrozen, Warning, message);
         }
         if reference.registry.contains(".region-code.") {
             self.say(
-                "image-placeholder",
+                Code::ImagePlaceholder,
                 Error,
                 "`region-code` is a placeholder from the AWS guide: put your region there.",
             );
@@ -86,7 +92,7 @@ impl Review<'_> {
         let image = self.image;
         match (image.publisher, image.version()) {
             (Publisher::KubeDns, _) => {
-                self.say("image-not-coredns", Warning, "This is kube-dns, not CoreDNS, whatever its tag looks like.");
+                self.say(Code::ImageNotCoredns, Warning, "This is kube-dns, not CoreDNS, whatever its tag looks like.");
             }
             (Publisher::NodeLocal, version) => {
                 let inside =
@@ -97,23 +103,23 @@ impl Review<'_> {
                 let message = format!(
                     "This is node-local-dns, whose tag is not a CoreDNS version. It holds {inside}, with only these plugins: {plugins}.{rebuilt}"
                 );
-                self.say("image-node-local", if image.by_tag.is_some() { Info } else { Warning }, &message);
+                self.say(Code::ImageNodeLocal, if image.by_tag.is_some() { Info } else { Warning }, &message);
             }
             (Publisher::Nobody, version) => {
                 let message = "A digest alone cannot be pulled. If it is the image ID that a runtime prints, no registry knows it: take the pod's `image` or `imageID`.";
-                self.say("image-digest-alone", if version.is_some() { Warning } else { Error }, message);
+                self.say(Code::ImageDigestAlone, if version.is_some() { Warning } else { Error }, message);
             }
             (_, None) => {
                 let message = "No CoreDNS version can be read from this reference. Give the release yourself: CoreDNS prints it as it starts.";
-                self.say("image-no-version", Warning, message);
+                self.say(Code::ImageNoVersion, Warning, message);
             }
             (_, Some(version)) => match read_version(&version.to_string()) {
                 Ok(read) => self.findings.extend(read.remark()),
-                Err(_) => self.say("image-no-such-release", Warning, &format!("CoreDNS has no release {version}.")),
+                Err(_) => self.say(Code::ImageNoSuchRelease, Warning, &format!("CoreDNS has no release {version}.")),
             },
         }
         if let Some((why, instead)) = image.release().and_then(Release::avoid) {
-            self.say("image-release-to-avoid", Warning, &format!("Prefer CoreDNS {instead} to this release. {why}"));
+            self.say(Code::ImageReleaseToAvoid, Warning, &format!("Prefer CoreDNS {instead} to this release. {why}"));
         }
         let (tag, pinned) = (image.reference.tag, image.reference.digest.is_some());
         if tag == Some("latest") || (tag.is_none() && !pinned) {
@@ -121,12 +127,12 @@ impl Review<'_> {
             let subject = if tag.is_some() { "The tag is `latest`" } else { "Without a tag, `latest` is implied" };
             if matches!(image.publisher, Publisher::Kubernetes) {
                 self.wrong_tag(
-                    "image-latest",
+                    Code::ImageLatest,
                     &format!("{subject}, which this registry does not have. Name a release."),
                 );
             } else {
                 self.say(
-                    "image-latest",
+                    Code::ImageLatest,
                     Warning,
                     &format!("{subject}, which kubeadm refuses.{moving} Name a release."),
                 );
@@ -142,7 +148,7 @@ impl Review<'_> {
                     "The tag says {tagged}, but the digest is that of CoreDNS {0}. The digest wins: {0} runs, while kubeadm and Cluster API go by the tag.",
                     digest.release
                 );
-                self.say("image-tag-digest-mismatch", Warning, &message);
+                self.say(Code::ImageTagDigestMismatch, Warning, &message);
             }
             (Some(digest), _) => {
                 let verified = digest.pin_on_hub || digest.pin_on_kubernetes;
@@ -152,11 +158,11 @@ impl Review<'_> {
                     " It may cover one processor architecture only, so prefer another for pinning."
                 };
                 let message = format!("The digest is an official one of CoreDNS {}.{doubt}", digest.release);
-                self.say("image-digest-official", Info, &message);
+                self.say(Code::ImageDigestOfficial, Info, &message);
             }
             (None, _) if image.reference.digest.is_some() && !matches!(image.publisher, Publisher::Nobody) => {
                 let message = "The digest is not one of the official ones known here. That is normal for a mirror, a custom build or a single architecture's manifest.";
-                self.say("image-digest-unknown", Info, message);
+                self.say(Code::ImageDigestUnknown, Info, message);
             }
             (None, _) => {}
         }
@@ -172,7 +178,7 @@ impl Review<'_> {
                 self.published(release.map(|release| Official::Nested(release).exists()));
                 if by_hub_digest && release.is_some_and(|release| Official::Nested(release).exists()) {
                     self.say(
-                        "image-digest-elsewhere",
+                        Code::ImageDigestElsewhere,
                         Warning,
                         "The digest is known from Docker Hub only, so this registry may lack it.",
                     );
@@ -182,7 +188,7 @@ impl Review<'_> {
             (FLAT_PATH, Some(release)) if !after_flat_path(release) => {
                 if !Official::Flat(release).exists() {
                     let message = format!("Whether {release} was ever pushed to this path is unverified.{advice}");
-                    self.say("image-unverified", Warning, &message);
+                    self.say(Code::ImageUnverified, Warning, &message);
                 }
                 self.plain_tag("");
             }
@@ -190,14 +196,14 @@ impl Review<'_> {
                 let message = format!(
                     "The flat path `coredns` ends at 1.7.0. Later releases are under `coredns/coredns`, with a `v` in the tag.{advice}"
                 );
-                self.say("image-flat-path", Error, &message);
+                self.say(Code::ImageFlatPath, Error, &message);
             }
             (FLAT_PATH, _) => {}
             _ => {
                 let message = format!(
                     "The path has one `coredns` too many: kubeadm adds the last one to `dns.imageRepository` itself.{advice}"
                 );
-                self.say("image-wrong-path", Error, &message);
+                self.say(Code::ImageWrongPath, Error, &message);
             }
         }
     }
@@ -205,7 +211,7 @@ impl Review<'_> {
     fn on_hub(&mut self) {
         if self.image.reference.repository != NESTED_PATH {
             let message = format!("On Docker Hub the repository is `coredns/coredns`.{}", self.advice());
-            return self.say("image-wrong-path", Error, &message);
+            return self.say(Code::ImageWrongPath, Error, &message);
         }
         self.published(self.image.release().map(|release| Official::Hub(release).exists()));
         self.plain_tag("");
@@ -220,7 +226,7 @@ impl Review<'_> {
                 self.image.reference.registry,
                 self.advice()
             );
-            self.say("image-not-published", Error, &message);
+            self.say(Code::ImageNotPublished, Error, &message);
         }
     }
 
@@ -231,10 +237,10 @@ impl Review<'_> {
         if let Some(suffix) = self.image.suffix() {
             let message =
                 format!("Official tags have no build suffix, so there is none with `{suffix}` here.{}", self.advice());
-            self.wrong_tag("image-suffix", &message);
+            self.wrong_tag(Code::ImageSuffix, &message);
         } else if self.image.numbers.is_none() && tag.trim_start_matches('v').starts_with("1.") {
             self.wrong_tag(
-                "image-short-tag",
+                Code::ImageShortTag,
                 &format!("Official tags have three numbers, so there is no `{tag}` here."),
             );
         }
@@ -245,9 +251,9 @@ impl Review<'_> {
         let written = &tag[..tag.len() - tag.trim_start_matches(['v', 'V']).len()];
         let (code, fault) = match (written, wanted) {
             _ if written == wanted => return,
-            ("", _) => ("image-missing-v", "The tag lacks its `v`: tags in this repository open with one."),
-            (_, "") => ("image-extra-v", "The tag has an extra `v`: tags in this repository have none."),
-            _ => ("image-extra-v", "Tags in this repository open with exactly one `v`, in lower case."),
+            ("", _) => (Code::ImageMissingV, "The tag lacks its `v`: tags in this repository open with one."),
+            (_, "") => (Code::ImageExtraV, "The tag has an extra `v`: tags in this repository have none."),
+            _ => (Code::ImageExtraV, "Tags in this repository open with exactly one `v`, in lower case."),
         };
         self.wrong_tag(code, &format!("{fault}{advice}"));
     }
@@ -258,7 +264,7 @@ impl Review<'_> {
                 "`{suffix}` marks a build by {}, and was ignored: the CoreDNS release is the number before it.",
                 vendor.name
             );
-            self.say("image-vendor-build", Info, &message);
+            self.say(Code::ImageVendorBuild, Info, &message);
         }
         if !vendor.hosts(&self.image.reference) {
             return;
@@ -269,7 +275,7 @@ impl Review<'_> {
             }
             if let Some(mark) = self.image.reference.tag.and_then(|tag| vendor.misses_mark(tag)) {
                 self.say(
-                    "image-suffix",
+                    Code::ImageSuffix,
                     Warning,
                     &format!("Tags of {} end in `{mark}N`, except the oldest.", vendor.name),
                 );
@@ -283,14 +289,14 @@ impl Review<'_> {
             let message = format!(
                 "The suffix `{suffix}` was ignored. Cluster API ignores it too, but kubeadm refuses to upgrade from such a tag."
             );
-            self.say("image-vendor-build", Info, &message);
+            self.say(Code::ImageVendorBuild, Info, &message);
         }
         if reference.path_ends_with("google_containers/coredns/coredns") {
             let message = "kubeadm 1.21.0 and 1.21.1 ask for this nested path, which is widely reported missing on the mirror. Use `google_containers/coredns`.";
-            self.say("image-wrong-path", Warning, message);
+            self.say(Code::ImageWrongPath, Warning, message);
         } else if !reference.repository.contains("coredns") && self.image.by_digest.is_none() {
             self.say(
-                "image-not-coredns",
+                Code::ImageNotCoredns,
                 Warning,
                 "Nothing in the name says that this is CoreDNS. Check that its tag is a CoreDNS version.",
             );

@@ -4,9 +4,9 @@ use semver::Version;
 
 use super::facts::*;
 use super::reference::Reference;
-use crate::engine::Build;
+use crate::image::version::version_in_tag;
+use crate::model::Build;
 use crate::release::Release;
-use crate::version::version_in_tag;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Publisher {

@@ -14,6 +14,7 @@ mod faults;
 mod identity;
 mod reference;
 mod target;
+pub(crate) mod version;
 
 pub(crate) use identity::{Image, Publisher};
 use semver::Version;
@@ -21,11 +22,14 @@ use serde::Serialize;
 use target::{Official, Target};
 pub(crate) use target::{availability, best_official, changes};
 
-use crate::engine::Build;
+use crate::catalog::Code;
 use crate::error::Error;
+use crate::finding::Finding;
+use crate::finding::SCHEMA;
+use crate::finding::Severity;
+use crate::image::version::read_version;
+use crate::model::Build;
 use crate::release::Release;
-use crate::report::{Finding, SCHEMA, Severity};
-use crate::version::read_version;
 
 /// Reads `reference`, and with `to` names the image of that release in the same registry and style.
 ///
@@ -37,7 +41,7 @@ pub fn inspect(reference: &str, to: Option<&str>) -> Result<ImageReport, Error> 
         Ok(image) => image,
         Err(fault) => {
             let message = format!("This is not an image reference: {fault}.");
-            report.findings.push(Finding::new("image-malformed", Severity::Error, message));
+            report.findings.push(Finding::new(Code::ImageMalformed, Severity::Error, message));
             return Ok(report);
         }
     };

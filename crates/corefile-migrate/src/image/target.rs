@@ -2,10 +2,11 @@
 
 use super::facts::*;
 use super::identity::{Image, Publisher};
-use crate::engine::Build;
+use crate::catalog::Code;
+use crate::finding::Finding;
+use crate::finding::Severity::{Info, Warning};
+use crate::model::Build;
 use crate::release::Release;
-use crate::report::Finding;
-use crate::report::Severity::{Info, Warning};
 
 /// A place where the project publishes a release.
 #[derive(Clone, Copy)]
@@ -62,7 +63,7 @@ pub(crate) fn availability(release: Release, wants_kubernetes_registry: bool) ->
     let mut findings = Vec::new();
     if let Some((why, instead)) = release.avoid() {
         let message = format!("Move to CoreDNS {instead} rather than {release}. {why}");
-        findings.push(Finding::new("target-release-to-avoid", Warning, message));
+        findings.push(Finding::new(Code::TargetReleaseToAvoid, Warning, message));
     }
     if wants_kubernetes_registry && Official::on_kubernetes_registry(release).is_none() && ON_HUB.contains(release) {
         let known = if after_flat_path(release) { "was never published" } else { "is not known to be" };
@@ -72,7 +73,7 @@ pub(crate) fn availability(release: Release, wants_kubernetes_registry: bool) ->
             "Use Docker Hub, whose tags have no `v`"
         };
         let message = format!("CoreDNS {release} {known} on `registry.k8s.io`. {hub}.");
-        findings.push(Finding::new("target-not-published", Warning, message));
+        findings.push(Finding::new(Code::TargetNotPublished, Warning, message));
     }
     findings
 }
@@ -127,14 +128,14 @@ impl Target {
                 self.reference = Some(format!("{name}:{tag}"));
                 let message =
                     format!("node-local-dns {tag} holds CoreDNS {to}. That this tag has an image is unverified.");
-                return self.findings.push(Finding::new("target-unverified", Info, message));
+                return self.findings.push(Finding::new(Code::TargetUnverified, Info, message));
             }
             None => {
                 let held = node_local_releases();
                 format!("No known node-local-dns holds CoreDNS {to}. Its tags hold {held}.")
             }
         };
-        self.findings.push(Finding::new("target-ask-vendor", Warning, message));
+        self.findings.push(Finding::new(Code::TargetAskVendor, Warning, message));
     }
 
     fn of_vendor(&mut self, image: &Image, vendor: &Vendor, to: Release) {
@@ -145,7 +146,7 @@ impl Target {
                     "Only {} can say whether it has a build of CoreDNS {to}, and under which tag. {lookup}",
                     vendor.name
                 );
-                self.findings.push(Finding::new("target-ask-vendor", Warning, message));
+                self.findings.push(Finding::new(Code::TargetAskVendor, Warning, message));
             }
             None => {
                 let v = if vendor.v.is_some_and(|v| v.contains(to)) { "v" } else { "" };
@@ -153,7 +154,7 @@ impl Target {
                 self.findings = availability(to, false);
                 if image.release() != Some(to) {
                     let message = format!("{} copies only some releases. That it has {to} is unverified.", vendor.name);
-                    self.findings.push(Finding::new("target-unverified", Info, message));
+                    self.findings.push(Finding::new(Code::TargetUnverified, Info, message));
                 }
             }
         }
@@ -180,14 +181,14 @@ impl Target {
             official.map_or_else(String::new, |official| format!(" Upstream it is `{}`.", official.reference()));
         let suffix = if image.suffix().is_some() { " Add your own build suffix." } else { "" };
         let message = format!("Check that your registry has this tag before you roll it out.{source}{suffix}");
-        self.findings.push(Finding::new("target-unverified", Info, message));
+        self.findings.push(Finding::new(Code::TargetUnverified, Info, message));
         if moved {
             let message = "After 1.7.0 the Kubernetes registry moved from `coredns:X.Y.Z` to `coredns/coredns:vX.Y.Z`. Check which path and tag your mirror uses: kubeadm asks a mirror for the flat path, with the `v`.";
-            self.findings.push(Finding::new("target-path-moved", Warning, message));
+            self.findings.push(Finding::new(Code::TargetPathMoved, Warning, message));
         }
         if image.build() == Build::Unknown {
             let message = "If this is a custom build, build the target too: a stock image will not start with an external plugin.";
-            self.findings.push(Finding::new("target-external-plugins", Info, message));
+            self.findings.push(Finding::new(Code::TargetExternalPlugins, Info, message));
         }
     }
 

@@ -2,110 +2,100 @@
 
 use corefile_syntax::Word;
 
-use super::{Proposal, Repairs};
-use crate::catalog::Plugin;
-use crate::check::{Cause, Effect, Problem, absence};
-use crate::engine::{Line, Server, Stanza};
-use crate::report::Grade;
+use super::context::{Context, Site};
+use super::repair::{Reason, Repair};
+use crate::catalog::{Code, Grade, Plugin};
+use crate::check::{self, Cause, Effect, Problem, explain};
+use crate::model::{Directive, Line};
 
-/// Deletes a stanza's option lines, and its braces with the last of them.
-pub struct Block<'s, 'a> {
-    pub stanza: &'s Stanza<'a>,
-    deleted: usize,
+pub fn absent_plugin<'a>(cx: &Context<'_, 'a>, &Site { plugin, directive, .. }: &Site<'_, 'a>) -> Vec<Repair<'a>> {
+    if cx.target_has(plugin) {
+        return Vec::new();
+    }
+    let (code, message) = check::absent_plugin(plugin, cx.goal.to);
+    vec![deletion(cx, directive.words, Reason::in_plugin(plugin, plugin.releases, code, message), plugin.drop)]
 }
 
-impl<'s, 'a> Block<'s, 'a> {
-    pub fn new(stanza: &'s Stanza<'a>) -> Self {
-        Self { stanza, deleted: 0 }
+/// The source passed over the whole directive or its whole block, and the target trips over some line of it.
+pub fn ignored_before<'a>(cx: &Context<'_, 'a>, &Site { plugin, directive, .. }: &Site<'_, 'a>) -> Vec<Repair<'a>> {
+    if !cx.checked.compatibility().fails().contains(cx.goal.to) {
+        return Vec::new();
     }
-
-    pub fn delete(&mut self, repairs: &mut Repairs, line: Line, proposal: Proposal) {
-        let last = self.deleted + 1 == self.stanza.options.len() && self.stanza.expanded.is_empty();
-        let words = self.stanza.block().filter(|_| last).unwrap_or(line);
-        self.deleted += usize::from(repairs.offer(&line[0], proposal, repairs.layout(&line[0]).delete(words)));
+    let block = directive.block();
+    for words in [directive.words].into_iter().chain(block).filter(|words| is_ignored_by_source(cx, &words[0])) {
+        let heads = [&words[0]].into_iter().chain(directive.options.iter().map(|line| &line[0]));
+        if let Some(problem) = heads.clone().find_map(|head| cx.refusal(head)) {
+            return vec![deletion(cx, words, now_refused(cx, plugin, problem), Grade::Safe).covering(heads)];
+        }
     }
+    let Some(empty @ [open, _]) = block else { return Vec::new() };
+    let Some(problem) = cx.refusal(open) else { return Vec::new() };
+    let message = format!("`{}` takes no block on {}, not even an empty one.", plugin.name, cx.goal.to);
+    vec![deletion(
+        cx,
+        empty,
+        Reason::in_plugin(plugin, problem.releases, Code::EmptyBlockRefused, message),
+        Grade::Safe,
+    )]
 }
 
-/// Says whether the stanza was edited, or is beyond further repair.
-pub fn stanza<'a>(repairs: &mut Repairs<'_, 'a>, plugin: &'static Plugin, stanza: &Stanza<'a>) -> bool {
-    let (name, layout) = (stanza.name(), repairs.layout(stanza.name()));
-    if !plugin.releases.contains(repairs.to) {
-        if !repairs.is_left(name) {
-            let (removed, fact) = absence(&format!("`{}`", plugin.name), plugin.releases, repairs.to);
-            let code = if removed { "plugin-removed" } else { "plugin-unavailable" };
-            let proposal = Proposal::new(
-                code,
-                plugin.drop,
-                format!("{fact} {}", plugin.note),
-                (plugin.releases, &plugin.evidence),
-            );
-            repairs.offer(name, proposal.about(plugin.name, None), layout.delete(stanza.words));
-        }
-        return true;
-    }
-    if !repairs.checked.compatibility().fails().contains(repairs.to) {
-        return false;
-    }
-    // The source passed over the whole stanza or its whole block, and the target trips over some line of it.
-    let block = stanza.block();
-    for (head, words) in [(name, stanza.words)].into_iter().chain(block.map(|block| (&block[0], block))) {
-        if !ignored_by_source(repairs, head) {
-            continue;
-        }
-        let heads = || [head].into_iter().chain(stanza.options.iter().map(|line| &line[0]));
-        if let Some(problem) = heads().find_map(|head| refused(repairs, head)) {
-            let applied = repairs.offer(head, strict(repairs, plugin, problem), layout.delete(words));
-            repairs.cover(head, heads());
-            return applied || repairs.edited_this_round(head);
-        }
-    }
-    let Some(block @ [open, _]) = block else { return false };
-    let Some(problem) = refused(repairs, open) else { return false };
-    let message = format!("`{}` takes no block on {}, not even an empty one.", plugin.name, repairs.to);
-    let proposal = Proposal::new("empty-block-refused", Grade::Safe, message, (problem.releases, &plugin.evidence));
-    repairs.offer(open, proposal.about(plugin.name, None), layout.delete(block)) || repairs.edited_this_round(open)
-}
-
-/// Deletes a listener that an earlier block opens too. Says whether it edited the stanza.
+/// Deletes a listener that an earlier block opens too.
 pub fn second_listener<'a>(
-    repairs: &mut Repairs<'_, 'a>,
-    plugin: &'static Plugin,
-    stanza: &Stanza<'a>,
-    server: &Server<'a>,
-) -> bool {
-    let (name, releases) = (stanza.name(), plugin.once_per_address);
-    let alone = releases.contains(repairs.to) && server.keys.len() == 1 && stanza.import.is_none();
-    if !alone
-        || !refused(repairs, name)
-            .is_some_and(|problem| matches!(problem.cause, Cause::Said { code: "set-up-twice", .. }))
-    {
-        return false;
+    cx: &Context<'_, 'a>,
+    &Site { plugin, directive, server, .. }: &Site<'_, 'a>,
+) -> Vec<Repair<'a>> {
+    let releases = plugin.once_per_address;
+    if !releases.contains(cx.goal.to) || server.key_words.len() != 1 || directive.import.is_some() {
+        return Vec::new();
     }
+    let Some(Problem { cause: Cause::Worded { code: Code::SetUpTwice, .. }, .. }) = cx.refusal(directive.name()) else {
+        return Vec::new();
+    };
     let message = format!(
-        "On {releases} a second `{}` on one address stops the server. The first one serves that address for the whole process.",
+        "On {releases} a second `{}` on one address stops the server. The first one serves that address for the whole \
+         process, so this one can go.",
         plugin.name
     );
-    let proposal = Proposal::new("set-up-twice", Grade::Review, message, (releases, &plugin.evidence));
-    repairs.offer(name, proposal.about(plugin.name, None), repairs.layout(name).delete(stanza.words))
+    vec![deletion(cx, directive.words, Reason::in_plugin(plugin, releases, Code::SetUpTwice, message), Grade::Review)]
 }
 
-pub fn options<'a>(repairs: &mut Repairs<'_, 'a>, plugin: &'static Plugin, block: &mut Block<'_, 'a>) {
-    for &line in &block.stanza.options {
-        let head = &line[0];
-        let Some(problem) = repairs.checked.on_line(head, repairs.to).next() else { continue };
-        if repairs.is_left(head) || repairs.edited_this_round(head) || problem.at.span() != head.span() {
-            continue;
-        }
-        let lacking = plugin.option(&head.value).filter(|option| !option.releases.contains(repairs.to));
-        if let Some(option) = lacking.filter(|_| !shares_line(plugin, line)) {
-            let finding = problem.explain(repairs.to, repairs.from);
-            let grade = if ignored_by_source(repairs, head) { Grade::Safe } else { option.drop };
-            let proposal = Proposal::new(finding.code, grade, finding.message, (option.releases, &plugin.evidence));
-            block.delete(repairs, line, proposal.about(plugin.name, Some(option.name)));
-        } else if problem.effect == Effect::Refused && ignored_by_source(repairs, head) && !shares_line(plugin, line) {
-            block.delete(repairs, line, strict(repairs, plugin, problem));
-        }
+pub fn refused_options<'a>(cx: &Context<'_, 'a>, site: &Site<'_, 'a>) -> Vec<Repair<'a>> {
+    site.directive.options.iter().filter_map(|line| refused_option(cx, site.plugin, line)).collect()
+}
+
+fn refused_option<'a>(cx: &Context<'_, 'a>, plugin: &'static Plugin, line: Line<'a>) -> Option<Repair<'a>> {
+    let head = &line[0];
+    let problem = cx.checked.on_line(head, cx.goal.to).next()?;
+    if problem.at.span() != head.span() || shares_line(plugin, line) {
+        return None;
     }
+    let was_ignored = is_ignored_by_source(cx, head);
+    if let Some(option) = plugin.option(&head.value).filter(|option| !option.releases.contains(cx.goal.to)) {
+        let finding = explain(problem, cx.goal.to, cx.goal.from);
+        let reason = Reason::in_plugin(plugin, option.releases, finding.kind, finding.message);
+        let grade = if was_ignored { Grade::Safe } else { option.drop };
+        return Some(option_deletion(cx, line, reason.about(plugin.name, Some(option.name)), grade));
+    }
+    let is_now_refused = problem.effect == Effect::Refused && was_ignored;
+    is_now_refused.then(|| option_deletion(cx, line, now_refused(cx, plugin, problem), Grade::Safe))
+}
+
+pub fn option_deletion<'a>(cx: &Context<'_, 'a>, line: Line<'a>, reason: Reason, grade: Grade) -> Repair<'a> {
+    Repair { deletes_option: true, ..deletion(cx, line, reason, grade) }
+}
+
+/// Widens the deletion of a directive's last option to its braces.
+pub fn with_empty_block<'a>(cx: &Context<'_, 'a>, directive: &Directive<'a>, mut repair: Repair<'a>) -> Repair<'a> {
+    if let Some(block) = directive.block()
+        && !directive.has_imports()
+    {
+        repair.edits = Some(cx.layout(repair.at).delete(block).into_iter().map(|edit| (edit, repair.at)).collect());
+    }
+    repair
+}
+
+fn deletion<'a>(cx: &Context<'_, 'a>, words: &'a [Word<'a>], reason: Reason, grade: Grade) -> Repair<'a> {
+    Repair::new(&words[0], reason, grade, cx.layout(&words[0]).delete(words))
 }
 
 /// A second option may follow one that reads a fixed number of words, and must not go with it.
@@ -115,25 +105,18 @@ fn shares_line(plugin: &Plugin, line: Line) -> bool {
         && line[1..].iter().any(|word| plugin.option(&word.value).is_some())
 }
 
-pub fn refused<'r, 'a>(repairs: &Repairs<'r, 'a>, head: &Word) -> Option<&'r Problem<'a>> {
-    repairs.checked.on_line(head, repairs.to).find(|problem| problem.effect == Effect::Refused)
+fn is_ignored_by_source(cx: &Context, head: &Word) -> bool {
+    let Some(gravest) = cx.goal.from.and_then(|from| cx.checked.on_line(head, from).next()) else { return false };
+    let is_whole_line = gravest.at.span() == head.span() && !matches!(gravest.cause, Cause::Worded { .. });
+    gravest.effect == Effect::Misread && is_whole_line
 }
 
-fn ignored_by_source(repairs: &Repairs, head: &Word) -> bool {
-    let gravest = repairs.from.and_then(|from| repairs.checked.on_line(head, from).next());
-    gravest.is_some_and(|problem| {
-        let whole_line = problem.at.span() == head.span() && !matches!(problem.cause, Cause::Said { .. });
-        problem.effect == Effect::Misread && whole_line
-    })
-}
-
-fn strict(repairs: &Repairs, plugin: &'static Plugin, problem: &Problem) -> Proposal {
+fn now_refused(cx: &Context, plugin: &'static Plugin, problem: &Problem) -> Reason {
+    let (from, to) = (cx.goal.from, cx.goal.to);
     let message = format!(
-        "{} passes over this, but {} reads it and stops. Deleting it changes no answer. If it was meant to work: {}",
-        repairs.from.unwrap_or(repairs.to),
-        repairs.to,
-        problem.explain(repairs.to, repairs.from).message
+        "{} passes over this, but {to} reads it and stops. Deleting it changes no answer. If it was meant to work: {}",
+        from.unwrap_or(to),
+        explain(problem, to, from).message
     );
-    Proposal::new("ignored-now-refused", Grade::Safe, message, (problem.releases, &plugin.evidence))
-        .about(plugin.name, None)
+    Reason::in_plugin(plugin, problem.releases, Code::IgnoredNowRefused, message)
 }

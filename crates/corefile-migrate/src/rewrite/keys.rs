@@ -1,86 +1,76 @@
 //! Repairs a server block's keys and braces.
 
+use std::fmt::Display;
+
 use corefile_syntax::Edit;
 
-use super::{Proposal, Repairs};
-use crate::catalog::{is_domain_name, spans};
-use crate::check::{Effect, Key, Network};
-use crate::engine::{Program, Server, Stanza, is_variable};
-use crate::report::{Grade, Severity};
+use super::context::Context;
+use super::repair::{Reason, Repair, within_limit};
+use crate::catalog::{Grade, facts, is_domain_name, is_variable};
+use crate::model::{Key, Network, ServerBlock};
 
-pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) {
-    for key in Key::all(server).filter(|key| !is_variable(key.zone)) {
-        if repairs.ledger.is_overgrown() {
-            return;
-        }
-        let word = key.word;
-        let written = repairs.layout(word).written(word);
-        let comma = if word.value.ends_with(',') { "," } else { "" };
-        let respell = |zones: &[String]| {
-            let keys: Vec<String> = zones.iter().map(|zone| [key.prefix, zone, key.suffix].concat()).collect();
-            vec![Edit::new(word.span(), keys.join(" ") + comma)]
-        };
-        let crosses = |releases: crate::Releases| {
-            repairs.from.is_some_and(|from| releases.contains(from) != releases.contains(repairs.to))
-        };
-        let refused = repairs.checked.on_line(word, repairs.to).any(|problem| problem.effect == Effect::Refused);
-
-        if written.ends_with('{') && server.open.is_none() {
-            let edit = Edit::insert(word.span().end - 1, " ");
-            repairs.offer(
-                word,
-                Proposal::of_span(&spans::BRACE_GLUED, if refused { Grade::Review } else { Grade::Manual }),
-                vec![edit],
-            );
-        } else if let Some(zone) = key.zone.strip_prefix('.').filter(|zone| refused && is_plain_zone(zone)) {
-            if spans::LEADING_DOT_REFUSED.releases.contains(repairs.to) {
-                let proposal = Proposal::of_span(&spans::LEADING_DOT_REFUSED, Grade::Manual);
-                repairs.offer(word, proposal, respell(&[zone.into()]));
-            }
-        } else if let Some(network) = Network::parse(key.zone) {
-            let expanding = spans::EXPANDED_NETWORKS.releases;
-            let zones = || network.zones().map(|zone| zone.to_string()).collect::<Vec<_>>();
-            let unwritable = key.zone.starts_with([':', '0'])
-                && network.is_ipv6()
-                && spans::NETWORK_KEY_REFUSED.releases.contains(repairs.to);
-            if unwritable {
-                repairs.offer(word, Proposal::of_span(&spans::NETWORK_KEY_REFUSED, Grade::Safe), respell(&zones()));
-            } else if network.zones().len() > 1 && crosses(expanding) && !expanding.contains(repairs.to) {
-                repairs.offer(word, Proposal::of_span(&spans::NETWORK_KEY_SPELLED_OUT, Grade::Safe), respell(&zones()));
-            }
-        } else if key.zone.bytes().any(|byte| byte.is_ascii_uppercase()) && crosses(spans::LOWERCASED_KEYS.releases) {
-            if !spans::LOWERCASED_KEYS.releases.contains(repairs.to) {
-                repairs.offer(
-                    word,
-                    Proposal::of_span(&spans::ZONE_LOWERCASED, Grade::Safe),
-                    respell(&[key.zone.to_ascii_lowercase()]),
-                );
-            } else if !refused {
-                repairs.tell(word, Proposal::of_span(&spans::ZONE_COMES_ALIVE, Grade::Optional), Severity::Warning);
-            }
-        }
-    }
+pub fn respell<'a>(cx: &Context<'_, 'a>, server: &ServerBlock<'a>) -> Vec<Repair<'a>> {
+    within_limit(server.keys().filter(|key| !is_variable(key.zone)).filter_map(|key| one_key(cx, server, &key)))
 }
 
-fn is_plain_zone(text: &str) -> bool {
-    text.starts_with(char::is_alphanumeric) && is_domain_name(text)
+fn one_key<'a>(cx: &Context<'_, 'a>, server: &ServerBlock<'a>, key: &Key<'a>) -> Option<Repair<'a>> {
+    let word = key.word;
+    if server.open.is_none() && cx.layout(word).written(word).ends_with('{') {
+        let grade = if cx.refusal(word).is_some() { Grade::Review } else { Grade::Manual };
+        return Some(Repair::new(
+            word,
+            Reason::of(&facts::BRACE_GLUED),
+            grade,
+            vec![Edit::insert(word.span().end - 1, " ")],
+        ));
+    }
+    if let Some(zone) = key.zone.strip_prefix('.')
+        && zone.starts_with(char::is_alphanumeric)
+        && is_domain_name(zone)
+        && cx.holds_on_target(&facts::LEADING_DOT_REFUSED)
+    {
+        return Some(with_zones(key, [zone], Reason::of(&facts::LEADING_DOT_REFUSED), Grade::Manual));
+    }
+    if let Some(network) = Network::parse(key.zone) {
+        let is_refused =
+            network.is_ipv6() && key.zone.starts_with([':', '0']) && cx.holds_on_target(&facts::NETWORK_KEY_REFUSED);
+        let statement = if is_refused {
+            &facts::NETWORK_KEY_REFUSED
+        } else if network.zones().len() > 1 && cx.leaves(&facts::EXPANDED_NETWORKS) {
+            &facts::NETWORK_KEY_SPELLED_OUT
+        } else {
+            return None;
+        };
+        return Some(with_zones(key, network.zones(), Reason::of(statement), Grade::Safe));
+    }
+    if cx.leaves(&facts::LOWERCASED_KEYS) && key.has_capitals() {
+        return Some(with_zones(
+            key,
+            [key.zone.to_ascii_lowercase()],
+            Reason::of(&facts::ZONE_LOWERCASED),
+            Grade::Safe,
+        ));
+    }
+    None
+}
+
+/// Puts a key for each of `zones`, with the same scheme and port, in the place of `key`.
+fn with_zones<'a>(
+    key: &Key<'a>,
+    zones: impl IntoIterator<Item = impl Display>,
+    reason: Reason,
+    grade: Grade,
+) -> Repair<'a> {
+    let keys: Vec<String> = zones.into_iter().map(|zone| format!("{}{zone}{}", key.prefix, key.suffix)).collect();
+    let comma = if key.word.value.ends_with(',') { "," } else { "" };
+    Repair::new(key.word, reason, grade, vec![Edit::new(key.word.span(), keys.join(" ") + comma)])
 }
 
 /// A block that borrows its last plugin's `}` needs its own before that plugin can be edited.
-pub fn close_edited_blocks<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
-    for server in program.servers.iter().filter(|server| server.open.is_some() && server.close.is_none()) {
-        let Some(last) = server.stanzas.last().map(Stanza::name) else { continue };
-        if repairs.edits[last.file as usize].iter().any(|(edit, _)| edit.span.end >= last.span().start) {
-            close(repairs, server);
-        }
-    }
-}
-
-/// Says whether it added the `}` that the block lacked.
-pub fn close<'a>(repairs: &mut Repairs<'_, 'a>, server: &Server<'a>) -> bool {
-    let (Some(open), None, Some(last)) = (server.open, server.close, server.stanzas.last()) else { return false };
-    let layout = repairs.layout(open);
-    let indent = server.keys.first().and_then(|key| layout.indent(key)).unwrap_or("");
-    let edit = layout.insert_after(&last.words[last.words.len() - 1], indent, &["}"]);
-    repairs.offer(open, Proposal::of_span(&spans::FINAL_BRACE_MISSING, Grade::Safe), vec![edit])
+pub fn missing_brace<'a>(cx: &Context<'_, 'a>, server: &ServerBlock<'a>) -> Option<Repair<'a>> {
+    let (Some(open), None, Some(last)) = (server.open, server.close, server.directives.last()) else { return None };
+    let layout = cx.layout(open);
+    let indent = server.key_words.first().and_then(|key| layout.indent(key)).unwrap_or("");
+    let edit = layout.insert_after(last.last_word(), indent, &["}"]);
+    Some(Repair::new(open, Reason::of(&facts::FINAL_BRACE_MISSING), Grade::Safe, vec![edit]))
 }

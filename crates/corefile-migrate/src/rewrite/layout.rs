@@ -4,14 +4,16 @@ use std::ops::Range;
 
 use corefile_syntax::{Edit, Word};
 
-use crate::engine::Stanza;
+use crate::model::Directive;
 
 #[derive(Clone, Copy)]
-pub struct Layout<'t>(pub &'t str);
+pub struct Layout<'t> {
+    pub text: &'t str,
+}
 
 impl<'t> Layout<'t> {
     pub fn written(self, word: &Word) -> &'t str {
-        &self.0[word.span()]
+        &self.text[word.span()]
     }
 
     /// The words as written, with one space between them.
@@ -22,20 +24,24 @@ impl<'t> Layout<'t> {
     /// The blanks before a word that opens its line.
     pub fn indent(self, word: &Word) -> Option<&'t str> {
         let start = self.blanks_before(word.span().start);
-        let before = &self.0[..start];
-        (before.is_empty() || before.ends_with('\n') || before == "\u{feff}").then(|| &self.0[start..word.span().start])
+        let before = &self.text[..start];
+        (before.is_empty() || before.ends_with('\n') || before == "\u{feff}")
+            .then(|| &self.text[start..word.span().start])
     }
 
-    /// The indentation of the lines in a stanza's block.
-    pub fn inner_indent(self, stanza: &Stanza) -> String {
-        let outer = self.indent(stanza.name()).unwrap_or("");
-        let own = stanza.options.last().filter(|line| line[0].file == stanza.name().file && stanza.expanded.is_empty());
-        own.and_then(|line| self.indent(&line[0])).map_or_else(|| deeper(outer), Into::into)
+    /// The indentation of the lines in a directive's block.
+    pub fn inner_indent(self, directive: &Directive) -> String {
+        let outer = self.indent(directive.name()).unwrap_or("");
+        let own = directive
+            .options
+            .last()
+            .and_then(|line| if directive.has_imports() { None } else { self.indent(&line[0]) });
+        own.map_or_else(|| deeper(outer), Into::into)
     }
 
     pub fn newline(self, near: &Word) -> &'static str {
         // A bounded look, since one line may be the whole file.
-        let bytes = self.0.as_bytes();
+        let bytes = self.text.as_bytes();
         let mut around = (near.span().end..bytes.len()).take(4096).chain((1..near.span().start).rev().take(4096));
         if around.find(|&at| bytes[at] == b'\n').is_some_and(|at| bytes[at - 1] == b'\r') { "\r\n" } else { "\n" }
     }
@@ -43,18 +49,18 @@ impl<'t> Layout<'t> {
     /// Where the line after a word starts, if nothing but a comment follows the word.
     pub fn next_line(self, word: &Word) -> Option<usize> {
         let after = self.blanks_after(word.span().end);
-        let rest = &self.0[after..];
+        let rest = &self.text[after..];
         let glued = after == word.span().end
             && rest.starts_with('#')
             && rest.lines().next().is_some_and(|line| line.trim_end().contains(char::is_whitespace));
         let ends = rest.is_empty() || rest.starts_with(['#', '\r', '\n']) && !glued;
-        ends.then(|| rest.find('\n').map_or(self.0.len(), |length| after + length + 1))
+        ends.then(|| rest.find('\n').map_or(self.text.len(), |length| after + length + 1))
     }
 
     /// The whole lines that the words fill, with the comment at their end and those just above them.
     pub fn whole_lines(self, words: &[Word]) -> Option<Range<usize>> {
         let mut start = words[0].span().start - self.indent(&words[0])?.len();
-        while let Some(above) = self.0[..start].strip_suffix('\n') {
+        while let Some(above) = self.text[..start].strip_suffix('\n') {
             let line_start = above.rfind('\n').map_or(0, |at| at + 1);
             // A line with a quote may be the end of a word of several lines, and no comment at all.
             if !above[line_start..].trim_start().starts_with('#') || above[line_start..].matches('"').count() % 2 == 1 {
@@ -71,12 +77,12 @@ impl<'t> Layout<'t> {
         runs.map(|run| {
             let (first, last) = (&run[0], &run[run.len() - 1]);
             let after = self.blanks_after(last.span().end);
-            let ends_line = after == self.0.len() || self.0[after..].starts_with(['\r', '\n']);
+            let ends_line = after == self.text.len() || self.text[after..].starts_with(['\r', '\n']);
             Edit::delete(match self.indent(first) {
                 Some(indent) if ends_line => first.span().start - indent.len()..self.next_line(last).unwrap_or(after),
                 Some(_) => first.span().start..after,
                 // Leave the blank that keeps a comment from sticking to the word before.
-                None if self.0[last.span().end..].starts_with('#') => first.span().start..after,
+                None if self.text[last.span().end..].starts_with('#') => first.span().start..after,
                 None => self.blanks_before(first.span().start)..last.span().end,
             })
         })
@@ -106,24 +112,24 @@ impl<'t> Layout<'t> {
 
     fn insert_lines(self, last: &Word, lines: String, newline: &str) -> Edit {
         match self.next_line(last) {
-            Some(at) if self.0[..at].ends_with('\n') => Edit::insert(at, lines),
+            Some(at) if self.text[..at].ends_with('\n') => Edit::insert(at, lines),
             Some(at) => Edit::insert(at, [newline, &lines[..lines.len() - newline.len()]].concat()),
             None => Edit::insert(last.span().end, [newline, &lines].concat()),
         }
     }
 
-    /// Adds lines at the end of a stanza's block, opening one if there is none.
-    pub fn add_options(self, stanza: &Stanza, lines: &[impl AsRef<str>]) -> Option<Vec<Edit>> {
-        let (outer, inner) = (self.indent(stanza.name()).unwrap_or(""), self.inner_indent(stanza));
-        let last = stanza.words.last()?;
+    /// Adds lines at the end of a directive's block, opening one if there is none.
+    pub fn add_options(self, directive: &Directive, lines: &[impl AsRef<str>]) -> Option<Vec<Edit>> {
+        let (outer, inner) = (self.indent(directive.name()).unwrap_or(""), self.inner_indent(directive));
+        let last = directive.words.last()?;
         let newline = self.newline(last);
         let mut text = indented(lines, &inner, newline);
-        if stanza.words.len() == stanza.head.len() {
+        if directive.words.len() == directive.head.len() {
             text.extend([outer, "}", newline]);
-            let open = if self.0[last.span().end..].starts_with('#') { " { " } else { " {" };
+            let open = if self.text[last.span().end..].starts_with('#') { " { " } else { " {" };
             return Some(vec![Edit::insert(last.span().end, open), self.insert_lines(last, text, newline)]);
         }
-        let close = stanza.block()?.last()?.span().start;
+        let close = directive.block()?.last()?.span().start;
         Some(vec![match self.indent(last) {
             Some(indent) => Edit::insert(close - indent.len(), text),
             None => Edit::new(self.blanks_before(close)..close, [newline, &text, outer].concat()),
@@ -131,11 +137,11 @@ impl<'t> Layout<'t> {
     }
 
     fn blanks_before(self, offset: usize) -> usize {
-        self.0[..offset].trim_end_matches(is_blank).len()
+        self.text[..offset].trim_end_matches(is_blank).len()
     }
 
     fn blanks_after(self, offset: usize) -> usize {
-        self.0.len() - self.0[offset..].trim_start_matches(is_blank).len()
+        self.text.len() - self.text[offset..].trim_start_matches(is_blank).len()
     }
 }
 

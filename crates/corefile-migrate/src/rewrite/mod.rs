@@ -1,13 +1,19 @@
-//! Repairs a program for the target, in phases. Each round proposes edits that do not overlap.
+//! The rules that repair a model for the target. A rule only looks and returns [`Repair`]s: the engine applies them.
+//!
+//! Each list holds the rules for one part of the model. They are tried in order, and the first that edits a part
+//! leaves the rest of it to the next round.
 
+mod context;
 mod defaults;
 mod drop;
 mod keys;
 mod layout;
+mod nesting;
 mod networks;
+mod new_blocks;
 mod notes;
-mod proposal;
 mod reorder;
+mod repair;
 mod repeats;
 mod reverse;
 mod routes;
@@ -17,145 +23,40 @@ mod spelling;
 mod split;
 mod transfer;
 
-use corefile_syntax::{Edit, Word};
-use layout::Layout;
-use proposal::Proposal;
+pub use context::{Context, Goal, History, Site};
+pub use defaults::{new_defaults, ready_for_probe};
+pub use drop::with_empty_block;
+pub use keys::missing_brace;
+pub use nesting::Nesting;
+pub use notes::notes;
+pub use repair::{MAX_WRITTEN_BYTES, Repair};
 
-use rustc_hash::FxHashSet;
+use crate::model::ServerBlock;
 
-use crate::catalog::{self, Plugin};
-use crate::check::Checked;
-use crate::engine::{Build, Draft, Job, Ledger, Program, Server, Stanza, place_of};
-use crate::release::Release;
+pub type BlockRule = for<'a> fn(&Context<'_, 'a>, &ServerBlock<'a>) -> Vec<Repair<'a>>;
+pub type DirectiveRule = for<'a> fn(&Context<'_, 'a>, &Site<'_, 'a>) -> Vec<Repair<'a>>;
 
-/// A repair that copies lines is left to the user past this, since its output grows faster than its input.
-const MAX_COPIED_BYTES: usize = 1 << 20;
+/// For a block's keys, and for what spans several of its directives.
+pub const BLOCK_RULES: &[BlockRule] =
+    &[keys::respell, repeats::merge_uses, repeats::keep_reloads, networks::before_transfer, transfer::into_plugins];
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Phase {
-    /// Replace plugins and repair options. One repair may call for another in the next round.
-    #[default]
-    Lines,
-    /// Reorder upstream lines, or move them to blocks of their own.
-    Blocks,
-    Defaults,
-    Notes,
-}
+/// For a plugin's own line, whether or not the target has the plugin.
+pub const PLUGIN_RULES: &[DirectiveRule] =
+    &[reverse::into_templates, networks::keep_zones, spelling::write_out, rules::for_head, drop::absent_plugin];
 
-/// One round of repairs.
-pub struct Repairs<'r, 'a> {
-    job: &'r Job<'r>,
-    drafts: &'r [Draft<'r>],
-    checked: &'r Checked<'a>,
-    ledger: &'r mut Ledger,
-    /// None in a check, where fixes are named but never applied.
-    from: Option<Release>,
-    to: Release,
-    /// For each source, the edits with the place of their findings in the given text.
-    edits: Vec<Vec<(Edit, usize)>>,
-    /// The words at which a fix was applied in this round, by source and offset.
-    edited: FxHashSet<(usize, usize)>,
-    /// How many notes earlier rounds left.
-    older_notes: usize,
-}
+/// For a whole directive of a plugin that the target has.
+pub const DIRECTIVE_RULES: &[DirectiveRule] =
+    &[drop::ignored_before, drop::second_listener, transfer::into_own_plugin, repeats::keep_exceptions];
 
-impl<'r, 'a> Repairs<'r, 'a> {
-    pub fn new(job: &'r Job<'r>, drafts: &'r [Draft<'r>], checked: &'r Checked<'a>, ledger: &'r mut Ledger) -> Self {
-        let from = job.migration.as_ref().map(|migration| migration.from);
-        let (edits, edited, older_notes) = (vec![Vec::new(); drafts.len()], FxHashSet::default(), ledger.notes.len());
-        Self { job, drafts, checked, ledger, from, to: job.to, edits, edited, older_notes }
-    }
+/// For single option lines. All of them run, since each line stands alone.
+pub const OPTION_RULES: &[DirectiveRule] = &[rules::for_options, drop::refused_options];
 
-    /// The edits of the first phase, from `phase` on, that has any.
-    pub fn propose(mut self, program: &Program<'a>, phase: &mut Phase) -> Vec<Vec<(Edit, usize)>> {
-        if program.broken {
-            return self.edits;
-        }
-        loop {
-            match *phase {
-                Phase::Lines => program.servers.iter().for_each(|server| self.lines(server)),
-                Phase::Blocks => routes::repair(&mut self, program),
-                Phase::Defaults => defaults::add(&mut self, program),
-                Phase::Notes => {
-                    notes::add(&mut self, program);
-                    break;
-                }
-            }
-            let edited = self.edits.iter().any(|edits| !edits.is_empty());
-            *phase = match *phase {
-                Phase::Lines | Phase::Blocks if edited => *phase,
-                Phase::Lines => Phase::Blocks,
-                Phase::Blocks => Phase::Defaults,
-                Phase::Defaults | Phase::Notes => Phase::Notes,
-            };
-            if edited {
-                keys::close_edited_blocks(&mut self, program);
-                break;
-            }
-        }
-        self.edits
-    }
-
-    /// Rewrites that span stanzas go first, and leave the rest of the block to the next round.
-    fn lines(&mut self, server: &Server<'a>) {
-        if self.ledger.is_overgrown() {
-            return;
-        }
-        keys::repair(self, server);
-        if server.keys.iter().any(|key| self.edited_this_round(key))
-            || repeats::repair(self, server)
-            || repeats::reloads(self, server)
-            // Zones are compared only once the networks among them are written out.
-            || server.has("transfer") && server.stock().any(|(stanza, plugin)| networks::repair(self, plugin, stanza))
-            || transfer::down(self, server)
-        {
-            return;
-        }
-        let nesting = transfer::Nesting::new(server);
-        for stanza in server.stanzas.iter().filter(|stanza| !stanza.is_copy) {
-            self.stanza(stanza, server, &nesting);
-        }
-    }
-
-    fn stanza(&mut self, stanza: &Stanza<'a>, server: &Server<'a>, nesting: &transfer::Nesting) {
-        let Some(plugin) = stanza.plugin else { return };
-        let settled = reverse::repair(self, stanza, server)
-            || networks::repair(self, plugin, stanza)
-            || spelling::repair(self, stanza)
-            || rules::repair_head(self, plugin, stanza, server)
-            || drop::stanza(self, plugin, stanza)
-            || drop::second_listener(self, plugin, stanza, server)
-            || transfer::up(self, plugin, stanza, server, nesting)
-            || repeats::exceptions(self, plugin, stanza);
-        if !settled && !stanza.options.is_empty() {
-            let mut block = drop::Block::new(stanza);
-            rules::repair_options(self, plugin, &mut block, server);
-            drop::options(self, plugin, &mut block);
-        }
-    }
-
-    fn layout(&self, word: &Word) -> Layout<'r> {
-        Layout(&self.drafts[word.file as usize].text)
-    }
-
-    /// False for node-local-dns, which has neither CoreDNS's image nor kubeadm's defaults.
-    fn runs_coredns(&self, server: &Server) -> bool {
-        !matches!(self.job.sources[server.root].build, Build::Subset(_))
-    }
-
-    fn wrote(&self, stanza: &Stanza) -> bool {
-        self.drafts[stanza.name().file as usize].is_new(stanza.name().span().start)
-    }
-
-    /// The plugin whose place the stanza took in this migration.
-    fn replaced(&self, stanza: &Stanza) -> Option<&'static Plugin> {
-        let name = stanza.name();
-        let place = self.wrote(stanza).then(|| place_of(self.drafts, name))?;
-        let pasted = &self.job.sources[place.source].text[place.span];
-        catalog::plugin(pasted.trim_matches('"')).filter(|plugin| !name.is(plugin.name))
-    }
-
-    fn edited_this_round(&self, word: &Word) -> bool {
-        self.edited.contains(&(word.file as usize, word.span().start))
-    }
-}
+/// For the order of a block's upstream lines, once every line has its final spelling.
+pub const ROUTE_RULES: &[BlockRule] = &[
+    reorder::let_grpc_through,
+    split::close_first,
+    split::forwards,
+    // Lines that stay together, even for want of a split, must at least stand in the right order.
+    reorder::narrowest_first,
+    split::grpcs,
+];

@@ -1,67 +1,121 @@
 //! Says what the target does differently with the finished file, and what changes outside it.
 
+use corefile_syntax::Word;
 use rustc_hash::FxHashSet;
 
-use super::{Proposal, Repairs, routes, rules};
-use crate::catalog::{Purpose, Rule, Span, spans};
-use crate::check::Key;
-use crate::engine::Program;
-use crate::report::{Grade, Severity};
+use super::context::Context;
+use super::repair::Reason;
+use super::{networks, repeats, routes, rules};
+use crate::catalog::{Code, Purpose, Rule, Statement, facts, is_variable};
+use crate::finding::{Located, Severity};
+use crate::model::{Network, ServerBlock};
 
-pub fn add<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
-    // What holds for a plugin wherever it stands is said once, at its first use.
-    let mut said = FxHashSet::default();
-    for server in &program.servers {
-        for (stanza, plugin) in server.stock().filter(|(stanza, _)| !stanza.is_copy) {
-            let notes = plugin.rules.iter().filter(|rule| matches!(rule.purpose, Purpose::Note | Purpose::Warning));
-            // A stanza that this migration wrote has no past on the source to compare with.
-            let new = repairs.wrote(stanza);
-            let applies = |rule: &&Rule| !new || rule.from.is_none() || rule.renamed;
-            for rule in notes.filter(applies).filter(|_| plugin.releases.contains(repairs.job.to)) {
-                let general = rule.from.is_some() && rule.condition.line.option.is_none();
-                for line in rules::matching(repairs, rule, plugin, stanza, server) {
-                    if !general || said.insert((plugin.bit, rule.code)) {
-                        let severity = if rule.purpose == Purpose::Note { Severity::Info } else { Severity::Warning };
-                        repairs.tell(&line[0], rules::proposal(repairs, rule, plugin, stanza), severity);
+pub fn notes<'a>(cx: &Context<'_, 'a>) -> Vec<Located<&'a Word<'a>>> {
+    let mut notes = Notes { cx, found: Vec::new(), said_once: FxHashSet::default() };
+    for server in &cx.model.servers {
+        notes.revived_zones(server);
+        notes.warn_all(repeats::shared_reloads(cx, server));
+        notes.plugins(server);
+        notes.warn_all(routes::shadowed(cx, server));
+    }
+    notes.readiness();
+    notes.image();
+    notes.found
+}
+
+struct Notes<'n, 'c, 'a> {
+    cx: &'n Context<'c, 'a>,
+    found: Vec<Located<&'a Word<'a>>>,
+    /// What holds for a plugin wherever it stands is said once, at its first use.
+    said_once: FxHashSet<(&'static str, Code)>,
+}
+
+impl<'a> Notes<'_, '_, 'a> {
+    fn plugins(&mut self, server: &ServerBlock<'a>) {
+        let cx = self.cx;
+        for (directive, plugin) in server.stock().filter(|(directive, _)| !directive.is_copy) {
+            self.warn_all(networks::cut_short(cx, plugin, directive));
+            if !cx.target_has(plugin) {
+                continue;
+            }
+            let is_note = |rule: &&Rule| matches!(rule.purpose, Purpose::Note | Purpose::Warning);
+            // A directive that this migration wrote has no past on the source to compare with.
+            let is_new = cx.is_new(directive);
+            for rule in
+                plugin.rules.iter().filter(is_note).filter(|rule| !is_new || rule.from.is_none() || rule.renamed)
+            {
+                let is_general = rule.from.is_some() && rule.condition.line.option.is_none();
+                let severity = if rule.purpose == Purpose::Note { Severity::Info } else { Severity::Warning };
+                for line in rules::matching(cx, rule, plugin, directive, server) {
+                    if !is_general || self.said_once.insert((plugin.name, rule.code)) {
+                        self.add(&line[0], rules::reason(cx, rule, plugin, directive), severity);
                     }
                 }
             }
         }
-        routes::warn_of_shadows(repairs, server);
     }
-    readiness(repairs, program);
-    image(repairs, program);
-}
 
-fn readiness<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
-    let span = &spans::READY_CHECKS_LAST_BLOCK;
-    let mut with_ready =
-        program.servers.iter().filter(|server| span.releases.contains(repairs.job.to) && server.has("ready"));
-    let Some(last) = with_ready.next_back().filter(|last| !last.has("kubernetes")) else { return };
-    let hidden = with_ready.any(|server| server.root == last.root && server.has("kubernetes"));
-    if let Some(ready) = last.named("ready").next().filter(|_| hidden) {
-        repairs.tell(ready.name(), Proposal::of_span(span, Grade::Optional).about("ready", None), Severity::Warning);
-    }
-}
-
-fn image<'a>(repairs: &mut Repairs<'_, 'a>, program: &Program<'a>) {
-    let (Some(from), to) = (repairs.from, repairs.to) else { return };
-    let stock = program.servers.iter().filter(|server| repairs.runs_coredns(server));
-    let Some(key) = stock.flat_map(Key::all).next() else { return };
-    let mut entering = |span: &'static Span, severity, also: bool| {
-        if also && span.releases.contains(to) && !span.releases.contains(from) {
-            repairs.tell(key.word, Proposal::of_span(span, Grade::Optional), severity);
+    fn revived_zones(&mut self, server: &ServerBlock<'a>) {
+        if !self.cx.enters(&facts::LOWERCASED_KEYS) {
+            return;
         }
-    };
-    // A cluster passes an absolute `-conf`, so the working directory matters less there.
-    let in_cluster = program.servers.iter().any(|server| server.has("kubernetes"));
-    let moved = if in_cluster { Severity::Info } else { Severity::Warning };
-    entering(&spans::IMAGE_NON_ROOT, Severity::Warning, true);
-    entering(&spans::IMAGE_WORKDIR_MOVED, moved, true);
-    entering(&spans::IMAGE_WORKDIR_RESTORED, moved, spans::IMAGE_WORKDIR_MOVED.releases.contains(from));
-    entering(&spans::IMAGE_FLAG_LOG, Severity::Info, !in_cluster);
-    entering(&spans::IMAGE_FLAG_CPU, Severity::Info, !in_cluster);
-    let limited = |scheme| program.servers.iter().flat_map(Key::all).any(|key| key.scheme.name == scheme);
-    entering(&spans::CONNECTION_LIMITS, Severity::Info, limited("https") || limited("grpc"));
-    entering(&spans::QUIC_CONNECTION_LIMIT, Severity::Info, limited("quic") || limited("https3"));
+        for key in server.keys().filter(|key| key.has_capitals() && !is_variable(key.zone)) {
+            if Network::parse(key.zone).is_none() && self.cx.refusal(key.word).is_none() {
+                self.add(key.word, Reason::of(&facts::ZONE_COMES_ALIVE), Severity::Warning);
+            }
+        }
+    }
+
+    fn readiness(&mut self) {
+        let statement = &facts::READY_CHECKS_LAST_BLOCK;
+        if !self.cx.holds_on_target(statement) {
+            return;
+        }
+        let mut with_ready = self.cx.model.servers.iter().filter(|server| server.has("ready"));
+        let Some(last) = with_ready.next_back().filter(|last| !last.has("kubernetes")) else { return };
+        if with_ready.any(|server| server.root == last.root && server.has("kubernetes")) {
+            self.warn_all(
+                last.named("ready").next().map(|ready| (ready.name(), Reason::of(statement).about("ready", None))),
+            );
+        }
+    }
+
+    fn image(&mut self) {
+        let cx = self.cx;
+        let mut keys = cx.model.servers.iter().filter(|server| cx.runs_coredns(server)).flat_map(ServerBlock::keys);
+        let Some(first_key) = keys.next() else { return };
+        let serves = |schemes: [&str; 2]| {
+            cx.model.servers.iter().flat_map(ServerBlock::keys).any(|key| schemes.contains(&key.scheme.name))
+        };
+        let mut if_entered = |statement: &'static Statement, severity| {
+            if cx.enters(statement) {
+                self.add(first_key.word, Reason::of(statement), severity);
+            }
+        };
+        if_entered(&facts::IMAGE_NON_ROOT, Severity::Warning);
+        // A cluster passes an absolute `-conf`, so the working directory matters less there.
+        let of_directory = if cx.in_cluster { Severity::Info } else { Severity::Warning };
+        if_entered(&facts::IMAGE_WORKDIR_MOVED, of_directory);
+        if cx.leaves(&facts::IMAGE_WORKDIR_MOVED) {
+            if_entered(&facts::IMAGE_WORKDIR_RESTORED, of_directory);
+        }
+        if !cx.in_cluster {
+            if_entered(&facts::IMAGE_FLAG_LOG, Severity::Info);
+            if_entered(&facts::IMAGE_FLAG_CPU, Severity::Info);
+        }
+        if serves(["https", "grpc"]) {
+            if_entered(&facts::CONNECTION_LIMITS, Severity::Info);
+        }
+        if serves(["quic", "https3"]) {
+            if_entered(&facts::QUIC_CONNECTION_LIMIT, Severity::Info);
+        }
+    }
+
+    fn warn_all(&mut self, warnings: impl IntoIterator<Item = (&'a Word<'a>, Reason)>) {
+        warnings.into_iter().for_each(|(at, reason)| self.add(at, reason, Severity::Warning));
+    }
+
+    fn add(&mut self, at: &'a Word<'a>, reason: Reason, severity: Severity) {
+        self.found.push(Located { at, finding: reason.into_finding(severity, self.cx.goal) });
+    }
 }

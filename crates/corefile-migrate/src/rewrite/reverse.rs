@@ -1,37 +1,36 @@
 //! Replaces the reverse plugin with templates, for the IPv4 networks that end on an octet.
 
+use std::cmp::Reverse;
 use std::net::IpAddr;
 
-use corefile_syntax::Edit;
-
+use super::context::{Context, Site};
 use super::layout::deeper;
-use super::{Proposal, Repairs};
-use crate::catalog::{parse_cidr, spans};
-use crate::check::{Key, Network};
-use crate::engine::{Server, Stanza};
-use crate::report::Grade;
+use super::repair::{Reason, Repair};
+use crate::catalog::{Grade, facts, parse_cidr};
+use crate::model::{Directive, Key, Network, ServerBlock};
 
 const MAX_NAME_BYTES: usize = 255;
 
-/// Says whether it dealt with the stanza. What it cannot express is left to be dropped by hand.
-pub fn repair<'a>(repairs: &mut Repairs<'_, 'a>, stanza: &Stanza<'a>, server: &Server<'a>) -> bool {
-    let span = &spans::REVERSE_REMOVED;
-    if !stanza.name().is("reverse") || !span.releases.contains(repairs.to) || !stanza.expanded.is_empty() {
-        return false;
+/// What templates cannot express is left to be deleted by hand.
+pub fn into_templates<'a>(
+    cx: &Context<'_, 'a>,
+    &Site { plugin, directive, server, .. }: &Site<'_, 'a>,
+) -> Vec<Repair<'a>> {
+    if cx.target_has(plugin) || plugin.name != "reverse" || directive.has_imports() {
+        return Vec::new();
     }
-    let (layout, last) = (repairs.layout(stanza.name()), &stanza.words[stanza.words.len() - 1]);
-    let indent = layout.indent(stanza.name()).unwrap_or("    ");
-    let Some(lines) = templates(stanza, server, &deeper(indent)[indent.len()..]) else { return false };
-    let mut edits: Vec<Edit> = layout.delete(stanza.words);
-    edits.push(layout.insert_after(last, indent, &lines));
-    repairs.offer(stanza.name(), Proposal::of_span(span, Grade::Review).about("reverse", None), edits);
-    true
+    let (name, layout) = (directive.name(), cx.layout(directive.name()));
+    let indent = layout.indent(name).unwrap_or("    ");
+    let Some(lines) = templates(directive, server, &deeper(indent)[indent.len()..]) else { return Vec::new() };
+    let mut edits = layout.delete(directive.words);
+    edits.push(layout.insert_after(directive.last_word(), indent, &lines));
+    vec![Repair::new(name, Reason::of(&facts::REVERSE_REMOVED).about(plugin.name, None), Grade::Review, edits)]
 }
 
-fn templates(stanza: &Stanza, server: &Server, step: &str) -> Option<Vec<String>> {
-    let value = |name| stanza.lines(name).next_back().and_then(|line| line.get(1)).map(|word| &*word.value);
+fn templates(directive: &Directive, server: &ServerBlock, step: &str) -> Option<Vec<String>> {
+    let value = |name| directive.lines(name).next_back().and_then(|line| line.get(1)).map(|word| &*word.value);
     let mut hostname = value("hostname").unwrap_or("ip-{ip}.{zone[1]}").to_owned();
-    if stanza.import.is_none() {
+    if directive.import.is_none() {
         hostname = with_zones(&hostname, server)?;
     }
     if hostname.len() > MAX_NAME_BYTES {
@@ -44,15 +43,15 @@ fn templates(stanza: &Stanza, server: &Server, step: &str) -> Option<Vec<String>
         return None;
     }
     let ttl: u32 = value("ttl").unwrap_or("60").parse().ok()?;
-    let start = if stanza.lines("wildcard").next().is_some() { "^.*" } else { "^" };
+    let start = if directive.lines("wildcard").next().is_some() { "^.*" } else { "^" };
     let literal = |text: &str| text.replace('.', "[.]");
 
-    let mut networks = stanza
+    let mut networks = directive
         .args()
         .iter()
         .map(|word| parse_cidr(&word.value).zip(Network::parse(&word.value)))
         .collect::<Option<Vec<_>>>()?;
-    networks.sort_by_key(|&((_, bits), _)| std::cmp::Reverse(bits));
+    networks.sort_by_key(|&((_, bits), _)| Reverse(bits));
     let (mut lines, mut forward) = (Vec::new(), Vec::new());
     let mut template = |kind: &str, zone: &str, patterns: &[String], answer: &str| {
         lines.push(format!("template IN {kind} {zone} {{"));
@@ -83,12 +82,12 @@ fn templates(stanza: &Stanza, server: &Server, step: &str) -> Option<Vec<String>
 }
 
 /// Puts the block's Nth zone in the place of each `{zone[N]}`.
-fn with_zones(hostname: &str, server: &Server) -> Option<String> {
+fn with_zones(hostname: &str, server: &ServerBlock) -> Option<String> {
     let mut parts = hostname.split("{zone[");
     let mut filled = parts.next()?.to_owned();
     for part in parts {
         let (number, rest) = part.split_once("]}")?;
-        let key: Key = Key::all(server).nth(number.parse::<usize>().ok()?.checked_sub(1)?)?;
+        let key: Key = server.keys().nth(number.parse::<usize>().ok()?.checked_sub(1)?)?;
         if filled.len() + key.zone.len() > MAX_NAME_BYTES {
             return None;
         }

@@ -1,118 +1,110 @@
-//! Applies the catalog's rules: the rewrites that are a pattern and a template.
+//! The catalog's rules: the rewrites that are a pattern and a template.
 
 use corefile_syntax::{Edit, Word, quote};
 
-use super::drop::{self, Block};
-use super::{Layout, Proposal, Repairs};
-use crate::catalog::{Plugin, Purpose, Rule, Swap};
-use crate::engine::{Line, Server, Stanza, is_masked};
+use super::context::{Context, Site};
+use super::drop::option_deletion;
+use super::layout::Layout;
+use super::repair::{IMPORTED, Reason, Repair};
+use crate::catalog::{Plugin, Purpose, Rule, Swap, is_masked};
+use crate::model::{Directive, Line, ServerBlock, lines_meeting};
 
-/// Says whether the stanza was edited, or is beyond further repair.
-pub fn repair_head<'a>(
-    repairs: &mut Repairs<'_, 'a>,
-    plugin: &'static Plugin,
-    stanza: &Stanza<'a>,
-    server: &Server<'a>,
-) -> bool {
-    let layout = repairs.layout(stanza.name());
-    for rule in plugin.rules.iter().filter(|rule| rule.condition.line.option.is_none() && repairs_lines(rule)) {
-        if matching(repairs, rule, plugin, stanza, server).is_empty() || repairs.is_left(stanza.name()) {
-            continue;
-        }
-        let mut edits = match rule.write {
-            Some("") => layout.delete(stanza.words),
-            Some(template) => layout.replace(stanza.head, &render(template, stanza.head, layout)),
-            None => swapped(rule, stanza.head, layout),
-        };
-        if let Some(template) = rule.add {
-            let Some(added) = layout.add_options(stanza, &[render(template, stanza.head, layout).join(" ")]) else {
-                continue;
-            };
-            edits.extend(added);
-        }
-        let proposal = proposal(repairs, rule, plugin, stanza);
-        if stanza.import.is_some() && depends_on_block(rule) {
-            repairs.decline(stanza.name(), proposal, SHARED);
-        } else if repairs.offer(stanza.name(), proposal, edits) || repairs.edited_this_round(stanza.name()) {
-            return true;
-        }
-    }
-    false
+/// The first of these that is applied wins.
+pub fn for_head<'a>(cx: &Context<'_, 'a>, site: &Site<'_, 'a>) -> Vec<Repair<'a>> {
+    let rules = site.plugin.rules.iter().filter(|rule| rule.condition.line.option.is_none() && edits_lines(rule));
+    let holding = rules.filter(|rule| !matching(cx, rule, site.plugin, site.directive, site.server).is_empty());
+    holding.filter_map(|rule| head(cx, rule, site)).collect()
 }
 
-pub fn repair_options<'a>(
-    repairs: &mut Repairs<'_, 'a>,
-    plugin: &'static Plugin,
-    block: &mut Block<'_, 'a>,
-    server: &Server<'a>,
-) {
-    let stanza = block.stanza;
-    for rule in plugin.rules.iter().filter(|rule| rule.condition.line.option.is_some() && repairs_lines(rule)) {
-        for line in matching(repairs, rule, plugin, stanza, server) {
-            if repairs.is_left(&line[0]) || repairs.edited_this_round(&line[0]) {
-                continue;
-            }
-            let (layout, proposal) = (repairs.layout(&line[0]), proposal(repairs, rule, plugin, stanza));
-            if rule.write == Some("") {
-                block.delete(repairs, line, proposal);
-                continue;
-            }
-            let write = |template| layout.replace(line, &render(template, line, layout));
-            let mut edits: Vec<Edit> = rule.write.map_or_else(|| swapped(rule, line, layout), write);
-            edits.extend(rule.add.map(|template| {
-                let indent = layout.indent(&line[0]).map_or_else(|| layout.inner_indent(stanza), Into::into);
-                layout.insert_after(&line[line.len() - 1], &indent, &[render(template, line, layout).join(" ")])
-            }));
-            repairs.offer(&line[0], proposal, edits);
-        }
+fn head<'a>(
+    cx: &Context<'_, 'a>,
+    rule: &'static Rule,
+    &Site { plugin, directive, .. }: &Site<'_, 'a>,
+) -> Option<Repair<'a>> {
+    let (name, layout) = (directive.name(), cx.layout(directive.name()));
+    let mut edits = match rule.write {
+        Some("") => layout.delete(directive.words),
+        Some(template) => layout.replace(directive.head, &render(template, directive.head, layout)),
+        None => swapped(rule, directive.head, layout),
+    };
+    if let Some(template) = rule.add {
+        edits.extend(layout.add_options(directive, &[render(template, directive.head, layout).join(" ")])?);
     }
+    let reason = reason(cx, rule, plugin, directive);
+    let depends_on_block = rule.condition.beside.is_some() || rule.condition.not_beside.is_some();
+    if directive.import.is_some() && depends_on_block {
+        return Some(Repair::by_hand(name, reason, IMPORTED));
+    }
+    Some(as_ruled(cx, rule, Repair::new(name, reason, rule.grade, edits)))
 }
 
-pub const SHARED: &str =
-    "It was left as it is, because it is imported and each block that imports it may need a different edit.";
+pub fn for_options<'a>(cx: &Context<'_, 'a>, site: &Site<'_, 'a>) -> Vec<Repair<'a>> {
+    let mut repairs = Vec::new();
+    for rule in site.plugin.rules.iter().filter(|rule| rule.condition.line.option.is_some() && edits_lines(rule)) {
+        for line in matching(cx, rule, site.plugin, site.directive, site.server) {
+            repairs.push(as_ruled(cx, rule, option(cx, rule, site, line)));
+        }
+    }
+    repairs
+}
 
-/// The lines of the stanza that the rule holds for in this migration.
+fn option<'a>(cx: &Context<'_, 'a>, rule: &'static Rule, site: &Site<'_, 'a>, line: Line<'a>) -> Repair<'a> {
+    let (layout, reason) = (cx.layout(&line[0]), reason(cx, rule, site.plugin, site.directive));
+    let mut edits = match rule.write {
+        Some("") => return option_deletion(cx, line, reason, rule.grade),
+        Some(template) => layout.replace(line, &render(template, line, layout)),
+        None => swapped(rule, line, layout),
+    };
+    if let Some(template) = rule.add {
+        let indent = layout.indent(&line[0]).map_or_else(|| layout.inner_indent(site.directive), Into::into);
+        edits.push(layout.insert_after(&line[line.len() - 1], &indent, &[render(template, line, layout).join(" ")]));
+    }
+    Repair::new(&line[0], reason, rule.grade, edits)
+}
+
+fn as_ruled<'a>(cx: &Context, rule: &Rule, repair: Repair<'a>) -> Repair<'a> {
+    let is_wanted = repair.is_wanted || rule.purpose == Purpose::Deprecation && cx.goal.deprecations;
+    Repair { is_wanted, differs_on: rule.differs_on, ..repair }
+}
+
+/// The lines of the directive that the rule holds for in this migration.
 pub fn matching<'a>(
-    repairs: &Repairs,
+    cx: &Context,
     rule: &Rule,
     plugin: &Plugin,
-    stanza: &Stanza<'a>,
-    server: &Server<'a>,
+    directive: &Directive<'a>,
+    server: &ServerBlock<'a>,
 ) -> Vec<Line<'a>> {
-    let from_fits = rule.from.is_none_or(|sources| repairs.from.is_some_and(|from| sources.contains(from)));
-    if !rule.on.contains(repairs.to) || !from_fits {
+    let fits_source = rule.from.is_none_or(|sources| cx.goal.from.is_some_and(|from| sources.contains(from)));
+    if !rule.on.contains(cx.goal.to) || !fits_source {
         return Vec::new();
     }
-    let lines = rule.condition.lines(plugin, stanza, server);
     let holds = |line: &Line| {
         !is_masked(&line[0].value)
-            && (!rule.refused || drop::refused(repairs, &line[0]).is_some())
-            && (!rule.renamed || repairs.replaced(stanza).is_some())
+            && (!rule.refused || cx.refusal(&line[0]).is_some())
+            && (!rule.renamed || cx.replaced(directive).is_some())
             // What this migration had to write is not then offered for replacement.
-            && (rule.purpose != Purpose::Deprecation || repairs.replaced(stanza).is_none())
+            && (rule.purpose != Purpose::Deprecation || cx.replaced(directive).is_none())
     };
-    lines.filter(|(_, releases)| releases.contains(repairs.to)).map(|(line, _)| line).filter(holds).collect()
+    let on_target =
+        lines_meeting(&rule.condition, plugin, directive, server).filter(|(_, releases)| releases.contains(cx.goal.to));
+    on_target.map(|(line, _)| line).filter(holds).collect()
 }
 
-pub fn proposal(repairs: &Repairs, rule: &'static Rule, plugin: &'static Plugin, stanza: &Stanza) -> Proposal {
-    let releases = if plugin.releases.contains(repairs.to) { plugin.since_arrival(rule.on) } else { rule.on };
-    let proposal = Proposal::new(rule.code, rule.grade, rule.says, (releases, &plugin.evidence));
-    let deprecations = repairs.job.migration.as_ref().is_some_and(|migration| migration.deprecations);
-    let wanted = proposal.wanted || rule.purpose == Purpose::Deprecation && deprecations;
-    let as_pasted =
-        repairs.replaced(stanza).filter(|_| rule.purpose == Purpose::Repair || rule.renamed).unwrap_or(plugin);
+pub fn reason(cx: &Context, rule: &'static Rule, plugin: &'static Plugin, directive: &Directive) -> Reason {
+    let replaced = if rule.purpose == Purpose::Repair || rule.renamed { cx.replaced(directive) } else { None };
+    let (subject, releases) = match replaced {
+        // What is left over from a replaced plugin dates from that plugin's end.
+        Some(replaced) => (replaced, replaced.releases),
+        None if cx.target_has(plugin) => (plugin, plugin.since_arrival(rule.on)),
+        None => (plugin, rule.on),
+    };
     let option = rule.condition.line.option.filter(|&name| name != "*");
-    // What is left over from a replaced plugin dates from that plugin's end.
-    let cause = if as_pasted.bit == plugin.bit { proposal.cause } else { (as_pasted.releases, &as_pasted.evidence) };
-    Proposal { wanted, cause, differs_on: rule.differs_on, ..proposal.about(as_pasted.name, option) }
+    Reason { option, ..Reason::in_plugin(subject, releases, rule.code, rule.says) }
 }
 
-fn repairs_lines(rule: &Rule) -> bool {
+fn edits_lines(rule: &Rule) -> bool {
     matches!(rule.purpose, Purpose::Repair | Purpose::Deprecation | Purpose::Offer)
-}
-
-fn depends_on_block(rule: &Rule) -> bool {
-    rule.condition.beside.is_some() || rule.condition.not_beside.is_some()
 }
 
 /// An argument that the swap leaves empty is deleted.
@@ -130,7 +122,7 @@ fn swapped(rule: &Rule, line: Line, layout: Layout) -> Vec<Edit> {
 }
 
 /// Fills in `$N` (the Nth argument as written), `$N..` (it and all after it) and `$N-1` (one less).
-pub fn render(template: &str, line: Line, layout: Layout) -> Vec<String> {
+fn render(template: &str, line: Line, layout: Layout) -> Vec<String> {
     let mut words = Vec::new();
     for part in template.split(' ') {
         let [b'$', digit @ b'0'..=b'9', ..] = part.as_bytes() else {

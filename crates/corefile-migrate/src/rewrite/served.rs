@@ -2,34 +2,32 @@
 
 use rustc_hash::FxHashMap;
 
-use super::routes::Zone;
-use crate::check::{Addresses, Key, bound_addresses};
-use crate::engine::{Program, Server};
+use crate::model::{Addresses, Key, Model, ServerBlock, SourceId, Zone};
 
 /// Past this many blocks for one zone and port, or addresses in one block, the split is left to the user.
 const MAX_COMPARED: usize = 64;
 
 pub struct Served<'s, 'a> {
     /// The blocks at each root, port and zone.
-    blocks: FxHashMap<(usize, Option<u16>, String), Vec<usize>>,
-    servers: &'s [Server<'a>],
+    blocks: FxHashMap<(SourceId, Option<u16>, String), Vec<usize>>,
+    servers: &'s [ServerBlock<'a>],
     addresses: Vec<Addresses<'a>>,
 }
 
 impl<'s, 'a> Served<'s, 'a> {
-    pub fn new(program: &'s Program<'a>) -> Self {
-        let (servers, mut blocks) = (&program.servers, FxHashMap::<_, Vec<_>>::default());
+    pub fn new(model: &'s Model<'a>) -> Self {
+        let (servers, mut blocks) = (&model.servers, FxHashMap::<_, Vec<_>>::default());
         for (index, server) in servers.iter().enumerate() {
-            for (port, zone) in Key::all(server).filter_map(|key| Some((key.port(), Zone::new(key.zone)?))) {
+            for (port, zone) in server.keys().filter_map(|key| Some((key.port(), Zone::new(key.zone)?))) {
                 blocks.entry((server.root, port, zone.0)).or_default().push(index);
             }
         }
-        Self { blocks, servers, addresses: servers.iter().map(bound_addresses).collect() }
+        Self { blocks, servers, addresses: servers.iter().map(ServerBlock::addresses).collect() }
     }
 
     /// Whether queries for `zone` reach a block of `root` that is bound to `ours`, through its key for `own`.
     /// None if only some of them do, or if that cannot be told.
-    pub fn reaches(&self, zone: &Zone, own: &Zone, key: &Key, root: usize, ours: &[&str]) -> Option<bool> {
+    pub fn reaches(&self, zone: &Zone, own: &Zone, key: &Key, root: SourceId, ours: &[&str]) -> Option<bool> {
         if !own.holds(zone) {
             return Some(false);
         }

@@ -10,10 +10,14 @@ use super::plan::{Fate, Plan, Setting};
 use super::runbook::{Runbook, has_plugin, patch, steps};
 use super::situation::Situation;
 use super::versions::{KUBERNETES, KubernetesVersion};
+use crate::catalog::Code;
+use crate::finding::Finding;
+use crate::finding::Severity::{Info, Warning};
 use crate::image::facts::{KUBERNETES_REGISTRY, after_flat_path};
 use crate::release::Release;
-use crate::report::Severity::{Info, Warning};
-use crate::report::{Finding, Order, Report, Verdict};
+use crate::report::Report;
+use crate::verdict::Order;
+use crate::verdict::Verdict;
 
 pub fn plan(situation: &Situation, plan: &mut Plan, runbook: &mut Runbook) {
     let kubeadm = situation.to_kubernetes.unwrap_or_else(|| assumed_kubeadm(situation.to, plan));
@@ -37,7 +41,7 @@ fn assumed_kubeadm(to: Release, plan: &mut Plan) -> KubernetesVersion {
     let row =
         exact.or_else(|| KUBERNETES.iter().find(|row| row.coredns > to)).unwrap_or(&KUBERNETES[KUBERNETES.len() - 1]);
     plan.say(
-        "kubernetes-assumed",
+        Code::KubernetesAssumed,
         Info,
         &format!("No target Kubernetes version was given, so this previews kubeadm {}.", row.label),
     );
@@ -67,38 +71,38 @@ fn explain_checks(situation: &Situation, kubeadm: KubernetesVersion, today: &Pre
         let message = format!(
             "kubeadm stops with `{error}`. {why} That says nothing against the Corefile.{ignoring} Move CoreDNS by hand, as the steps do."
         );
-        plan.say("kubeadm-unknown-version", Warning, &message);
+        plan.say(Code::KubeadmUnknownVersion, Warning, &message);
     }
     if let Some(report) = situation.report.as_ref().filter(|_| !today.unsupported.is_empty()) {
         let (names, to) = (today.unsupported.join(", "), situation.to);
         let ignore = format!("pass `--ignore-preflight-errors={UNSUPPORTED}`");
         let (code, judgement) = match (report.input_releases.verdict(to), report.verdict) {
             (Verdict::Starts, _) => (
-                "kubeadm-false-alarm",
+                Code::KubeadmFalseAlarm,
                 format!(
                     "That is only its own ignorance: the file is in fact fine on CoreDNS {to}. It is safe to {ignore}."
                 ),
             ),
             (_, Verdict::Starts) => (
-                "kubeadm-unsupported",
+                Code::KubeadmUnsupported,
                 format!(
                     "The file as it is will not do for CoreDNS {to}, but the migrated one starts. Apply that first, and only then {ignore}."
                 ),
             ),
             (_, Verdict::Unknown) => (
-                "kubeadm-unsupported",
+                Code::KubeadmUnsupported,
                 format!(
                     "Whether the file starts on CoreDNS {to} depends on something unseen. Settle that, and only then {ignore}."
                 ),
             ),
             (_, Verdict::Fails) => {
-                ("kubeadm-unsupported", format!("Do not ignore the check: CoreDNS {to} refuses this file."))
+                (Code::KubeadmUnsupported, format!("Do not ignore the check: CoreDNS {to} refuses this file."))
             }
         };
         plan.say(code, Warning, &format!("kubeadm's migration library does not know {names}. {judgement}"));
     }
     if kubeadm.library.is_none() {
-        plan.say("kubeadm-no-checks", Info, "Before 1.16, kubeadm neither checks nor migrates the Corefile.");
+        plan.say(Code::KubeadmNoChecks, Info, "Before 1.16, kubeadm neither checks nor migrates the Corefile.");
     }
 }
 
@@ -110,12 +114,12 @@ fn explain_fate(situation: &Situation, today: &Preview, plan: &mut Plan) {
         (Fate::Overwritten, _) => match reset::overlooked_edits(corefile).as_slice() {
             [] if has_other_keys || tokens(corefile).any(|token| token.kind == TokenKind::Comment) => {
                 let message = "kubeadm takes this Corefile for its default, and overwrites the whole ConfigMap with no backup. Your comments and any other keys are lost.";
-                plan.say("kubeadm-overwrites", Warning, message);
+                plan.say(Code::KubeadmOverwrites, Warning, message);
             }
-            [] => plan.say("kubeadm-overwrites", Info, "This is kubeadm's default Corefile, so it is replaced by the new default. Any other key of the ConfigMap is dropped."),
+            [] => plan.say(Code::KubeadmOverwrites, Info, "This is kubeadm's default Corefile, so it is replaced by the new default. Any other key of the ConfigMap is dropped."),
             edits => {
                 let message = format!("kubeadm will reset this Corefile without a backup, and `{}` will be lost. It takes the file for its default, since it does not compare a single upstream or the cluster's zones. Writing `reload` as `reload 30s` prevents that, as the steps do.", edits.join("` and `"));
-                let finding = Finding::new("kubeadm-resets-edit", Warning, message);
+                let finding = Finding::new(Code::KubeadmResetsEdit, Warning, message);
                 let span = situation.text.find(edits[0].as_str()).map(|start| start..start + edits[0].len());
                 let placed = span.map(|span| Situation::place(&mut Locator::new(situation.text), finding.clone(), span));
                 plan.findings.insert(0, placed.unwrap_or(finding));
@@ -123,15 +127,15 @@ fn explain_fate(situation: &Situation, today: &Preview, plan: &mut Plan) {
         },
         (Fate::Migrated, _) => {
             let message = "kubeadm's own migration reprints the file: it drops comments, deeply nested blocks and every other key of the ConfigMap. It leaves the old file under `Corefile-backup`, until a later upgrade overwrites or drops that.";
-            plan.say("kubeadm-migrates", Warning, message);
+            plan.say(Code::KubeadmMigrates, Warning, message);
         }
         (_, Some(error)) => {
             let message = format!("kubeadm tries to migrate the file and fails with `{error}`. It then only warns, and keeps both the Corefile and the old image.");
-            plan.say("kubeadm-migration-fails", Warning, &message);
+            plan.say(Code::KubeadmMigrationFails, Warning, &message);
         }
         (Fate::Kept, None) if situation.report.as_ref().is_some_and(|report| report.input_releases.verdict(report.to) == Verdict::Fails) => {
             let message = format!("kubeadm sees nothing to migrate, but CoreDNS {} refuses the file as it is. Left to kubeadm, the new pods would crash.", situation.to);
-            plan.say("kubeadm-keeps-broken", Warning, &message);
+            plan.say(Code::KubeadmKeepsBroken, Warning, &message);
         }
         _ => {}
     }
@@ -139,7 +143,7 @@ fn explain_fate(situation: &Situation, today: &Preview, plan: &mut Plan) {
 
 fn explain_deployment(kubeadm: KubernetesVersion, corefile: Option<&str>, plan: &mut Plan) {
     let message = "kubeadm replaces the Deployment and the ClusterRole with its own, which mount only the `Corefile` key. Changes of yours to resources, volumes or scheduling must be made again; from 1.31 a `corednsdeployment` patch keeps them.";
-    plan.say("kubeadm-replaces-deployment", Info, message);
+    plan.say(Code::KubeadmReplacesDeployment, Info, message);
     let probed = if kubeadm.minor >= 16 { &["health", "ready"][..] } else { &["health"] };
     let missing: Vec<&str> =
         probed.iter().copied().filter(|plugin| corefile.is_some_and(|file| !has_plugin(file, plugin))).collect();
@@ -148,7 +152,7 @@ fn explain_deployment(kubeadm: KubernetesVersion, corefile: Option<&str>, plan: 
             "kubeadm's Deployment probes `{}`, which this Corefile lacks. Add that before you upgrade, or the pods will fail their probes.",
             missing.join("` and `")
         );
-        plan.say("kubeadm-probe-needs-plugin", Warning, &message);
+        plan.say(Code::KubeadmProbeNeedsPlugin, Warning, &message);
     }
 }
 
@@ -162,7 +166,7 @@ fn settings(situation: &Situation, kubeadm: KubernetesVersion, plan: &mut Plan, 
             "kubeadm adds `{}coredns` to `dns.imageRepository`, so it cannot name `{name}`. Copy the image to such a path.",
             if always_nests { "coredns/" } else { "" }
         );
-        plan.say("image-name-unusable", Warning, &message);
+        plan.say(Code::ImageNameUnusable, Warning, &message);
         return false;
     };
     let tag = [reference.tag, reference.digest].into_iter().flatten().collect::<Vec<_>>().join("@");
@@ -179,7 +183,7 @@ fn settings(situation: &Situation, kubeadm: KubernetesVersion, plan: &mut Plan, 
             "kubeadm {} chooses CoreDNS {tag} itself. Leave `dns.imageRepository` and `dns.imageTag` unset, and remove an old `dns.imageTag`, which would hold the old release.",
             kubeadm.label
         );
-        plan.say("kubeadm-default-image", Info, &message);
+        plan.say(Code::KubeadmDefaultImage, Info, &message);
     }
     differs
 }
@@ -197,7 +201,7 @@ fn write_runbook(
     let minors = situation.from_kubernetes.map_or(1, |from| i16::from(kubeadm.minor) - i16::from(from.minor));
     if !(0..=1).contains(&minors) {
         let message = "kubeadm moves up one minor version at a time, and never down. The preview shows the target's kubeadm meeting today's cluster.";
-        plan.say("kubernetes-skew", Warning, message);
+        plan.say(Code::KubernetesSkew, Warning, message);
     }
     let tag =
         situation.target_image().map_or_else(|| stock_tag(situation.to), |image| installed_version(&image, kubeadm));
@@ -231,7 +235,7 @@ fn write_runbook(
             "kubeadm {} will not leave CoreDNS {} alone even after these steps. Prefer {}, with a plain tag, until it has run.",
             kubeadm.label, situation.to, kubeadm.coredns
         );
-        plan.say("kubeadm-refuses-target", Warning, &message);
+        plan.say(Code::KubeadmRefusesTarget, Warning, &message);
     }
     runbook.set("kubeadm_flags", &flags);
     runbook.set("kubernetes", kubeadm.label);

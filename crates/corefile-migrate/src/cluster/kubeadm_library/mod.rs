@@ -22,7 +22,7 @@ use crate::error::Error;
 use crate::image::facts::Digest;
 use crate::release::{Release, Releases};
 
-super::tables::library_tables!();
+crate::catalog::platforms::library_tables!();
 
 /// From this release on, the library looks at a plugin's options too.
 const CHECKS_OPTIONS_SINCE: u8 = 6;

@@ -9,11 +9,13 @@ use std::ops::Range;
 pub use model::same_servers;
 pub use write::write;
 
-use super::MAX_INPUT_BYTES;
+use super::limit::MAX_INPUT_BYTES;
 use super::map::Derived;
 use super::text::{is_blank, lines};
 use super::yaml::{Node, scalar};
-use crate::report::{Finding, Severity};
+use crate::catalog::Code;
+use crate::finding::Finding;
+use crate::finding::Severity;
 
 /// The indentation of a `configBlock`'s lines in the rendered Corefile.
 const BLOCK_MARGIN: &str = "        ";
@@ -42,8 +44,8 @@ pub fn doubts(values: Node) -> impl Iterator<Item = (Range<usize>, Finding)> {
     let portless = "Without `port`, the chart writes the `{` right after the zone, and CoreDNS reads both as one name. \
                     Add `port: 53`.";
     let servers = values.get("servers").items().filter(|&server| server.is_mapping() && brace_sticks(server));
-    let servers = servers.map(move |server| warning(server, "helm-port-missing", portless));
-    blocks.map(move |block| warning(block, "helm-block-ignored", unused)).chain(servers)
+    let servers = servers.map(move |server| warning(server, Code::HelmPortMissing, portless));
+    blocks.map(move |block| warning(block, Code::HelmBlockIgnored, unused)).chain(servers)
 }
 
 fn has_port(server: Node) -> bool {

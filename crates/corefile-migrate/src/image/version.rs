@@ -2,9 +2,11 @@
 
 use semver::Version;
 
+use crate::catalog::Code;
 use crate::error::Error;
+use crate::finding::Finding;
+use crate::finding::Severity;
 use crate::release::{Release, Releases, WITHDRAWN};
-use crate::report::{Finding, Severity};
 
 /// The release that `text` names, such as `1.8.4`, `v1.8.7-eksbuild.21`, `latest` or an image reference.
 pub fn read_version(text: &str) -> Result<ReadVersion, Error> {
@@ -53,10 +55,10 @@ impl ReadVersion {
         let (asked, release) = (self.asked.as_deref()?, self.release);
         let (code, why) = match release {
             _ if WITHDRAWN.iter().any(|row| row.0 == asked) => {
-                ("release-withdrawn", "was withdrawn and has no official image")
+                (Code::ReleaseWithdrawn, "was withdrawn and has no official image")
             }
-            Release::OLDEST => ("release-older-than-catalog", "is older than any release that this tool knows"),
-            _ => ("release-newer-than-catalog", "is newer than any release that this tool knows"),
+            Release::OLDEST => (Code::ReleaseOlderThanCatalog, "is older than any release that this tool knows"),
+            _ => (Code::ReleaseNewerThanCatalog, "is newer than any release that this tool knows"),
         };
         let message =
             format!("CoreDNS {asked} {why}, so it was read as {release}. Check the release notes for what differs.");

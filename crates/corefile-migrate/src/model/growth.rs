@@ -3,9 +3,13 @@
 use std::cell::OnceCell;
 
 use corefile_syntax::{MAX_NESTING, Word};
+use index_vec::IndexSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::program::{Server, Stanza, lines};
+use super::block::ServerBlock;
+use super::directive::{Directive, lines};
+use super::source::SourceId;
+use super::whole::Text;
 use crate::error::Error;
 
 /// Imports may bring in this many times what is written, or these amounts if that is more.
@@ -15,11 +19,8 @@ const MIN_LIMITS: Size = Size { lines: 100_000, words: 2_000_000, bytes: 16 << 2
 /// Copies cost little, so they do not count towards the limit on bytes. They have this one.
 const MAX_BYTES_WITH_COPIES: u64 = 2 << 30;
 
-/// The checks of these plugins read the block's keys, so their lines must be judged in every block.
-const READ_KEYS: [&str; 3] = ["file", "kubernetes", "shed"];
-
 pub struct Growth<'a> {
-    sources: &'a [Vec<Word<'a>>],
+    texts: &'a IndexSlice<SourceId, [Text<'a>]>,
     /// Worked out at the first import.
     limits: OnceCell<Size>,
     imported: Size,
@@ -33,8 +34,8 @@ struct Size {
 }
 
 impl<'a> Growth<'a> {
-    pub fn new(sources: &'a [Vec<Word<'a>>]) -> Self {
-        Self { sources, limits: OnceCell::new(), imported: Size::default() }
+    pub fn new(texts: &'a IndexSlice<SourceId, [Text<'a>]>) -> Self {
+        Self { texts, limits: OnceCell::new(), imported: Size::default() }
     }
 
     /// Counts `body`, which is imported `depth` levels deep.
@@ -54,23 +55,23 @@ impl<'a> Growth<'a> {
         }
     }
 
-    /// Marks the copies among the stanzas, and gives the number of all words, written and imported.
-    pub fn finish(self, servers: &mut [Server]) -> Result<usize, Error> {
+    /// Marks the copies among the directives, and gives the number of all words, written and imported.
+    pub fn finish(self, servers: &mut [ServerBlock]) -> Result<usize, Error> {
         if self.imported.words > 0 {
             mark_copies(servers);
-            let copies = servers.iter().flat_map(|server| &server.stanzas).filter(|stanza| stanza.is_copy);
-            let copied: u64 = copies.map(|stanza| bytes(stanza.words)).sum();
+            let copies = servers.iter().flat_map(|server| &server.directives).filter(|directive| directive.is_copy);
+            let copied: u64 = copies.map(|directive| bytes(directive.words)).sum();
             if self.imported.bytes - copied > self.limits().bytes {
                 return Err(past(&format!("{} MiB", self.limits().bytes >> 20)));
             }
         }
-        Ok(self.sources.iter().map(Vec::len).sum::<usize>() + self.imported.words as usize)
+        Ok(self.texts.iter().map(|text| text.words.len()).sum::<usize>() + self.imported.words as usize)
     }
 
     fn limits(&self) -> Size {
         *self.limits.get_or_init(|| {
             let mut written = Size::default();
-            self.sources.iter().for_each(|words| written.add(words));
+            self.texts.iter().for_each(|text| written.add(&text.words));
             Size {
                 lines: MIN_LIMITS.lines.max(MAX_FACTOR * written.lines),
                 words: MIN_LIMITS.words.max(MAX_FACTOR * written.words),
@@ -97,21 +98,27 @@ fn past(limit: &str) -> Error {
 }
 
 /// The uses of one plugin in a block are read together, so they are copies only together.
-fn mark_copies(servers: &mut [Server]) {
+fn mark_copies(servers: &mut [ServerBlock]) {
     let mut seen = FxHashSet::default();
-    for server in servers.iter_mut().filter(|server| server.stanzas.iter().any(|stanza| stanza.import.is_some())) {
+    for server in
+        servers.iter_mut().filter(|server| server.directives.iter().any(|directive| directive.import.is_some()))
+    {
         let context = (server.root, server.plugins, server.incomplete, server.conditional);
-        let mut uses = FxHashMap::<&str, Vec<&mut Stanza>>::default();
-        for stanza in &mut server.stanzas {
-            if let Some(plugin) = stanza.plugin.filter(|plugin| !READ_KEYS.contains(&plugin.name)) {
-                uses.entry(plugin.name).or_default().push(stanza);
+        let mut uses = FxHashMap::<&str, Vec<&mut Directive>>::default();
+        for directive in &mut server.directives {
+            if let Some(plugin) =
+                directive.plugin.filter(|plugin| !plugin.checks.iter().any(|check| check.reads_keys()))
+            {
+                uses.entry(plugin.name).or_default().push(directive);
             }
         }
-        for stanzas in uses.into_values().filter(|stanzas| stanzas.iter().all(|stanza| stanza.import.is_some())) {
+        for directives in
+            uses.into_values().filter(|directives| directives.iter().all(|directive| directive.import.is_some()))
+        {
             let identity: Vec<_> =
-                stanzas.iter().map(|stanza| (stanza.words.as_ptr(), stanza.expanded.len())).collect();
+                directives.iter().map(|directive| (directive.words.as_ptr(), directive.expanded.len())).collect();
             if !seen.insert((context, identity)) {
-                stanzas.into_iter().for_each(|stanza| stanza.is_copy = true);
+                directives.into_iter().for_each(|directive| directive.is_copy = true);
             }
         }
     }

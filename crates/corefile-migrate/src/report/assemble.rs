@@ -4,39 +4,53 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use corefile_syntax::Edit;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::beside::{self, Advice, Situation};
-use super::findings::Findings;
-use super::layers::Layers;
-use super::read::{Flaw, Part, Reading, Remark};
-use super::{Call, Task, content};
-use crate::engine::{MASK_START, Note, Outcome, Place, Role};
+use super::ids;
+use super::types::{ChangedFile, MissingImport, Report};
+use crate::catalog::{Code, Grade, MASK_START};
+use crate::document::beside::{self, Advice, Situation};
+use crate::document::consent::{Consent, Task};
+use crate::document::layers::Layers;
+use crate::document::read::{Flaw, Part, Reading, Remark};
+use crate::document::{Form, content};
+use crate::engine::Outcome;
 use crate::error::Error;
+use crate::finding::{Finding, Fix, Located, SCHEMA, Severity};
+use crate::image::version::ReadVersion;
+use crate::model::{Import, ImportTarget, Resolved, Role, SourceId};
 use crate::release::Releases;
-use crate::report::{
-    ChangedFile, Compatibility, Finding, Fix, Form, Grade, MissingImport, Order, Report, SCHEMA, Severity, Verdict,
-};
-use crate::version::ReadVersion;
+use crate::verdict::{Compatibility, Order, Verdict};
 
-pub fn assemble(call: &Call, mut reading: Reading, mut outcome: Outcome, imported: &[bool]) -> Result<Report, Error> {
-    let doubts = [content::doubt(&reading, &outcome), content::unrendered(&reading, &outcome, imported)];
+/// The releases that were asked for.
+pub struct Call {
+    pub from: Option<ReadVersion>,
+    pub to: ReadVersion,
+}
+
+pub fn assemble(
+    call: &Call,
+    mut reading: Reading,
+    mut outcome: Outcome,
+    imported: &[bool],
+) -> Result<(Report, Resolved), Error> {
+    let model = outcome.resolved.model();
+    let doubts = [content::doubt(&reading, model), content::unrendered(&reading, &outcome.findings, imported)];
     reading.remarks.extend(doubts.into_iter().flatten());
-    let Reading { layers, files, parts, flaws, remarks, form, conf, incomplete, .. } = reading;
+    let Reading { consent, layers, files, parts, flaws, remarks, form, conf, incomplete, .. } = reading;
     let is_read = |part: usize| parts[part].is_read(imported[part]);
     // A text that cannot be read comes back as it is.
     let may_edit = remarks.iter().all(|remark| remark.finding.severity != Severity::Error);
     if !may_edit {
-        outcome = Outcome::default();
+        (outcome.findings, outcome.general, outcome.edits) = Default::default();
     }
     let answered = beside::answered(&layers);
-    outcome.notes.retain(|note| !answered.contains(&note.finding.code));
-    let findings = pasted(outcome.notes, &parts, &layers);
+    outcome.findings.retain(|located| !answered.contains(&located.finding.kind));
+    let mut findings = pasted(outcome.findings, &parts, &layers);
+    let general = outcome.general.into_iter().chain(call.from.iter().chain([&call.to]).filter_map(ReadVersion::remark));
+    findings.extend(general.map(|finding| Located { at: 0, finding }));
     let unsure = incomplete || (0..parts.len()).any(|part| is_read(part) && parts[part].template.is_some());
-    let mut draft = Draft { call, layers, findings, input_fails: false, output_fails: false, unsure };
-    for remark in call.from.iter().chain([&call.to]).filter_map(ReadVersion::remark) {
-        draft.findings.add(0, None, remark);
-    }
+    let mut draft = Draft { consent: &consent, layers, findings, input_fails: false, output_fails: false, unsure };
     for Remark { finding, layer, span } in remarks {
         draft.add(layer, span, finding);
     }
@@ -47,40 +61,43 @@ pub fn assemble(call: &Call, mut reading: Reading, mut outcome: Outcome, importe
         draft.flaw(flaw);
     }
     for (layer, part) in files.into_iter().filter(|(_, part)| may_edit && part.is_none_or(is_read)) {
-        if call.files.encoding(draft.layers.file(layer)).is_utf16() {
+        if consent.files.encoding(draft.layers.file(layer)).is_utf16() {
             draft.utf16(layer, part.is_some());
         }
     }
     for (_, part) in parts.iter().enumerate().filter(|&(index, part)| part.folder.is_none() && !is_read(index)) {
-        let finding =
-            Finding::unplaced("file-not-imported", Severity::Info, "No `import` names this file, so it was not read.");
-        draft.add(part.layer, 0..0, finding);
+        let message = "No `import` names this file, so it was not read.";
+        draft.add(part.layer, 0..0, Finding::unplaced(Code::FileNotImported, Severity::Info, message));
     }
     let (from, to) = (call.from.as_ref().map(|from| from.release), call.to.release);
-    let imported = imported_keys(&parts, imported);
-    let situation = Situation {
-        from,
-        to,
-        plugins: &outcome.plugins,
-        lowest_port: outcome.lowest_port,
-        listeners: &outcome.listeners,
-        imported,
-    };
     if may_edit {
+        let situation = Situation::new(from, to, model, imported_keys(&parts, imported));
         beside::advise(&draft.layers, &situation).into_iter().for_each(|advice| draft.advice(advice));
     }
 
-    let Draft { layers, findings, input_fails, output_fails, unsure, .. } = draft;
+    let Draft { layers, mut findings, input_fails, output_fails, unsure, .. } = draft;
     layers.trees().try_for_each(|(_, tree, _)| tree.within_budget())?;
-    let missing = |(source, pattern): (usize, String)| {
-        let layer = parts[source].layer;
-        MissingImport {
-            pattern: layers.unmask(layer, &pattern).unwrap_or(pattern),
-            file: call.files.name(layers.file(layer)).map(String::from),
-        }
+    let distinct = |wanted: fn(ImportTarget) -> bool| {
+        let mut seen = FxHashSet::default();
+        let patterns = model.imports.iter().filter(|import| may_edit && wanted(import.target)).map(Import::pattern);
+        let distinct = patterns.filter(|word| seen.insert((word.file, &word.value))).map(|word| {
+            let layer = parts[SourceId::of(word).index()].layer;
+            MissingImport {
+                pattern: layers.unmask(layer, &word.value).unwrap_or_else(|| word.value.to_string()),
+                file: consent.files.name(layers.file(layer)).map(String::from),
+            }
+        });
+        distinct.collect()
     };
     let output_releases = adjust(outcome.output, output_fails, unsure);
     let verdict = output_releases.verdict(to);
+    for Located { finding, .. } in &mut findings {
+        finding.causes_verdict = match verdict {
+            Verdict::Fails => finding.severity == Severity::Error,
+            Verdict::Unknown => finding.causes_verdict || finding.kind.is_doubt(),
+            Verdict::Starts => false,
+        };
+    }
     let mut report = Report {
         schema: SCHEMA,
         form: form.unwrap_or(Form::Other),
@@ -88,26 +105,30 @@ pub fn assemble(call: &Call, mut reading: Reading, mut outcome: Outcome, importe
         to,
         verdict,
         output: None,
-        findings: findings.finish(call.files),
-        order: outcome.order.filter(|_| verdict != Verdict::Fails).map(|order| after_repair(order, input_fails)),
+        findings: ids::finish(findings, consent.files),
+        order: if verdict == Verdict::Fails {
+            None
+        } else {
+            outcome.order.map(|order| after_repair(order, input_fails))
+        },
         input_releases: adjust(outcome.input, input_fails, unsure),
         output_releases,
         files: Vec::new(),
-        missing_imports: outcome.missing_imports.into_iter().map(missing).collect(),
-        imports: outcome.file_imports.into_iter().map(missing).collect(),
+        missing_imports: distinct(|target| target == ImportTarget::NotSupplied),
+        imports: distinct(|target| target != ImportTarget::Snippet),
         edits: Vec::new(),
     };
-    if call.task == Task::Migrate {
+    if consent.task == Task::Migrate {
         let changed = if may_edit { layers.finish(&conf)? } else { Vec::new() };
         for (file, edits, output) in changed.into_iter().rev() {
-            match call.files.name(file) {
+            match consent.files.name(file) {
                 Some(name) => report.files.push(ChangedFile { name: name.into(), output }),
                 None => (report.edits, report.output) = (edits, Some(output)),
             }
         }
-        report.output.get_or_insert_with(|| call.files.document.into());
+        report.output.get_or_insert_with(|| consent.files.document.into());
     }
-    Ok(report)
+    Ok((report, outcome.resolved))
 }
 
 fn imported_keys<'a>(parts: &'a [Part], imported: &[bool]) -> FxHashMap<&'a str, BTreeSet<&'a str>> {
@@ -121,25 +142,21 @@ fn imported_keys<'a>(parts: &'a [Part], imported: &[bool]) -> FxHashMap<&'a str,
 }
 
 /// The engine's findings, in terms of the pasted files.
-fn pasted(notes: Vec<Note>, parts: &[Part], layers: &Layers) -> Findings {
-    let layer = |place: &Place| parts[place.source].layer;
-    let file = |place: Option<&Place>| place.map_or(0, |place| layers.file(layer(place)));
-    let span = |place: Place| layers.pasted(layer(&place), place.span);
-    let files = notes.iter().map(|note| file(note.place.as_ref())).collect();
-    let finding = |Note { mut finding, place, changes }| {
-        if let Some(layer) = place.as_ref().map(layer).filter(|&layer| layers.is_masked(layer)) {
+fn pasted(findings: Vec<Located<SourceId>>, parts: &[Part], layers: &Layers) -> Vec<Located<usize>> {
+    let carry = |Located { at, mut finding }: Located<SourceId>| {
+        let layer = parts[at.index()].layer;
+        if layers.is_masked(layer) {
             let texts = [Some(&mut finding.message), finding.plugin.as_mut(), finding.option.as_mut()];
             for text in texts.into_iter().flatten().filter(|text| text.contains(MASK_START)) {
                 *text = layers.unmask(layer, text).unwrap_or_default().into();
             }
         }
-        if let Some(fix) = &mut finding.fix {
-            let own = file(place.as_ref());
-            fix.spans = changes.into_iter().filter(|change| file(Some(change)) == own).map(span).collect();
+        for span in finding.span.iter_mut().chain(finding.fix.iter_mut().flat_map(|fix| &mut fix.spans)) {
+            *span = layers.pasted(layer, span.clone());
         }
-        Finding { span: place.map(span), ..finding }
+        Located { at: layers.file(layer), finding }
     };
-    Findings::new(notes.into_iter().map(finding).collect(), files)
+    findings.into_iter().map(carry).collect()
 }
 
 fn adjust(engine: Compatibility, fails: bool, unsure: bool) -> Compatibility {
@@ -159,9 +176,9 @@ fn after_repair(order: Order, repaired: bool) -> Order {
 }
 
 struct Draft<'a> {
-    call: &'a Call<'a>,
+    consent: &'a Consent<'a>,
     layers: Layers<'a>,
-    findings: Findings,
+    findings: Vec<Located<usize>>,
     /// These three hold on every release, whatever the engine says.
     input_fails: bool,
     output_fails: bool,
@@ -174,7 +191,8 @@ impl Draft<'_> {
         if finding.severity == Severity::Error {
             (self.input_fails, self.output_fails) = (true, true);
         }
-        self.findings.add(self.layers.file(layer), Some(self.layers.pasted(layer, span)), finding);
+        let finding = Finding { span: Some(self.layers.pasted(layer, span)), ..finding };
+        self.findings.push(Located { at: self.layers.file(layer), finding });
     }
 
     fn flaw(&mut self, Flaw { layer, repair, grade, applied, part }: Flaw) {
@@ -185,9 +203,9 @@ impl Draft<'_> {
         self.offer(Advice { finding, layer, span, edits: repair.edits }, grade, applied);
     }
 
-    /// The bytes are written by [`super::Encoding::encode`], which keeps UTF-16 only after a byte order mark.
+    /// The bytes are written by [`crate::Encoding::encode`], which keeps UTF-16 only after a byte order mark.
     fn utf16(&mut self, layer: usize, is_bare: bool) {
-        let applied = self.is_applied(layer, &(0..0), "utf-16", true);
+        let applied = self.is_applied(layer, &(0..0), Code::Utf16, true);
         let (severity, effect) = match is_bare {
             true if applied => (Severity::Warning, "CoreDNS cannot read that, so the output is UTF-8."),
             true => (Severity::Error, "CoreDNS cannot read that: it has to be UTF-8."),
@@ -195,8 +213,9 @@ impl Draft<'_> {
         };
         let message = format!("The file is UTF-16, as `>` writes it in Windows PowerShell. {effect}");
         self.input_fails |= is_bare;
-        let fix = (self.call.task == Task::Migrate).then_some(Fix { grade: Grade::Safe, applied, spans: Vec::new() });
-        self.add(layer, 0..0, Finding { fix, ..Finding::unplaced("utf-16", severity, message) });
+        let fix =
+            (self.consent.task == Task::Migrate).then_some(Fix { grade: Grade::Safe, applied, spans: Vec::new() });
+        self.add(layer, 0..0, Finding { fix, ..Finding::unplaced(Code::Utf16, severity, message) });
         // An empty edit still lists a further file as changed.
         let keeps = !applied && !self.layers.text(layer).starts_with('\u{feff}');
         self.layers.edit(layer, vec![Edit::insert(0, if keeps { "\u{feff}" } else { "" })]);
@@ -204,13 +223,13 @@ impl Draft<'_> {
 
     /// Changes outside the Corefile are made only when accepted.
     fn advice(&mut self, advice: Advice) {
-        self.unsure |= advice.finding.code == beside::NOT_MOUNTED;
-        let applied = self.is_applied(advice.layer, &advice.span, advice.finding.code, false);
+        self.unsure |= advice.finding.kind.is_doubt();
+        let applied = self.is_applied(advice.layer, &advice.span, advice.finding.kind, false);
         self.offer(advice, Grade::Optional, applied);
     }
 
     fn offer(&mut self, Advice { mut finding, layer, span, edits }: Advice, grade: Grade, applied: bool) {
-        if self.call.task == Task::Migrate && !edits.is_empty() {
+        if self.consent.task == Task::Migrate && !edits.is_empty() {
             let spans = edits.iter().map(|edit| self.layers.pasted(layer, edit.span.clone())).collect();
             finding.fix = Some(Fix { grade, applied, spans });
             self.layers.edit(layer, if applied { edits } else { Vec::new() });
@@ -218,12 +237,7 @@ impl Draft<'_> {
         self.add(layer, span, finding);
     }
 
-    fn is_applied(&self, layer: usize, span: &Range<usize>, code: &str, by_default: bool) -> bool {
-        self.call.consent.applies(
-            self.layers.file(layer),
-            self.layers.pasted(layer, span.clone()).start,
-            code,
-            by_default,
-        )
+    fn is_applied(&self, layer: usize, span: &Range<usize>, code: Code, by_default: bool) -> bool {
+        self.consent.applies(self.layers.file(layer), self.layers.pasted(layer, span.clone()).start, code, by_default)
     }
 }

@@ -1,0 +1,97 @@
+//! Compiles catalog/codes: the one registry of findings, a file for each topic.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::files::{file_stems, read_toml};
+
+/// So that a summary fits one line of a list.
+const MAX_SUMMARY: usize = 110;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Declaration {
+    summary: String,
+    explanation: Option<String>,
+    example: Option<String>,
+    #[serde(default)]
+    fix: bool,
+    #[serde(default)]
+    doubt: bool,
+    status: Option<Status>,
+}
+
+#[derive(Deserialize, Debug)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Deprecated,
+    Ignored,
+    Removed,
+}
+
+/// Each code with its topic.
+pub struct Codes(BTreeMap<String, (String, Declaration)>);
+
+impl Codes {
+    pub fn read(catalog: &Path) -> Result<Self, String> {
+        let mut codes = BTreeMap::new();
+        for topic in file_stems(&catalog.join("codes"))? {
+            let declared: BTreeMap<String, Declaration> = read_toml(&catalog.join(format!("codes/{topic}.toml")))?;
+            for (code, declaration) in declared {
+                if !code.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')) {
+                    return Err(format!("the code `{code}` is not in kebab case"));
+                }
+                if !declaration.summary.ends_with('.') || declaration.summary.chars().count() > MAX_SUMMARY {
+                    return Err(format!(
+                        "the summary of `{code}` must be a sentence of {MAX_SUMMARY} characters at most"
+                    ));
+                }
+                if codes.insert(code.clone(), (topic.clone(), declaration)).is_some() {
+                    return Err(format!("the code `{code}` is declared twice"));
+                }
+            }
+        }
+        Ok(Self(codes))
+    }
+
+    /// The Rust expression for a code, if it is declared.
+    pub fn expression(&self, code: &str) -> Result<String, String> {
+        if !self.0.contains_key(code) {
+            return Err(format!("the code `{code}` is not declared in catalog/codes"));
+        }
+        Ok(format!("Code::{}", variant(code)))
+    }
+
+    pub fn has_fix(&self, code: &str) -> bool {
+        self.0.get(code).is_some_and(|(_, declaration)| declaration.fix)
+    }
+
+    pub fn rust(&self) -> String {
+        let (mut variants, mut all, mut rows) = (String::new(), String::new(), String::new());
+        for (code, (topic, Declaration { summary, explanation, example, fix, doubt, status })) in &self.0 {
+            let (name, topic) = (variant(code), variant(topic));
+            let status = status.as_ref().map_or("None".into(), |status| format!("Some(Status::{status:?})"));
+            variants += &format!("#[doc = {summary:?}] {name},\n");
+            all += &format!("Code::{name},");
+            rows += &format!(
+                "Declaration{{name:{code:?},topic:Topic::{topic},summary:{summary:?},explanation:{explanation:?},\
+                 example:{example:?},has_fix:{fix},is_doubt:{doubt},status:{status}}},\n"
+            );
+        }
+        format!(
+            "/// The kind of a finding. The variants are generated from `catalog/codes`.\n\
+             #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)] #[non_exhaustive]\n\
+             pub enum Code {{ {variants} }}\n\
+             const ALL: &[Code] = &[{all}];\n\
+             static DECLARATIONS: &[Declaration] = &[{rows}];\n"
+        )
+    }
+}
+
+/// `proxy-removed` as `ProxyRemoved`.
+pub fn variant(name: &str) -> String {
+    let capital = |(index, c): (usize, char)| if index == 0 { c.to_ascii_uppercase() } else { c };
+    name.split('-').flat_map(|word| word.char_indices().map(capital)).collect()
+}

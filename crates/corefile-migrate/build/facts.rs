@@ -1,0 +1,87 @@
+//! Compiles the facts that code asks for by name: server.toml and rewrites.toml.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::context::{Context, Evidence, set_code};
+use crate::files::read_toml;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FactsFile {
+    #[serde(default)]
+    schemes: BTreeMap<String, Scheme>,
+    #[serde(default)]
+    listener: Vec<Listener>,
+    facts: BTreeMap<String, Fact>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Listener {
+    plugin: String,
+    releases: String,
+    required: Option<String>,
+    #[serde(default)]
+    evidence: Evidence,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Fact {
+    /// The code of its findings, if not its name.
+    code: Option<String>,
+    releases: String,
+    #[serde(default)]
+    evidence: Evidence,
+    says: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Scheme {
+    releases: String,
+    port: u16,
+    needs_tls: Option<String>,
+    #[serde(default)]
+    evidence: Evidence,
+}
+
+pub fn code(catalog: &Path, context: &mut Context) -> Result<String, String> {
+    let (mut facts, mut schemes, mut listeners) = (String::new(), String::new(), String::new());
+    for file in ["server.toml", "rewrites.toml"] {
+        let content: FactsFile = read_toml(&catalog.join(file))?;
+        for (name, Fact { code, releases, evidence, says }) in &content.facts {
+            let within = |error| format!("{file}: {name}: {error}");
+            let releases = set_code(context.set(releases).map_err(within)?);
+            let fact = format!("Fact{{releases:{releases},evidence:{}}}", context.evidence(evidence).map_err(within)?);
+            let constant = name.to_uppercase().replace('-', "_");
+            facts += &match says {
+                None => format!("pub static {constant}: Fact = {fact};\n"),
+                Some(says) => {
+                    let code = context.codes.expression(code.as_ref().unwrap_or(name)).map_err(within)?;
+                    format!("pub static {constant}: Statement = Statement{{fact:{fact},code:{code},says:{says:?}}};\n")
+                }
+            };
+        }
+        for Listener { plugin, releases, required, evidence } in &content.listener {
+            let (releases, required) = (set_code(context.set(releases)?), context.set_code(required)?);
+            context.evidence(evidence).map_err(|error| format!("{file}: the listener of {plugin}: {error}"))?;
+            listeners += &format!("HttpListener{{plugin:{plugin:?},releases:{releases},required:{required}}},");
+        }
+        for (name, Scheme { releases, port, needs_tls, evidence }) in &content.schemes {
+            let (releases, needs_tls) = (set_code(context.set(releases)?), context.set_code(needs_tls)?);
+            let evidence = context.evidence(evidence).map_err(|error| format!("{file}: {name}: {error}"))?;
+            let fields = format!("name:{name:?},releases:{releases},port:{port},needs_tls:{needs_tls}");
+            let _ = writeln!(schemes, "Scheme{{{fields},evidence:{evidence}}},");
+        }
+    }
+    Ok(format!(
+        "pub mod facts {{ use super::*; {facts} }}\n\
+         pub static SCHEMES: &[Scheme] = &[{schemes}];\n\
+         pub static HTTP_LISTENERS: &[HttpListener] = &[{listeners}];\n"
+    ))
+}

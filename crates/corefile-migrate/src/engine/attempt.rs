@@ -1,0 +1,181 @@
+//! One run of the rounds. The last round makes no edit, so the verdict is always a check of the finished text.
+
+use rustc_hash::FxHashSet;
+
+use super::applier::Applier;
+use super::draft::{Drafts, RoundEdits};
+use super::job::{Job, Outcome};
+use super::ledger::Ledger;
+use super::round::{Phase, Round};
+use crate::catalog::Code;
+use crate::check::{Checked, Effect, check, explain};
+use crate::error::Error;
+use crate::finding::{Finding, Located, Severity};
+use crate::model::{Model, Resolved, SourceId};
+use crate::release::{Release, Releases};
+use crate::rewrite::{Context, Goal};
+use crate::verdict::{Compatibility, Order};
+
+/// Real files need fewer than ten. Fixes that undo each other must not go on for ever.
+const MAX_ROUNDS: usize = 32;
+
+pub struct Attempt {
+    pub outcome: Outcome,
+    /// If the output fails only on lines that the target took before: the codes of the optional fixes applied unasked.
+    pub suspects: Vec<Code>,
+}
+
+/// What the check of the given text showed.
+#[derive(Default)]
+struct Input {
+    compatibility: Compatibility,
+    /// The source and the offset of each line that the target refuses.
+    refused_lines: FxHashSet<(SourceId, usize)>,
+    wrong_source: Option<Located<SourceId>>,
+}
+
+/// Optional fixes with the codes `held_back` are applied only when accepted.
+pub fn attempt(job: &Job, held_back: &[Code]) -> Result<Attempt, Error> {
+    let (drafts, ledger, input) = (Drafts::new(job.sources), Ledger::default(), Input::default());
+    let mut run = Run { job, held_back, drafts, ledger, input, phase: Phase::Lines, rounds: 0 };
+    loop {
+        let resolved = Resolved::new(run.drafts.texts(), job.sources, job.resolve)?;
+        match run.round(resolved.model())? {
+            Step::Edited(edits) => run.drafts.apply(edits)?,
+            Step::Finished(output) => return Ok(run.finish(output, resolved)),
+        }
+        run.rounds += 1;
+    }
+}
+
+struct Run<'a> {
+    job: &'a Job<'a>,
+    held_back: &'a [Code],
+    drafts: Drafts<'a>,
+    ledger: Ledger,
+    input: Input,
+    phase: Phase,
+    rounds: usize,
+}
+
+enum Step {
+    Edited(RoundEdits),
+    Finished(Output),
+}
+
+/// What the check of the finished text showed.
+struct Output {
+    compatibility: Compatibility,
+    /// The target refuses it, but only on lines that it took in the given text.
+    is_newly_broken: bool,
+}
+
+impl Run<'_> {
+    fn round(&mut self, model: &Model) -> Result<Step, Error> {
+        let Self { job, held_back, ref drafts, .. } = *self;
+        let Goal { from, to, .. } = job.goal;
+        let checked = check(model, job.sources, from.map_or(Releases::NONE, Releases::from) | to.into());
+        if self.rounds == 0 {
+            self.input = Input::new(&checked, drafts, job.goal);
+        } else if self.rounds == MAX_ROUNDS {
+            self.phase = Phase::Notes;
+        }
+        let cx = Context::new(job.goal, model, &checked, job.sources, drafts);
+        let applier = Applier::new(job, drafts, &mut self.ledger, held_back);
+        let edits = Round { cx: &cx, applier }.run(&mut self.phase)?;
+        if edits.iter().any(|edits| !edits.is_empty()) {
+            return Ok(Step::Edited(edits));
+        }
+        tell_problems(&checked, drafts, job.goal, &mut self.ledger);
+        let compatibility = checked.compatibility();
+        let is_newly_broken = compatibility.fails().contains(to)
+            && !refused_lines(&checked, drafts, to).any(|line| self.input.refused_lines.contains(&line));
+        Ok(Step::Finished(Output { compatibility, is_newly_broken }))
+    }
+
+    fn finish(self, Output { compatibility: mut output, is_newly_broken }: Output, resolved: Resolved) -> Attempt {
+        let (Goal { from, to, .. }, input) = (self.job.goal, self.input.compatibility);
+        let Ledger { mut findings, optional, differs_on, .. } = self.ledger;
+        let mut general = Vec::from_iter(from.and(bad_target(to)));
+        if self.rounds == MAX_ROUNDS {
+            output = Compatibility::new(output.fails(), Releases::ALL);
+            general.push(unfinished());
+        }
+        let (edits, fails) = (self.drafts.net_edits(), output.fails().contains(to));
+        let order = match from {
+            Some(from) if !fails => {
+                let is_edited = edits.iter().any(|edits| !edits.is_empty());
+                Some(order(is_edited, !(output.fails() | differs_on).contains(from), !input.fails().contains(to)))
+            }
+            _ => None,
+        };
+        // A file that no release starts has errors enough.
+        if !fails || input.fails() != Releases::ALL {
+            findings.extend(self.input.wrong_source);
+        }
+        let outcome = Outcome { findings, general, edits, input, output, order, resolved };
+        Attempt { outcome, suspects: if is_newly_broken { optional } else { Vec::new() } }
+    }
+}
+
+impl Input {
+    fn new(checked: &Checked, drafts: &Drafts, Goal { from, to, .. }: Goal) -> Self {
+        let mut input = Self { compatibility: checked.compatibility(), ..Self::default() };
+        if let Some(from) = from {
+            input.refused_lines = refused_lines(checked, drafts, to).collect();
+            input.wrong_source = if from == to { None } else { refused_by_source(checked, from) };
+        }
+        input
+    }
+}
+
+fn refused_lines(checked: &Checked, drafts: &Drafts, release: Release) -> impl Iterator<Item = (SourceId, usize)> {
+    let refused = checked.worth_telling(release).filter(|problem| problem.effect == Effect::Refused);
+    refused.map(|problem| drafts.place(problem.head).start())
+}
+
+/// A repair that was not applied speaks for its line. Every other problem gets a finding of its own.
+fn tell_problems(checked: &Checked, drafts: &Drafts, goal: Goal, ledger: &mut Ledger) {
+    for problem in checked.worth_telling(goal.to) {
+        if let Some(finding) = ledger.unrepaired(&drafts.place(problem.head)) {
+            finding.severity = finding.severity.min(problem.severity());
+            finding.causes_verdict |= problem.effect != Effect::Misread;
+        } else {
+            ledger.record_once(drafts.place(problem.culprit(goal.to)), explain(problem, goal.to, goal.from));
+        }
+    }
+}
+
+fn refused_by_source(checked: &Checked, from: Release) -> Option<Located<SourceId>> {
+    let problem = checked.worth_telling(from).find(|problem| problem.effect == Effect::Refused)?;
+    let Finding { message, plugin, option, release, link, .. } = explain(problem, from, None);
+    let fitting = match !checked.compatibility().fails() {
+        Releases::NONE => "No release starts with it as it is.".into(),
+        fitting => format!("As it is, it fits {fitting}: is the source release right?"),
+    };
+    let message = format!("The file as given does not start on the source release, {from}. {message} {fitting}");
+    let finding = Finding::unplaced(Code::SourceRefusesInput, Severity::Warning, message);
+    let finding = Finding { plugin, option, release, link, span: Some(problem.at.span()), ..finding };
+    Some(Located { at: SourceId::of(problem.at), finding })
+}
+
+fn bad_target(to: Release) -> Option<Finding> {
+    let (why, instead) = to.avoid()?;
+    let message = format!("Avoid {to}. {why} Move to {instead} instead.");
+    Some(Finding { release: Some(to), ..Finding::unplaced(Code::ReleaseToAvoid, Severity::Warning, message) })
+}
+
+fn unfinished() -> Finding {
+    let message =
+        format!("The fixes did not settle in {MAX_ROUNDS} rounds, so some may be missing. Migrate the result again.");
+    Finding::unplaced(Code::FixesUnfinished, Severity::Warning, message)
+}
+
+fn order(is_edited: bool, output_suits_source: bool, input_suits_target: bool) -> Order {
+    match (output_suits_source, input_suits_target) {
+        (true, _) if is_edited => Order::BeforeImage,
+        (true, _) => Order::ImageOnly,
+        (false, true) => Order::AfterImage,
+        (false, false) => Order::WithImage,
+    }
+}

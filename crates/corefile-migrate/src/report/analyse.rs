@@ -1,0 +1,103 @@
+//! Takes a document through the layers: read it, run the engine on its Corefiles, and assemble the report.
+
+use super::assemble::{Call, assemble};
+use super::types::Report;
+use crate::catalog::Code;
+use crate::document::consent::{Consent, Files, Task};
+use crate::document::imports::Resolver;
+use crate::document::read::Reading;
+use crate::document::workload::{self, NamedImage};
+use crate::document::{beside, build};
+use crate::engine::{self, Job};
+use crate::error::Error;
+use crate::image::version::{ReadVersion, read_version};
+use crate::model::{Place, Resolved, Role};
+use crate::options::Options;
+use crate::rewrite::Goal;
+
+/// Repairs `text` for `options.to`, changing only the bytes that must change.
+pub fn migrate(text: &str, options: &Options) -> Result<Report, Error> {
+    Ok(analyse(text, options, Task::Migrate)?.report)
+}
+
+/// Says whether `options.to` starts with `text` as it is.
+pub fn check(text: &str, options: &Options) -> Result<Report, Error> {
+    Ok(analyse(text, options, Task::Check)?.report)
+}
+
+/// The image reference that a document gives its CoreDNS container, if it has one.
+pub fn image_in(text: &str) -> Option<String> {
+    let options = Options::default();
+    let reading = Reading::new(Consent::new(Files { document: text, options: &options }, Task::Migrate)).ok()?;
+    let mut images = workload::images(&reading.layers).into_iter().map(|image| image.reference);
+    images.find(|reference| reference.contains([':', '/']))
+}
+
+/// The bare text of a document's first Corefile.
+pub fn corefile_in(text: &str) -> Option<String> {
+    let options = Options::default();
+    let reading = Reading::new(Consent::new(Files { document: text, options: &options }, Task::Migrate)).ok()?;
+    let layer = reading.parts.iter().find(|part| part.role == Role::Corefile)?.layer;
+    Some(reading.layers.unmasked(layer).into())
+}
+
+pub struct Analysis {
+    pub report: Report,
+    /// The model of the output, or for a check that of the input.
+    pub resolved: Resolved,
+}
+
+pub fn analyse(text: &str, options: &Options, task: Task) -> Result<Analysis, Error> {
+    let given = options.from.as_deref().filter(|from| task == Task::Migrate && !from.trim().is_empty());
+    let given = given.map(read_version).transpose().map_err(|error| error.in_argument("from"))?;
+    let to = read_version(if options.to.is_empty() { "latest" } else { &options.to });
+    let to = to.map_err(|error| error.in_argument("to"))?;
+
+    let mut reading = Reading::new(Consent::new(Files { document: text, options }, task))?;
+    let Reading { layers, parts, consent, .. } = &reading;
+    let images = workload::images(layers);
+    let from = match given {
+        None if task == Task::Migrate && parts.iter().any(|part| part.role != Role::Other) => {
+            Some(source_release(&images)?)
+        }
+        given => given,
+    };
+    let goal = Goal {
+        from: from.as_ref().map(|from| from.release),
+        to: to.release,
+        deprecations: options.deprecations,
+        defaults: options.defaults,
+        probes_ready: from.is_some() && beside::probes_ready(layers),
+    };
+    let choice = |code: Code, place: &Place| {
+        if !consent.has_choices() {
+            return None;
+        }
+        let layer = parts[place.source.index()].layer;
+        consent.choice(layers.file(layer), layers.pasted(layer, place.span.clone()).start, code)
+    };
+    let builds = build::of_parts(parts, layers, &images, options);
+    let (sources, resolver) = (reading.sources(&builds), Resolver::new(&reading));
+    let resolve = |importer, pattern: &str| resolver.resolve(importer, pattern);
+    let outcome = engine::run(&Job { sources: &sources, resolve: &resolve, goal, choice: &choice })?;
+    let imported = resolver.imported();
+    if task == Task::Migrate {
+        reading.remarks.extend(build::missing_node_local(parts, &builds, to.release));
+    }
+    let (report, resolved) = assemble(&Call { from, to }, reading, outcome, &imported)?;
+    Ok(Analysis { report, resolved })
+}
+
+/// The release of the document's own images, for a call that names no source.
+fn source_release(images: &[NamedImage]) -> Result<ReadVersion, Error> {
+    let mut versions = images.iter().filter_map(NamedImage::version);
+    let why = match (versions.next(), images.first()) {
+        (Some(first), _) => match versions.find(|other| other.release != first.release) {
+            Some(other) => format!(" The document's images are of both {} and {}.", first.release, other.release),
+            None => return Ok(first),
+        },
+        (None, Some(image)) => format!(" The image `{}` does not tell it.", image.reference),
+        (None, None) => String::new(),
+    };
+    Err(Error::new(format!("from: give the release that runs this file today.{why}")))
+}
