@@ -10,27 +10,22 @@ with-tools:
 	@tools=$$(scripts/setup.sh) && PATH="$$tools" TOOLS_READY=1 $(MAKE) --no-print-directory $(MAKECMDGOALS)
 else
 
+TEST_IN_BROWSER := CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner WASM_BINDGEN_TEST_TIMEOUT=120 \
+	CHROMEDRIVER=$$(command -v chromedriver) cargo test --locked --target wasm32-unknown-unknown
+
 .NOTPARALLEL:
-.PHONY: build test lint lint-rust test-native browser crates
+.PHONY: build test lint lint-rust test-native
 
 build:
 test: lint test-native
 lint: lint-rust
 
-lint-rust:
+lint-rust: linters
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 
 test-native:
 	cargo test --locked --workspace
-
-browser:
-	@scripts/setup-browser.sh
-
-# Trunk and wasm-pack run offline, so that they never download tools of their own.
-crates:
-	cargo fetch --locked
-	$(SMALL_WASM) cargo fetch --locked --target wasm32-unknown-unknown
 
 include $(wildcard */rules.mk crates/*/rules.mk tests/*/rules.mk)
 endif

@@ -2,10 +2,10 @@
 
 bench: bench-engine bench-page
 
-bench-engine: build-command package node_modules
+bench-engine: build-command package test-modules
 	npx tsx bench/run.ts
 
 lint: lint-bench
 
-lint-bench: node_modules
+lint-bench: test-modules
 	npx tsc -p bench

@@ -13,6 +13,6 @@ fuzz:
 
 lint: lint-fuzz
 
-lint-fuzz:
+lint-fuzz: linters
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	CUSTOM_LIBFUZZER_PATH=/dev/null cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings

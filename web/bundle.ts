@@ -1,10 +1,10 @@
 // Trunk's last step: bundles the scripts and styles around the wasm module, in the folder that becomes dist/.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
-import { inertParser, minifyAgain, numberImports, packWithXz } from "./shrink.ts";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script: use `make build`.");
@@ -31,12 +31,13 @@ mkdirSync(staged("assets"));
 // The app adopts its styles as text, so they are bundled first.
 for (const name of ["app.css", "editor.css"]) writeFileSync(staged(name), await bundle(`styles/${name}`));
 const alias = { playground: staged("playground.js"), "app.css": staged("app.css"), "editor.css": staged("editor.css") };
-numberImports(alias.playground, staged("playground_bg.wasm"));
-const script = await bundle("ts/app.ts", { format: "esm", alias, loader: { ".css": "text" }, plugins: [inertParser] });
-const app = asset("app.js", await minifyAgain(script));
-// It keeps an ending that every host and proxy lets through.
-const wasm = asset("app.xz.wasm", packWithXz(staged("playground_bg.wasm")));
-for (const used of [...Object.values(alias), staged("playground_bg.wasm")]) rmSync(used);
+const app = asset("app.js", await bundle("ts/app.ts", { format: "esm", alias, loader: { ".css": "text" } }));
+const compiled = staged("playground_bg.wasm");
+if (process.env.TRUNK_PROFILE === "release") {
+  execFileSync("node", ["--import", "tsx", source("../scripts/optimise-wasm.ts"), compiled], { stdio: "inherit" });
+}
+const wasm = asset("app.wasm", readFileSync(compiled));
+for (const used of [...Object.values(alias), compiled]) rmSync(used);
 
 const define = { APP_PATH: JSON.stringify(app), WASM_PATH: JSON.stringify(wasm) };
 writeFileSync(staged("embed.js"), await bundle("ts/embed.ts", { define }));

@@ -2,7 +2,8 @@ NPM_PACKAGE := crates/corefile-wasm/npm
 
 .PHONY: package package-types lint-package
 
-package: package-types
+package: package-types build-modules
+	node --import tsx scripts/optimise-wasm.ts $(NPM_PACKAGE)/generated/engine_bg.wasm
 	cd $(NPM_PACKAGE) && rm -rf dist && npx tsc
 	cp $(NPM_PACKAGE)/generated/engine.js $(NPM_PACKAGE)/generated/engine_bg.wasm $(NPM_PACKAGE)/dist/generated/
 	cp LICENSE $(NPM_PACKAGE)/
@@ -10,15 +11,16 @@ package: package-types
 	cd $(NPM_PACKAGE) && npm pack --loglevel warn --pack-destination "$(CURDIR)/target/package"
 
 # What index.ts imports: the wasm with its glue, and the declarations of the Rust types.
-package-types: crates $(NPM_PACKAGE)/node_modules
-	$(SMALL_WASM) wasm-pack --quiet build crates/corefile-wasm --mode no-install --target web --profile wasm --no-pack \
-		--out-dir npm/generated --out-name engine -- --locked
+package-types: $(NPM_PACKAGE)/node_modules
+	cargo build --locked -p corefile-wasm --target wasm32-unknown-unknown --profile wasm
+	wasm-bindgen --target web --experimental-reset-state-function --out-dir $(NPM_PACKAGE)/generated --out-name engine \
+		$(or $(CARGO_TARGET_DIR),target)/wasm32-unknown-unknown/wasm/corefile_wasm.wasm
 	cargo run --locked --quiet -p corefile-wasm --features typescript --example declarations \
 		> $(NPM_PACKAGE)/generated/types.ts
 
 lint: lint-package
 
-lint-package: package-types
+lint-package: linters package-types
 	cargo clippy --locked -p corefile-wasm --all-targets --target wasm32-unknown-unknown -- -D warnings
 	$(NPM_PACKAGE)/node_modules/.bin/biome ci --error-on-warnings --config-path $(NPM_PACKAGE)/lint.json \
 		$(NPM_PACKAGE)/index.ts $(wildcard tests/package/*.ts tests/package/app/*.ts)

@@ -6,8 +6,7 @@ import { join } from "node:path";
 import { dist, serve, suite } from "./site.ts";
 
 const test = suite();
-/** A Rust other than the pinned one builds a larger module: see scripts/rules.mk. */
-const BUDGET_BYTES = process.env.SMALL_WASM ? 450_000 : 490_000;
+const BUDGET_BYTES = 750_000;
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
 test(
@@ -20,6 +19,29 @@ test(
     console.log(`first visit: ${bytes} bytes gzipped, of ${BUDGET_BYTES}`);
     assert.ok(site.sent.some((file) => file.path.endsWith(".wasm")));
     assert.ok(bytes <= BUDGET_BYTES, JSON.stringify(site.sent));
+  },
+  { visit: false },
+);
+
+test(
+  "the module is compiled while it arrives",
+  async ({ app, page, site }) => {
+    // Without these, streaming is the only way left.
+    await page.addInitScript("delete WebAssembly.instantiate; delete WebAssembly.compile;");
+    await app.visit(site.url);
+    await app.says("Starts on CoreDNS");
+  },
+  { visit: false },
+);
+
+test(
+  "it works on a host that does not know the media type of wasm",
+  async ({ app, page, site }) => {
+    await page.route("**/*.wasm", async (route) =>
+      route.fulfill({ response: await route.fetch(), contentType: "application/octet-stream" }),
+    );
+    await app.visit(site.url);
+    await app.says("Starts on CoreDNS");
   },
   { visit: false },
 );

@@ -9,11 +9,11 @@ $(MKDOCS_HOME)/bin/mkdocs:
 	python3 -m venv $(MKDOCS_HOME)
 	$(MKDOCS_HOME)/bin/pip install --quiet --disable-pip-version-check mkdocs==$(MKDOCS_VERSION)
 
-test-browser: site browser $(MKDOCS_HOME)/bin/mkdocs
+test-browser: test-modules site browser $(MKDOCS_HOME)/bin/mkdocs
 	MKDOCS=$(MKDOCS_HOME)/bin/mkdocs node --import tsx --test --test-reporter=spec tests/browser/*.test.ts
 
-bench-page: site browser
+bench-page: test-modules site browser
 	node --import tsx tests/browser/latency.ts
 
-screenshot: site browser
+screenshot: test-modules site browser
 	node --import tsx tests/browser/screenshot.ts

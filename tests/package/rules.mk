@@ -7,8 +7,7 @@ test-package: package browser tests/package/node_modules
 	cd tests/package && node --import tsx --test *.test.ts
 	mkdir -p crates/corefile-wasm/target
 	cd tests/package && node --import tsx record.ts > ../../crates/corefile-wasm/target/answers.json
-	WASM_BINDGEN_TEST_TIMEOUT=120 wasm-pack test --mode no-install --headless --chrome \
-		--chromedriver "$$(command -v chromedriver)" crates/corefile-wasm --locked --lib
+	$(TEST_IN_BROWSER) -p corefile-wasm --lib
 
 test-install: crates
 	tests/package/crates.sh

@@ -2,18 +2,15 @@
 
 import appStyles from "app.css";
 import init, { mount, type Playground, type Settings } from "playground";
-import { XzReadableStream } from "xz-decompress";
 import { createEditor } from "./editor.ts";
 import { pack } from "./link.ts";
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(appStyles);
 
-/** The module comes packed with xz, and is unpacked and compiled while it arrives. */
-export async function start(packed: Response): Promise<typeof open> {
-  if (!packed.ok || !packed.body) throw new Error(`The module's request was answered with status ${packed.status}.`);
-  const headers = { "content-type": "application/wasm" };
-  await init({ module_or_path: new Response(new XzReadableStream(packed.body), { headers }) });
+/** The module is compiled while it arrives, or afterwards if the host does not call it `application/wasm`. */
+export async function start(wasm: Response): Promise<typeof open> {
+  await init({ module_or_path: wasm });
   return open;
 }
 

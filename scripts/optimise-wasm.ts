@@ -1,0 +1,31 @@
+// Makes the wasm file that is its argument smaller, in place, where a wasm-opt that works is on PATH.
+
+import { execFileSync, spawnSync } from "node:child_process";
+
+/** The oldest that is known to work. 116 cannot read the table instructions that wasm-bindgen writes. */
+const OLDEST_VERSION = 121;
+const FLAGS = [
+  "-Oz",
+  // Inlining saves nothing, and the result compresses worse.
+  "--skip-pass=inlining-optimizing",
+  "--enable-bulk-memory",
+  "--enable-nontrapping-float-to-int",
+  "--enable-sign-ext",
+];
+
+const [, , path] = process.argv;
+if (!path) throw new Error("Name the wasm file.");
+
+const version = installedVersion();
+if (version !== undefined && version >= OLDEST_VERSION) {
+  execFileSync("wasm-opt", [...FLAGS, path, "--output", path], { stdio: "inherit" });
+} else {
+  const reason = version === undefined ? "it is not on PATH" : `version ${version} is older than ${OLDEST_VERSION}`;
+  console.warn(`Building without wasm-opt, since ${reason}. The module works the same, and is a little larger.`);
+}
+
+function installedVersion(): number | undefined {
+  const answer = spawnSync("wasm-opt", ["--version"], { encoding: "utf8" });
+  const digits = answer.status === 0 ? /version (\d+)/.exec(answer.stdout)?.[1] : undefined;
+  return digits ? Number(digits) : undefined;
+}
