@@ -1,13 +1,12 @@
 // CodeMirror behind the few calls that the app makes. The app's lexer colours it, so there is one grammar.
 
-import { history, isolateHistory } from "@codemirror/commands";
+import { history, historyKeymap, isolateHistory, standardKeymap } from "@codemirror/commands";
 import type { Diagnostic } from "@codemirror/lint";
-import { forEachDiagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { forEachDiagnostic, lintGutter, nextDiagnostic, previousDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState, Transaction } from "@codemirror/state";
-import { EditorView, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
+import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import editorStyles from "editor.css";
 import type { Editor, Notify } from "playground";
-import { keys } from "./keys.ts";
 import { language, sentence } from "./language.ts";
 import { exactLineEnds } from "./line-ends.ts";
 
@@ -57,7 +56,8 @@ export function createEditor(parent: Element, label: string, readonly: boolean, 
     root,
     extensions: [
       exactLineEnds,
-      keys,
+      // None of these takes Tab, so the keyboard can always leave.
+      keymap.of([...standardKeymap, ...historyKeymap, { key: "F8", run: nextDiagnostic, shift: previousDiagnostic }]),
       language,
       lineNumbers(),
       lintGutter(),

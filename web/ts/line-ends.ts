@@ -1,5 +1,6 @@
 // CodeMirror would turn every line end into LF. Here a CR stays in the text, unseen, and acts as one with its LF.
 
+import { cursorLineStart, selectLineStart } from "@codemirror/commands";
 import { EditorSelection, EditorState, RangeSet, type Text } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, MatchDecorator, ViewPlugin } from "@codemirror/view";
 
@@ -44,6 +45,11 @@ function breakLine(view: EditorView): boolean {
   return true;
 }
 
+/** CodeMirror's Home goes to the end of the indentation, and on a blank line it would take the CR for part of that. */
+function isOnBlankLine({ state: { doc, selection } }: EditorView): boolean {
+  return doc.lineAt(selection.main.head).text.trim() === "";
+}
+
 function splitsLineEnd(doc: Text, position: number): boolean {
   return position > 0 && doc.sliceString(position - 1, position + 1) === "\r\n";
 }
@@ -53,7 +59,14 @@ export const exactLineEnds = [
   hideReturns,
   wholeLineEnds,
   cursorBeforeReturn,
-  keymap.of([{ key: "Enter", run: breakLine, shift: breakLine }]),
+  keymap.of([
+    { key: "Enter", run: breakLine, shift: breakLine },
+    {
+      key: "Home",
+      run: (view) => isOnBlankLine(view) && cursorLineStart(view),
+      shift: (view) => isOnBlankLine(view) && selectLineStart(view),
+    },
+  ]),
   // Every other invisible character is shown, since it may be why a file does not start.
   highlightSpecialChars({ specialChars: /(?![\t\r\n])[\p{Cc}\p{Cf}\u00a0\u2028\u2029](?<!\u200d)|\r(?!$)/gu }),
 ];
