@@ -8,7 +8,7 @@ const block = (n) => `zone${n}.example {\n    errors\n    cache 30\n    proxy . 
 const [browser, site] = await Promise.all([launch(), serve(dist)]);
 for (const [lines, budget] of [
   [200, 16],
-  [5000, 100],
+  [5000, 50],
 ]) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
   const app = playground(page, page);

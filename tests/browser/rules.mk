@@ -13,6 +13,7 @@ test-browser: test-modules site browser $(MKDOCS_HOME)/bin/mkdocs
 	MKDOCS=$(MKDOCS_HOME)/bin/mkdocs node --import tsx --test --test-reporter=spec tests/browser/*.test.ts
 
 bench-page: test-modules site browser
+	node --import tsx tests/browser/first-verdict.ts
 	node --import tsx tests/browser/latency.ts
 
 screenshot: test-modules site browser
