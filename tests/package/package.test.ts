@@ -37,6 +37,16 @@ test("plain Node runs it", () => {
   assert.equal(execFileSync("node", ["--input-type=module", "-e", script], { cwd: app, encoding: "utf8" }), "fails\n");
 });
 
+test("out of memory, it says so and then works again", () => {
+  const pagesIn128MiB = 2048;
+  const args = [`--wasm-max-mem-pages=${pagesIn128MiB}`, "--import", import.meta.resolve("tsx"), "short-of-memory.ts"];
+  const outcomes = execFileSync("node", args, { cwd: app, encoding: "utf8" }).trim().split("\n");
+  assert.deepEqual(
+    outcomes.map((outcome) => outcome.replace(/^Error: corefile-migrate stopped .* lack of memory.*/, "stopped")),
+    ["starts", "stopped", "starts", "stopped", "starts"],
+  );
+});
+
 for (const { name, call, input, options, answer } of answeredCases()) {
   test(`it answers as the command does: ${name}`, async () => {
     assert.deepEqual(await library[call](input, options), answer);
@@ -78,7 +88,9 @@ for (const [call, args, message] of wrongCalls) {
 for (const resolution of [["nodenext"], ["esnext", "--moduleResolution", "bundler"]]) {
   test(`a caller type-checks with --module ${resolution.join(" ")}`, () => {
     const flags = ["--noEmit", "--strict", "--target", "es2022", "--module", ...resolution];
-    assert.doesNotThrow(() => run(`${root}tests/package/node_modules/.bin/tsc`, [...flags, "typed.ts", "main.ts"]));
+    assert.doesNotThrow(() =>
+      run(`${root}tests/package/node_modules/.bin/tsc`, [...flags, "typed.ts", "main.ts", "short-of-memory.ts"]),
+    );
   });
 }
 

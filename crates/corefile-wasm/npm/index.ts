@@ -19,32 +19,45 @@ export type MigrationReport = Report & Required<Pick<Report, "from" | "output">>
 
 /** Repairs a Corefile, or a document that holds one, for another release. */
 export async function migrate(text: string, options: MigrateOptions): Promise<MigrationReport> {
-  await load();
-  return engine.migrate(text, options);
+  return call(() => engine.migrate(text, options));
 }
 
 /** Says whether a release starts with a Corefile as it is. */
 export async function check(text: string, options: CheckOptions): Promise<Report> {
-  await load();
-  return engine.check(text, options);
+  return call(() => engine.check(text, options));
 }
 
 /** Says which release an image reference holds, and which reference to use for a target. */
 export async function image(reference: string, options?: ImageOptions): Promise<ImageReport> {
-  await load();
-  return engine.image(reference, options);
+  return call(() => engine.image(reference, options));
 }
 
 /** Previews what a cluster's own upgrade does to CoreDNS, and lists the steps to take. */
 export async function plan(text: string, options: PlanOptions): Promise<Plan> {
-  await load();
-  return engine.plan(text, options);
+  return call(() => engine.plan(text, options));
 }
 
 /** The CoreDNS releases that the engine knows, oldest first. */
 export async function releases(): Promise<ReleaseInfo[]> {
+  return call(() => engine.releases());
+}
+
+async function call<Answer>(ask: () => Answer): Promise<Answer> {
   await load();
-  return engine.releases();
+  try {
+    return ask();
+  } catch (cause) {
+    // A call that is cut short never frees its memory, so no instance is used after a failure.
+    engine.__wbg_reset_state();
+    if (!isCrash(cause)) throw cause;
+    const message = "corefile-migrate stopped on this input, most likely for lack of memory. Further calls will work.";
+    throw new Error(`${message} (${cause})`, { cause });
+  }
+}
+
+/** Rust traps when it cannot have more memory, or panics. The JavaScript engine's own limits give a `RangeError`. */
+function isCrash(error: unknown): boolean {
+  return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
 }
 
 let loading: Promise<unknown> | undefined;

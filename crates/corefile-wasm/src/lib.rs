@@ -14,6 +14,10 @@ use wasm_bindgen::prelude::*;
 use crate::argument::Argument;
 use crate::options::{CheckOptions, ImageOptions, MigrateOptions, PlanOptions};
 
+/// `npm/index.ts` replaces a failed instance through wasm-bindgen, whose code for that calls a start function.
+#[wasm_bindgen(start)]
+fn start() {}
+
 #[wasm_bindgen]
 pub fn migrate(text: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {
     let (text, options) = (String::read(text, "text")?, MigrateOptions::read(options, "options")?);
