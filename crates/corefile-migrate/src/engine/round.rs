@@ -105,7 +105,7 @@ impl<'a> Round<'_, '_, 'a> {
         for repair in repairs {
             if self.applier.has_edited(repair.at) {
                 is_edited = true;
-            } else if !self.applier.has_left(repair.at) {
+            } else if repair.is_independent || !self.applier.has_left(repair.at) {
                 is_edited |= self.applier.apply(repair)?;
             }
         }
@@ -114,11 +114,7 @@ impl<'a> Round<'_, '_, 'a> {
 
     fn routes(&mut self, server: &ServerBlock<'a>) -> Result<(), Error> {
         for rule in rewrite::ROUTE_RULES {
-            let mut is_edited = false;
-            for repair in rule(self.cx, server) {
-                is_edited |= self.applier.has_edited(repair.at) || self.applier.apply(repair)?;
-            }
-            if is_edited {
+            if self.settles(rule(self.cx, server))? {
                 break;
             }
         }

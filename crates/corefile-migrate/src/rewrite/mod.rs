@@ -52,11 +52,5 @@ pub const DIRECTIVE_RULES: &[DirectiveRule] =
 pub const OPTION_RULES: &[DirectiveRule] = &[rules::for_options, drop::refused_options];
 
 /// For the order of a block's upstream lines, once every line has its final spelling.
-pub const ROUTE_RULES: &[BlockRule] = &[
-    reorder::let_grpc_through,
-    split::close_first,
-    split::forwards,
-    // Lines that stay together, even for want of a split, must at least stand in the right order.
-    reorder::narrowest_first,
-    split::grpcs,
-];
+pub const ROUTE_RULES: &[BlockRule] =
+    &[reorder::let_grpc_through, split::close_first, split::forwards, reorder::narrowest_first, split::grpcs];

@@ -23,7 +23,9 @@ pub fn narrowest_first<'a>(cx: &Context<'_, 'a>, server: &ServerBlock<'a>) -> Ve
         let why = "Make sure that the template renders them in that order, and only one of them before 1.9.4.";
         return Vec::from_iter(narrow.map(|directive| Repair::by_hand(directive.name(), reordered(), why)));
     }
-    Vec::from_iter(renamed.next().and_then(|first| reorder(cx, server, first.name())))
+    // Lines that stay together, even for want of a split, must at least stand in the right order.
+    let repair = renamed.next().and_then(|first| reorder(cx, server, first.name()));
+    Vec::from_iter(repair.map(|repair| Repair { is_independent: true, ..repair }))
 }
 
 fn reordered() -> Reason {

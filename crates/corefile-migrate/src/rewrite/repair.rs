@@ -33,6 +33,8 @@ pub struct Repair<'a> {
     /// The first words of further lines whose problems it would end. If it is not applied, it speaks for them too.
     pub covers: Vec<&'a Word<'a>>,
     pub deletes_option: bool,
+    /// It is due even on a line where another repair was left undone.
+    pub is_independent: bool,
 }
 
 impl<'a> Repair<'a> {
@@ -51,6 +53,7 @@ impl<'a> Repair<'a> {
             differs_on: Releases::NONE,
             covers: Vec::new(),
             deletes_option: false,
+            is_independent: false,
         }
     }
 
