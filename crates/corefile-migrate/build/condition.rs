@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::context::{Context, slice};
+use crate::pattern;
 
 #[derive(Deserialize)]
 pub struct Condition {
@@ -21,7 +22,7 @@ impl Condition {
         let mut line = |text: &String| {
             let (name, args) = text.split_once(' ').unwrap_or((text, ""));
             let option = (name != plugin).then_some(name);
-            Ok(format!("LinePattern{{option:{option:?},args:{}}}", context.pattern(args)?))
+            Ok(format!("LinePattern{{option:{option:?},args:{}}}", pattern::code(args, context)?))
         };
         let subject = line(self.line.as_ref().unwrap_or(&format!("{plugin} ...")))?;
         let (with, without) = (slice(&self.with, &mut line)?, slice(&self.without, &mut line)?);

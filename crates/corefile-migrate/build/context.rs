@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 
 use crate::codes::Codes;
-use crate::pattern;
 use crate::releases::Releases;
 
 /// Commits by `"RELEASE"`, or by `"RELEASE OPTION"` where one release changed several things.
@@ -64,17 +63,8 @@ impl<'a> Context<'a> {
         Ok(set_code(ranges.as_deref().map_or(Ok(0), |ranges| self.set(ranges))?))
     }
 
-    pub fn pattern(&mut self, text: &str) -> Result<String, String> {
-        let code = pattern::compile(text, self).map_err(|error| format!("pattern `{text}`: {error}"))?;
-        Ok(format!("&PATTERNS[{}]", index_in(&mut self.patterns, code)))
-    }
-
     pub fn gate(&mut self, set: u128) -> String {
         format!("Gate({})", index_in(&mut self.gates, set_code(set)))
-    }
-
-    pub fn optional_pattern(&mut self, text: &Option<String>) -> Result<String, String> {
-        text.as_deref().map_or(Ok("None".into()), |text| Ok(format!("Some({})", self.pattern(text)?)))
     }
 
     /// Ends a file: checks that `evidence` covers its changes, and gives the expression for that table.

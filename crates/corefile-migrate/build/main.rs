@@ -5,6 +5,7 @@ mod condition;
 mod context;
 mod facts;
 mod files;
+mod functions;
 mod pattern;
 mod platforms;
 mod plugins;

@@ -9,7 +9,16 @@ use std::fmt::Write;
 use crate::context::{Context, index_in};
 
 /// The Rust expression for the `Pattern` that `text` describes.
-pub fn compile(text: &str, context: &mut Context) -> Result<String, String> {
+pub fn code(text: &str, context: &mut Context) -> Result<String, String> {
+    let code = compile(text, context).map_err(|error| format!("pattern `{text}`: {error}"))?;
+    Ok(format!("&PATTERNS[{}]", index_in(&mut context.patterns, code)))
+}
+
+pub fn optional_code(text: &Option<String>, context: &mut Context) -> Result<String, String> {
+    text.as_deref().map_or(Ok("None".into()), |text| Ok(format!("Some({})", code(text, context)?)))
+}
+
+fn compile(text: &str, context: &mut Context) -> Result<String, String> {
     let mut tokens = tokenize(text, &context.shared.forms)?;
     tokens.reverse();
     let mut compiler = Compiler { tokens, states: vec![State::default()], context };
@@ -137,12 +146,12 @@ impl Compiler<'_, '_> {
     fn word(&self, token: &str) -> Result<(String, String), String> {
         let (any_case, token) = token.strip_prefix('~').map_or((false, token), |rest| (true, rest));
         let Some((prefix, kind)) = token.strip_suffix('>').and_then(|token| token.split_once('<')) else {
-            return Ok((String::new(), format!("Kind::Keyword({token:?},{any_case})")));
+            return Ok((String::new(), format!("Kind::Keyword{{word:{token:?},any_case:{any_case}}}")));
         };
         let (name, argument) = kind.split_once(' ').unwrap_or((kind, ""));
         let mut variant = name.split('-').map(|part| part[..1].to_uppercase() + &part[1..]).collect::<String>();
         if let Some(list) = self.context.shared.lists.get(name) {
-            variant = format!("Listed({:?},{:?},{any_case})", list.name, list.words);
+            variant = format!("Listed{{name:{:?},words:{:?},any_case:{any_case}}}", list.name, list.words);
         } else if let Some((low, high)) = argument.split_once("..") {
             let _ = write!(variant, "({},{})", bound(low, i64::MIN)?, bound(high, i64::MAX)?);
         } else if ["int", "digits", "number", "float", "duration", "percent"].contains(&name) {

@@ -12,6 +12,7 @@ use crate::facts;
 use crate::files::{file_stems, read_toml};
 use crate::releases::Releases;
 use crate::rules::{Grade, RulesFile};
+use crate::{functions, pattern};
 
 /// The Rust for the plugins and the facts, and for the words and release sets that their patterns index.
 pub struct Tables {
@@ -37,9 +38,10 @@ pub fn code(catalog: &Path, releases: &Releases, codes: &Codes) -> Result<Tables
     let plugins = format!(
         "pub static PLUGINS: &[Plugin] = {plugins};\n\
          fn plugin_index(name: &str) -> Option<usize> {{ match name {{ {arms} _ => None }} }}\n\
-         {}static PATTERNS: [Pattern; {}] = [{}];\n\
+         {}{}static PATTERNS: [Pattern; {}] = [{}];\n\
          pub const UNICODE_CLASSES: &str = {unicode_classes:?};\n",
         facts::code(catalog, context)?,
+        functions::code(catalog, context)?,
         context.patterns.len(),
         context.patterns.join(",\n"),
     );
@@ -178,9 +180,9 @@ impl PluginFile {
         })?;
         Ok(format!(
             "{code}args:{},block_unread:{},entry:{},options:{options},refusals:{refusals},rules:{},evidence:{}}}\n",
-            context.pattern(&self.args)?,
-            context.optional_pattern(&self.block_unread)?,
-            context.optional_pattern(&self.entry)?,
+            pattern::code(&self.args, context)?,
+            pattern::optional_code(&self.block_unread, context)?,
+            pattern::optional_code(&self.entry, context)?,
             rules.code(name, context)?,
             context.evidence(rules.evidence.iter().chain(&self.evidence))?
         ))
@@ -198,7 +200,7 @@ impl OptionEntry {
             return Err("it exists in a release that lacks its plugin".into());
         }
         let drop = drop_grade(drop, &note, releases != plugin_releases)?;
-        let (releases, args) = (set_code(releases), context.pattern(&args)?);
+        let (releases, args) = (set_code(releases), pattern::code(&args, context)?);
         Ok(format!(
             "PluginOption{{name:{name:?},releases:{releases},args:{args},once:{once},needs_arguments:{needs_arguments},\
              default:{default:?},drop:{drop},note:{note:?}}}"

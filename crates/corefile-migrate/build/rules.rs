@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use crate::condition::Condition;
 use crate::context::{Context, Evidence, slice};
+use crate::pattern;
 
 #[derive(Deserialize, Default)]
 #[serde(deny_unknown_fields)]
@@ -132,7 +133,7 @@ impl Rule {
         let (condition, differs_on) = (self.condition.code(plugin, context)?, context.set_code(&self.differs_on)?);
         let swap = match &self.swap {
             Some(Swap { within, old, new }) => {
-                format!("Some(Swap{{within:{},old:{old:?},new:{new:?}}})", context.pattern(within)?)
+                format!("Some(Swap{{within:{},old:{old:?},new:{new:?}}})", pattern::code(within, context)?)
             }
             None => "None".into(),
         };

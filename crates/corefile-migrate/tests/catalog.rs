@@ -12,6 +12,8 @@ mod context;
 mod facts;
 #[path = "../build/files.rs"]
 mod files;
+#[path = "../build/functions.rs"]
+mod functions;
 #[path = "../build/pattern.rs"]
 mod pattern;
 #[path = "../build/plugins.rs"]

@@ -1,9 +1,11 @@
 //! The catalog without a Corefile: which releases have what, and what changed between two of them.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::kind::Kind;
 use super::pattern::Pattern;
 use super::plugin::Plugin;
 use super::tables::{PLUGINS, plugin};
@@ -89,8 +91,17 @@ impl List<'_> {
     }
 
     fn arguments(&mut self, option: Option<&'static str>, pattern: &Pattern) {
-        if let Some(gate) = pattern.gates().find(|gate| gate.contains(self.from) != gate.contains(self.to)) {
-            let message = format!("The arguments that `{}` accepts differ.", option.unwrap_or(self.plugin.name));
+        let (name, from, to) = (option.unwrap_or(self.plugin.name), self.from, self.to);
+        let differs = |releases: Releases| releases.contains(from) != releases.contains(to);
+        let Some(gate) = pattern.gates().find(|&gate| differs(gate)) else { return };
+        let changed = words_by_releases(pattern).into_iter().filter(|(releases, _)| differs(*releases));
+        let changed: Vec<_> = changed.collect();
+        for (releases, kinds) in &changed {
+            let verb = if releases.contains(to) { "now accepts" } else { "no longer accepts" };
+            self.push(option, *releases, format!("`{name}` {verb} {}.", Kind::alternatives(kinds)).into());
+        }
+        if changed.is_empty() {
+            let message = format!("`{name}` checks its arguments differently. Check your line on the target.");
             self.push(option, gate, message.into());
         }
     }
@@ -102,4 +113,20 @@ impl List<'_> {
             self.changes.push(Change { plugin: self.plugin.name, option, release, message, link });
         }
     }
+}
+
+/// The kinds of word that a pattern takes, grouped by the releases that take them at any place.
+fn words_by_releases(pattern: &Pattern) -> Vec<(Releases, Vec<&'static Kind>)> {
+    let mut by_description: BTreeMap<String, (&Kind, Releases)> = BTreeMap::new();
+    for (kind, releases) in pattern.words() {
+        by_description.entry(kind.describe()).or_insert((kind, releases)).1 |= releases;
+    }
+    let mut groups: Vec<(Releases, Vec<&Kind>)> = Vec::new();
+    for (kind, releases) in by_description.into_values() {
+        match groups.iter_mut().find(|(known, _)| *known == releases) {
+            Some((_, kinds)) => kinds.push(kind),
+            None => groups.push((releases, vec![kind])),
+        }
+    }
+    groups
 }

@@ -1,18 +1,25 @@
 //! The kinds of word that a pattern can ask for, each judged as CoreDNS's Go code judges it.
 
-use super::go;
+use super::go::{self, Feature, Integer};
 use super::value::{
     digits, host_of, is_domain_name, is_host_name, is_ip, is_padded_ip, parse_cidr, parse_duration, split_host_port,
 };
 
 const SECOND: i64 = 1_000_000_000;
 
-/// Bounds are inclusive, and a duration's are nanoseconds. A `bool` means that case is ignored.
+/// Two numbers are the lowest and the highest value. A duration's are in nanoseconds.
 pub enum Kind {
     Word,
-    Keyword(&'static str, bool),
-    /// What to call it, and the words.
-    Listed(&'static str, &'static str, bool),
+    Keyword {
+        word: &'static str,
+        any_case: bool,
+    },
+    /// One of `words`, which are joined by spaces and together called `name`.
+    Listed {
+        name: &'static str,
+        words: &'static str,
+        any_case: bool,
+    },
     Containing(&'static str),
     Lacking(&'static str),
     /// Any word but these.
@@ -68,8 +75,10 @@ pub enum Kind {
     /// The target of an exact rewrite, which is checked backwards: as an expression, with the name as its replacement.
     ExactTarget,
     Template,
-    /// A template that uses this function or piece of syntax.
-    TemplateUsing(&'static str),
+    /// A template that calls this function.
+    TemplateCalling(&'static str),
+    /// A template with a number that only newer Go reads.
+    TemplateWithNewNumber,
     /// `{plugin/name}`, with this many slashes.
     Label(i64, i64),
 }
@@ -80,15 +89,17 @@ impl Kind {
         let within = |value: Option<i64>, low, high| value.is_some_and(|value| low <= value && value <= high);
         match *self {
             Self::Word => true,
-            Self::Keyword(keyword, any_case) => same(keyword, any_case),
-            Self::Listed(_, words, any_case) => words.split(' ').any(|known| same(known, any_case)),
+            Self::Keyword { word: keyword, any_case } => same(keyword, any_case),
+            Self::Listed { words, any_case, .. } => words.split(' ').any(|known| same(known, any_case)),
             Self::Containing(part) => word.contains(part),
             Self::Lacking(part) => !word.contains(part),
             Self::Except(words) => !words.split(' ').any(|known| known == word),
             Self::Int(low, high) => within(word.parse().ok(), low, high),
             Self::Digits(low, high) => within(digits(word, 10), low, high),
-            Self::Number(low, high) => within(go::integer(word).filter(|it| !it.1).map(|it| it.0), low, high),
-            Self::NewNumber(low, high) => within(go::integer(word).map(|it| it.0), low, high),
+            Self::Number(low, high) => {
+                Integer::parse(word).is_some_and(|number| !number.is_new_syntax && (low..=high).contains(&number.value))
+            }
+            Self::NewNumber(low, high) => within(Integer::parse(word).map(|number| number.value), low, high),
             Self::Float(low, high) => word.parse().is_ok_and(|value: f64| (low as f64..=high as f64).contains(&value)),
             Self::Percent(low, high) => within(word.strip_suffix('%').and_then(|n| n.parse().ok()), low, high),
             Self::Duration(low, high) => within(parse_duration(word), low, high),
@@ -159,8 +170,9 @@ impl Kind {
             Self::CapturingRegex => word.len() <= go::MAX_REGEX_BYTES && go::regex_groups(word) > Some(0),
             Self::Replacement => go::regex_groups(previous).is_none_or(|groups| go::placeholders(word) <= groups),
             Self::ExactTarget => go::regex_groups(word).is_some_and(|groups| go::placeholders(previous) <= groups),
-            Self::Template => go::template_uses(word, "").is_some(),
-            Self::TemplateUsing(feature) => go::template_uses(word, feature) == Some(true),
+            Self::Template => go::is_template(word),
+            Self::TemplateCalling(function) => go::template_uses(word, Feature::Function(function)),
+            Self::TemplateWithNewNumber => go::template_uses(word, Feature::NewNumber),
             Self::Label(low, high) => {
                 word.strip_prefix('{').and_then(|word| word.strip_suffix('}')).is_some_and(|label| {
                     !label.starts_with('/')
@@ -181,7 +193,7 @@ impl Kind {
     pub fn describe(&self) -> String {
         let number = |value: i64| value.to_string();
         let name = match *self {
-            Self::Keyword(keyword, _) => return format!("`{keyword}`"),
+            Self::Keyword { word, .. } => return format!("`{word}`"),
             Self::Fields(example) => return format!("`{example}`"),
             Self::Containing(part) => return format!("a word with `{part}`"),
             Self::Lacking(part) => return format!("a word without `{part}`"),
@@ -194,7 +206,7 @@ impl Kind {
             Self::Duration(low, high) => {
                 return bounded("a duration with its unit", low, high, |value| format!("{}s", value / SECOND));
             }
-            Self::Listed(name, ..) => name,
+            Self::Listed { name, .. } => name,
             Self::Word | Self::RelativePath | Self::Except(_) => "a value",
             Self::WholeSeconds => "a duration of whole seconds",
             Self::TtlRange => "a range such as `10-300`",
@@ -218,10 +230,30 @@ impl Kind {
             Self::CapturingRegex => "a regular expression with a group",
             Self::Replacement => "a replacement with no more `{N}` than the expression has groups",
             Self::ExactTarget => "a plain name (patterns need `name regex FROM TO`)",
-            Self::Template | Self::TemplateUsing(_) => "a well-formed Go template",
+            Self::Template | Self::TemplateCalling(_) | Self::TemplateWithNewNumber => "a well-formed Go template",
             Self::Label(..) => "a metadata label such as `{plugin/name}`",
         };
         name.into()
+    }
+
+    /// For a sentence: "a zone, a number or `off`".
+    pub fn alternatives(kinds: &[&Self]) -> String {
+        // A list's name also stands for the record types and response codes that only some releases have.
+        let has_list = kinds.iter().any(|kind| matches!(kind, Self::Listed { .. }));
+        let is_member = |kind: &Self| {
+            has_list && matches!(kind, Self::Keyword { word, .. } if word.starts_with(char::is_uppercase))
+        };
+        let mut descriptions: Vec<String> = Vec::new();
+        for description in kinds.iter().copied().filter(|kind| !is_member(kind)).map(Self::describe) {
+            if !descriptions.contains(&description) {
+                descriptions.push(description);
+            }
+        }
+        match descriptions.split_last() {
+            Some((last, [])) => last.clone(),
+            Some((last, others)) => format!("{} or {last}", others.join(", ")),
+            None => String::new(),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod browse;
 mod code;
 mod fact;
+mod function;
 mod go;
 mod kind;
 mod pattern;
@@ -15,12 +16,14 @@ mod variable;
 pub use browse::{Change, changes, describe};
 pub use code::{Code, Status, Topic};
 pub use fact::{Evidence, Fact, HttpListener, Scheme, Statement};
+pub use function::{Function, Type};
+pub use go::{Feature, template_uses};
 pub use kind::Kind;
 pub use pattern::Pattern;
 pub use plugin::{
     Check, Condition, Grade, LinePattern, Networks, Plugin, PluginOption, Purpose, Refusal, Repeats, Rule, Skip, Split,
     Swap, Transfers,
 };
-pub use tables::{HTTP_LISTENERS, PLUGINS, SCHEMES, UNICODE_CLASSES, facts, plain_dns, plugin};
+pub use tables::{FUNCTIONS, HTTP_LISTENERS, PLUGINS, SCHEMES, UNICODE_CLASSES, facts, plain_dns, plugin};
 pub use value::{is_domain_name, parse_cidr, parse_duration, split_host_port};
 pub use variable::{MASK_END, MASK_START, is_masked, is_variable};

@@ -90,6 +90,25 @@ impl Pattern {
         self.states[0].stops.get()
     }
 
+    /// Each kind of word that it takes at some place, with the releases that take it there.
+    pub fn words(&self) -> Vec<(&'static Kind, Releases)> {
+        let mut reached = vec![Releases::NONE; self.states.len()];
+        reached[0] = Releases::ALL;
+        // A path passes no state twice, so this many passes reach the end of the longest.
+        for _ in self.states {
+            for (index, state) in self.states.iter().enumerate() {
+                for edge in self.edges(state) {
+                    let passing = reached[index] & edge.gate.get();
+                    reached[usize::from(edge.to)] |= passing;
+                }
+            }
+        }
+        let taken_from = |(state, releases): (&State, Releases)| {
+            self.edges(state).iter().map(move |edge| (&edge.word().1, releases & edge.gate.get()))
+        };
+        self.states.iter().zip(reached).flat_map(taken_from).collect()
+    }
+
     /// Every set of releases that the pattern tells apart.
     pub fn gates(&self) -> impl Iterator<Item = Releases> {
         let of = |state: &State| self.edges(state).iter().map(|edge| edge.gate).chain([state.ends]);
@@ -128,7 +147,9 @@ impl Pattern {
             for edge in self.edges(state) {
                 let (prefix, kind) = edge.word();
                 // Most edges are keywords, and most of those differ in length.
-                if !trusted && matches!(kind, Kind::Keyword(keyword, _) if prefix.len() + keyword.len() != word.len()) {
+                if !trusted
+                    && matches!(kind, Kind::Keyword { word: keyword, .. } if prefix.len() + keyword.len() != word.len())
+                {
                     continue;
                 }
                 let releases = releases & edge.gate.get();

@@ -2,6 +2,7 @@
 
 use super::code::Code;
 use super::fact::{Commit, Evidence, Fact, HttpListener, Scheme, Statement};
+use super::function::{Function, Type};
 use super::pattern::{Edge, Gate, Pattern, State};
 use super::plugin::{
     Check, Condition, Grade, LinePattern, Networks, Plugin, PluginOption, Purpose, Refusal, Repeats, Rule, Skip, Split,

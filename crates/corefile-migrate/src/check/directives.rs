@@ -11,30 +11,34 @@ use crate::release::Releases;
 
 /// `words` is only a buffer, kept from one server to the next.
 pub fn check<'a>(server: &ServerBlock<'a>, words: &mut Vec<&'a Word<'a>>, checked: &mut Checked<'a>) {
-    let (mut read, build) = (0, &checked.sources[server.root].build);
+    let build = &checked.sources[server.root].build;
+    let mut plugins_read = 0;
     for (index, directive) in server.directives.iter().enumerate().filter(|(_, directive)| !directive.is_copy) {
         let Some(plugin) = directive.plugin else {
             foreign(directive.name(), build, checked);
             continue;
         };
         presence(plugin, directive.name(), build, checked);
-        let first = read & plugin.bit == 0 || server.conditional;
-        read |= plugin.bit;
-        if first {
-            let joined = server.repeats(plugin) && !server.conditional;
-            let uses = if joined { &server.directives[index..] } else { std::slice::from_ref(directive) };
-            words.clear();
-            for directive in uses.iter().filter(|directive| directive.name().is(plugin.name)) {
-                if directive.expanded.is_empty() {
-                    words.extend(directive.words)
-                } else {
-                    words.extend(&directive.expanded)
-                }
-            }
+        // Under template conditions, any use may be the only one.
+        let is_first_use = plugins_read & plugin.bit == 0 || server.conditional;
+        plugins_read |= plugin.bit;
+        if is_first_use {
+            let has_more_uses = server.repeats(plugin) && !server.conditional;
+            let uses = if has_more_uses { &server.directives[index..] } else { std::slice::from_ref(directive) };
+            join_uses(plugin, uses, words);
             stream::check(plugin, words, checked);
         }
-        refusals(plugin, directive, server, if first { Releases::ALL } else { !plugin.first_only }, checked);
+        let read_on = if is_first_use { Releases::ALL } else { !plugin.first_only };
+        refusals(plugin, directive, server, read_on, checked);
         irregular::check(plugin, directive, server, checked);
+    }
+}
+
+/// Fills `words` with those of each use of `plugin` among `directives`.
+fn join_uses<'a>(plugin: &Plugin, directives: &[Directive<'a>], words: &mut Vec<&'a Word<'a>>) {
+    words.clear();
+    for directive in directives.iter().filter(|directive| directive.name().is(plugin.name)) {
+        if directive.expanded.is_empty() { words.extend(directive.words) } else { words.extend(&directive.expanded) }
     }
 }
 
@@ -61,16 +65,8 @@ fn foreign<'a>(name: &'a Word<'a>, build: &Build, checked: &mut Checked<'a>) {
         checked.report(Problem::new(name, Effect::Unknown, Code::VariableName, message));
         return checked.report(Problem::stated(name, Effect::Refused, &facts::NO_VARIABLE_DIRECTIVE));
     }
-    let could_be_plugin = name.value.starts_with(char::is_alphabetic)
-        && name.value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-    // Some external plugins share a short name with an option, so that alone settles nothing.
-    let telling = name.value.contains('_') || name.is("fallthrough");
-    let is_option = |plugin: &Plugin| telling && plugin.option(&name.value).is_some();
-    let certain = PLUGINS.iter().any(is_option)
-        || *build != Build::Unknown
-        || !could_be_plugin
-        || wording::nearest(&name.value, PLUGINS.iter().map(|plugin| plugin.name), 1 + name.value.len() / 11).is_some();
-    let effect = if certain { Effect::Refused } else { Effect::Unknown };
+    let may_be_external = *build == Build::Unknown && could_name_external_plugin(&name.value);
+    let effect = if may_be_external { Effect::Unknown } else { Effect::Refused };
     checked.report(Problem {
         at: name,
         head: name,
@@ -79,6 +75,19 @@ fn foreign<'a>(name: &'a Word<'a>, build: &Build, checked: &mut Checked<'a>) {
         effect,
         cause: Cause::Foreign,
     });
+}
+
+/// False for a word that is more likely an option out of place, or a stock plugin misspelt.
+fn could_name_external_plugin(name: &str) -> bool {
+    let is_identifier = name.starts_with(char::is_alphabetic)
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    // Some external plugins share a short name with an option, so only a distinctive one counts.
+    let is_distinctive = name.contains('_') || name == "fallthrough";
+    let is_option = is_distinctive && PLUGINS.iter().any(|plugin| plugin.option(name).is_some());
+    let typos_allowed = 1 + name.len() / 11;
+    is_identifier
+        && !is_option
+        && wording::nearest(name, PLUGINS.iter().map(|plugin| plugin.name), typos_allowed).is_none()
 }
 
 fn refusals<'a>(

@@ -1,229 +1,297 @@
 //! The expressions of `view`. Comparisons, logic and the usual functions are parsed and typed; the rest is `unknown`.
 
-use super::problem::Effect;
-use crate::catalog::{Kind, facts};
-use crate::release::Releases;
+use corefile_syntax::Word;
 
-/// What CoreDNS provides. After each name come the types of its result and its arguments: `s`, `i` or `b`.
-const FUNCTIONS: &str = "bufsize:i class:s client_ip:s do:b id:i incidr:bss metadata:ss name:s opcode:i port:s proto:s \
-                         server_ip:s server_port:s size:i type:s";
-/// The usual ones among those that the expression library gained later.
-const LATER_FUNCTIONS: &str = "hasPrefix:bss hasSuffix:bss indexOf:iss lower:ss upper:ss";
-/// By rising precedence.
-const OPERATORS: [&str; 5] =
-    ["or ||", "and &&", "== != < > <= >= in not matches contains startsWith endsWith", "..", "+ - *"];
+use super::problem::{Effect, Problem};
+use crate::catalog::{Code, FUNCTIONS, Function, Kind, Type};
+
 const MAX_DEPTH: usize = 64;
+/// The operators of the expression library, by rising precedence.
+const LEVELS: [&[&str]; 5] = [&["or", "||"], &["and", "&&"], COMPARISONS, &[".."], &["+", "-", "*"]];
+const COMPARISONS: &[&str] =
+    &["==", "!=", "<", ">", "<=", ">=", "in", "not", "matches", "contains", "startsWith", "endsWith"];
+const TWO_CHARACTER_TOKENS: [&str; 8] = ["==", "!=", "<=", ">=", "&&", "||", "..", "**"];
 
-pub struct Fault {
-    pub effect: Effect,
-    pub releases: Releases,
-    pub message: String,
-}
-
-pub fn faults(expression: &str) -> Vec<Fault> {
-    let mut parser = Parser { token: "", rest: expression, faults: Vec::new() };
-    // Declarations, maps and comments bring words of their own.
-    let plain = !["let ", "if ", "//", "/*"].iter().any(|sign| expression.contains(sign));
-    let read = plain.then(|| parser.advance().and_then(|_| parser.binary(0, 0)).and_then(|_| parser.expect("")));
-    if read.flatten().is_none() && parser.faults.last().is_none_or(|fault| fault.releases != Releases::ALL) {
-        let message = "This expression goes beyond comparisons, logic and CoreDNS's functions, and was not checked.";
-        parser.faults.push(Fault { effect: Effect::Unknown, releases: Releases::ALL, message: message.into() });
+/// The problems of the expression that follows the word `at`.
+pub fn problems<'a>(at: &'a Word<'a>, expression: &str) -> Vec<Problem<'a>> {
+    let mut parser = Parser { token: "", rest: expression, newer_function: None };
+    let outcome = parser.whole();
+    let problem = |effect, message| Problem::new(at, effect, Code::InvalidExpression, message);
+    let mut problems = Vec::new();
+    if let Some(Function { name, releases, evidence, .. }) = parser.newer_function {
+        let message = format!("Expressions can call `{name}` on {releases}. Use an operator instead.");
+        problems.push(problem(Effect::Refused, message).on(!*releases, evidence));
     }
-    parser.faults
+    problems.extend(outcome.err().map(|stop| match stop {
+        Stop::Refused(message) => problem(Effect::Refused, message),
+        Stop::UnknownFunction(name) => problem(
+            Effect::Unknown,
+            format!("CoreDNS has no function `{name}`. It starts only if its expression library has."),
+        ),
+        Stop::NotUnderstood => problem(
+            Effect::Unknown,
+            "This expression goes beyond comparisons, logic and CoreDNS's functions, and was not checked.".into(),
+        ),
+    }));
+    problems
 }
 
-/// Each method gives none where reading ends: at a fault, or at something that is not known here.
+/// Why reading ends early.
+enum Stop {
+    /// Every release refuses the expression, for this reason.
+    Refused(String),
+    UnknownFunction(String),
+    /// Syntax that is not modelled here, or on which versions of the library differ.
+    NotUnderstood,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Value {
+    Single(Type),
+    List(Type),
+}
+
+const CONDITION: Value = Value::Single(Type::Condition);
+const NUMBER: Value = Value::Single(Type::Number);
+const TEXT: Value = Value::Single(Type::Text);
+
 struct Parser<'a> {
     /// Empty at the end.
     token: &'a str,
     rest: &'a str,
-    faults: Vec<Fault>,
+    /// The first function called that older releases lack.
+    newer_function: Option<&'static Function>,
 }
-
-/// A type as in `FUNCTIONS`. A list has the capital of its members' type.
-type Type = u8;
 
 impl<'a> Parser<'a> {
-    fn binary(&mut self, level: usize, depth: usize) -> Option<Type> {
-        let Some(operators) = OPERATORS.get(level) else { return self.operand(depth) };
-        let (mut left, mut first) = (self.binary(level + 1, depth)?, true);
-        while operators.split(' ').any(|known| known == self.token) {
-            // Versions of the library differ on a chain of comparisons.
-            (first || level != 2).then_some(())?;
-            let mut operator = self.advance()?;
-            if operator == "not" {
-                // 1.10.0 needs the space.
-                self.rest.starts_with(' ').then_some(())?;
-                operator = self.advance().filter(|&next| next == "in")?;
-            }
-            let (start, after) = (self.token, self.rest.trim_start());
-            let right = self.binary(level + 1, depth)?;
-            if operator == "matches" && right == b's' {
-                // Versions of the library differ on when they compile anything but a lone string.
-                let regex = start.strip_prefix('\'').filter(|_| after.len() == self.token.len() + self.rest.len())?;
-                self.regex(&regex[..regex.len() - 1])?;
-            }
-            let (wanted, result) = match operator {
-                "in" => {
-                    (left.to_ascii_uppercase() == right && left != right).then_some(())?;
-                    (left, first) = (b'b', false);
-                    continue;
-                }
-                ".." => ("i", b'I'),
-                "+" => ("is", left),
-                "-" | "*" => ("i", left),
-                "==" | "!=" => ("isb", b'b'),
-                "<" | ">" | "<=" | ">=" => ("is", b'b'),
-                _ if level == 2 => ("s", b'b'),
-                _ => ("b", b'b'),
-            };
-            (left.is_ascii_lowercase() && right.is_ascii_lowercase()).then_some(())?;
-            if left != right || !wanted.contains(char::from(left)) {
-                return self.refuse(format!("`{operator}` cannot join {} and {}.", described(left), described(right)));
-            }
-            (left, first) = (result, false);
-        }
-        Some(left)
-    }
-
-    fn operand(&mut self, depth: usize) -> Option<Type> {
-        let token = (depth < MAX_DEPTH).then(|| self.advance())??;
-        match token.as_bytes() {
-            [] => self.refuse("This expression stops short. Finish it on the same line.".into()),
-            b"true" | b"false" => Some(b'b'),
-            b"!" | b"not" => match self.operand(depth + 1)? {
-                b'b' => Some(b'b'),
-                other => self.refuse(format!("`{token}` cannot negate {}. Add brackets.", described(other))),
-            },
-            b"(" => self.binary(0, depth + 1).and_then(|inner| self.expect(")").map(|()| inner)),
-            b"[" => {
-                let members = self.list("]", depth)?;
-                let first = members.first().filter(|first| members.iter().all(|member| member == *first))?;
-                first.is_ascii_lowercase().then(|| first.to_ascii_uppercase())
-            }
-            [b'\'' | b'"', ..] => Some(b's'),
-            [b'0'..=b'9', ..] if token.matches('.').count() > 1 => {
-                self.refuse(format!("An address in an expression needs single quotes: `'{token}'`."))
-            }
-            [b'0'..=b'9', ..] => token.parse::<u32>().ok().map(|_| b'i'),
-            _ if token.starts_with(char::is_alphabetic) && token != "nil" => self.call(token, depth),
-            _ => None,
-        }
-    }
-
-    fn call(&mut self, name: &'a str, depth: usize) -> Option<Type> {
-        let find = |list: &'static str| list.split(' ').find_map(|entry| entry.strip_prefix(name)?.strip_prefix(':'));
-        let signature = find(FUNCTIONS).or(find(LATER_FUNCTIONS));
-        if self.token != "(" {
-            return self.refuse(match signature {
-                // A function is a value too, and only its use can be refused.
-                Some(_) if find(FUNCTIONS).is_none() || matches!(self.token, "" | "]") => return None,
-                None if name == "len" => return None,
-                Some(_) => format!("`{name}` is a function: write `{name}()`."),
-                None => format!(
-                    "`{name}` is no name that an expression knows. Text needs single quotes: CoreDNS removes double ones."
-                ),
-            });
-        }
-        if signature.is_none() && name != "len" {
-            let message = format!("CoreDNS has no function `{name}`. It starts only if its expression library has.");
-            self.faults.push(Fault { effect: Effect::Unknown, releases: Releases::ALL, message });
-            return None;
-        }
-        if find(LATER_FUNCTIONS).is_some() && self.faults.is_empty() {
-            let releases = !facts::EXPRESSION_FUNCTIONS.releases;
-            let message = format!("Expressions can call `{name}` on {}. Use an operator instead.", !releases);
-            self.faults.push(Fault { effect: Effect::Refused, releases, message });
+    fn whole(&mut self) -> Result<(), Stop> {
+        // Declarations and comments bring words of their own.
+        if ["let ", "if ", "//", "/*"].iter().any(|sign| self.rest.contains(sign)) {
+            return Err(Stop::NotUnderstood);
         }
         self.advance()?;
-        let (given, (result, wanted)) = (self.list(")", depth)?, signature.unwrap_or("is").as_bytes().split_first()?);
-        // The library is lax with its own functions, and with the types of numbers.
-        if given != wanted {
-            find(FUNCTIONS).filter(|_| given.len() != wanted.len())?;
-            return self.refuse(format!("`{name}` takes {} arguments, not {}.", wanted.len(), given.len()));
-        }
-        Some(*result)
+        self.binary(0, 0)?;
+        self.expect("")
     }
 
-    fn list(&mut self, close: &str, depth: usize) -> Option<Vec<Type>> {
-        let mut types = Vec::new();
+    fn binary(&mut self, level: usize, depth: usize) -> Result<Value, Stop> {
+        let Some(&operators) = LEVELS.get(level) else { return self.operand(depth) };
+        let mut left = self.binary(level + 1, depth)?;
+        while operators.contains(&self.token) {
+            let operator = self.operator()?;
+            let (first_token, after_it) = (self.token, self.rest.trim_start());
+            let right = self.binary(level + 1, depth)?;
+            if operator == "matches" && right == TEXT {
+                // Versions of the library differ on when they compile anything but a lone string.
+                let is_lone = after_it.len() == self.token.len() + self.rest.len();
+                if !is_lone || !first_token.starts_with('\'') {
+                    return Err(Stop::NotUnderstood);
+                }
+                check_regex(&first_token[1..first_token.len() - 1])?;
+            }
+            left = result_of(operator, left, right)?;
+            // They also differ on a chain of comparisons.
+            if operators == COMPARISONS && operators.contains(&self.token) {
+                return Err(Stop::NotUnderstood);
+            }
+        }
+        Ok(left)
+    }
+
+    /// `not in` has the types of `in`, and is given as that.
+    fn operator(&mut self) -> Result<&'a str, Stop> {
+        let operator = self.advance()?;
+        if operator != "not" {
+            return Ok(operator);
+        }
+        // 1.10.0 needs the space after `in`.
+        if !self.rest.starts_with(' ') || self.advance()? != "in" {
+            return Err(Stop::NotUnderstood);
+        }
+        Ok("in")
+    }
+
+    fn operand(&mut self, depth: usize) -> Result<Value, Stop> {
+        if depth >= MAX_DEPTH {
+            return Err(Stop::NotUnderstood);
+        }
+        match self.advance()? {
+            "" => refuse("This expression stops short. Finish it on the same line."),
+            "true" | "false" => Ok(CONDITION),
+            "nil" => Err(Stop::NotUnderstood),
+            negation @ ("!" | "not") => match self.operand(depth + 1)? {
+                CONDITION => Ok(CONDITION),
+                other => refuse(format!("`{negation}` cannot negate {}. Add brackets.", other.described())),
+            },
+            "(" => {
+                let inner = self.binary(0, depth + 1)?;
+                self.expect(")")?;
+                Ok(inner)
+            }
+            "[" => match self.list("]", depth)?.as_slice() {
+                [first @ Value::Single(member), others @ ..] if others.iter().all(|other| other == first) => {
+                    Ok(Value::List(*member))
+                }
+                _ => Err(Stop::NotUnderstood),
+            },
+            token if token.starts_with(['\'', '"']) => Ok(TEXT),
+            token if token.starts_with(|c: char| c.is_ascii_digit()) => number(token),
+            token if token.starts_with(char::is_alphabetic) => self.call(token, depth),
+            _ => Err(Stop::NotUnderstood),
+        }
+    }
+
+    fn call(&mut self, name: &'a str, depth: usize) -> Result<Value, Stop> {
+        let function = FUNCTIONS.iter().find(|function| function.name == name);
+        if self.token != "(" {
+            return Err(self.name_without_call(name, function));
+        }
+        let Some(function) = function else { return Err(Stop::UnknownFunction(name.into())) };
+        if !(!function.releases).is_empty() {
+            self.newer_function.get_or_insert(function);
+        }
+        self.advance()?;
+        let (given, wanted) = (self.list(")", depth)?, function.arguments);
+        if given.len() != wanted.len() && !function.from_library {
+            return refuse(format!("`{name}` takes {} arguments, not {}.", wanted.len(), given.len()));
+        }
+        // The library is lax with its own functions, and with the types of numbers.
+        if !given.into_iter().eq(wanted.iter().copied().map(Value::Single)) {
+            return Err(Stop::NotUnderstood);
+        }
+        Ok(Value::Single(function.result))
+    }
+
+    fn name_without_call(&self, name: &str, function: Option<&Function>) -> Stop {
+        match function {
+            // A function is a value too, and only its use can be refused.
+            Some(function) if function.from_library || matches!(self.token, "" | "]") => Stop::NotUnderstood,
+            Some(_) => Stop::Refused(format!("`{name}` is a function: write `{name}()`.")),
+            None => Stop::Refused(format!(
+                "`{name}` is no name that an expression knows. Text needs single quotes: CoreDNS removes double ones."
+            )),
+        }
+    }
+
+    fn list(&mut self, close: &str, depth: usize) -> Result<Vec<Value>, Stop> {
+        let mut members = Vec::new();
         while self.token != close {
-            if !types.is_empty() {
+            if !members.is_empty() {
                 self.expect(",")?;
             }
-            types.push(self.binary(0, depth + 1)?);
+            members.push(self.binary(0, depth + 1)?);
         }
-        self.advance().map(|_| types)
+        self.advance()?;
+        Ok(members)
     }
 
-    fn regex(&mut self, written: &str) -> Option<()> {
-        // Other escapes change the text, and a name for a group depends on the Go.
-        (!written.replace("\\\\", "").contains('\\') && !written.contains("(?<")).then_some(())?;
-        if !Kind::Regex.accepts(&written.replace("\\\\", "\\"), "") {
-            return self.refuse(format!("`{written}` is not a regular expression in Go's syntax."));
-        }
-        Some(())
-    }
-
-    fn expect(&mut self, wanted: &str) -> Option<()> {
+    fn expect(&mut self, wanted: &str) -> Result<(), Stop> {
         match self.token {
             token if token == wanted => self.advance().map(drop),
-            "=" => self.refuse("An expression compares with `==`, not `=`.".into()),
-            "" | ")" | "]" => self.refuse("The brackets in this expression do not pair up.".into()),
+            "=" => refuse("An expression compares with `==`, not `=`."),
+            "" | ")" | "]" => refuse("The brackets in this expression do not pair up."),
             token if token.starts_with(|c: char| c.is_alphanumeric() || c == '\'') => {
-                self.refuse(format!("An operator is missing before `{token}`."))
+                refuse(format!("An operator is missing before `{token}`."))
             }
-            _ => None,
+            _ => Err(Stop::NotUnderstood),
         }
     }
 
-    /// Gives the token that it leaves.
-    fn advance(&mut self) -> Option<&'a str> {
+    /// Moves to the next token, and gives the one that it leaves.
+    fn advance(&mut self) -> Result<&'a str, Stop> {
         let text = self.rest.trim_start();
-        let run = |part: fn(char) -> bool| text.find(|c| !part(c)).unwrap_or(text.len());
-        let length = match text.chars().next() {
-            None => 0,
-            Some(quote @ ('\'' | '"')) => self.string(text, quote)?,
-            Some('0'..='9') => {
-                let length = run(|c| c.is_alphanumeric() || c == '.' || c == '_');
-                text[..length].find("..").unwrap_or(length)
-            }
-            Some(c) if c.is_alphabetic() => run(|c| c.is_alphanumeric() || c == '_'),
-            Some(c) if !c.is_ascii() => return self.refuse(format!("`{c}` has no meaning in an expression.")),
-            _ => 1 + usize::from("== != <= >= && || .. **".split(' ').any(|pair| text.starts_with(pair))),
-        };
-        let token;
-        (token, self.rest) = text.split_at(length);
-        Some(std::mem::replace(&mut self.token, token))
-    }
-
-    /// Its length.
-    fn string(&mut self, text: &str, quote: char) -> Option<usize> {
-        let mut chars = text.char_indices().skip(1);
-        while let Some((at, c)) = chars.next() {
-            match (c, if c == '\\' { chars.next() } else { None }) {
-                _ if c == quote => return Some(at + 1),
-                ('\n', _) | (_, Some((_, 'x' | 'u' | 'U' | '0'..='7'))) => return None,
-                (_, Some((_, c))) if c != quote && !"abfnrtv\\".contains(c) => {
-                    return self.refuse(format!("`\\{c}` is no escape in an expression's text. Write `\\\\{c}`."));
-                }
-                _ => {}
-            }
-        }
-        self.refuse("A quote in this expression is never closed. Close it.".into())
-    }
-
-    fn refuse<T>(&mut self, message: String) -> Option<T> {
-        self.faults.push(Fault { effect: Effect::Refused, releases: Releases::ALL, message });
-        None
+        let (next, rest) = text.split_at(token_length(text)?);
+        self.rest = rest;
+        Ok(std::mem::replace(&mut self.token, next))
     }
 }
 
-fn described(kind: Type) -> &'static str {
-    match kind {
-        b's' => "text",
-        b'i' => "a number",
-        b'b' => "a condition",
-        _ => "a list",
+fn result_of(operator: &str, left: Value, right: Value) -> Result<Value, Stop> {
+    let (operands, result): (&[Value], Value) = match (operator, left, right) {
+        ("in", Value::Single(item), Value::List(member)) if item == member => return Ok(CONDITION),
+        ("in", ..) | (_, Value::List(_), _) | (_, _, Value::List(_)) => return Err(Stop::NotUnderstood),
+        ("..", ..) => (&[NUMBER], Value::List(Type::Number)),
+        ("+", ..) => (&[NUMBER, TEXT], left),
+        ("-" | "*", ..) => (&[NUMBER], NUMBER),
+        ("==" | "!=", ..) => (&[NUMBER, TEXT, CONDITION], CONDITION),
+        ("<" | ">" | "<=" | ">=", ..) => (&[NUMBER, TEXT], CONDITION),
+        _ if COMPARISONS.contains(&operator) => (&[TEXT], CONDITION),
+        _ => (&[CONDITION], CONDITION),
+    };
+    if left != right || !operands.contains(&left) {
+        return refuse(format!("`{operator}` cannot join {} and {}.", left.described(), right.described()));
+    }
+    Ok(result)
+}
+
+fn number(token: &str) -> Result<Value, Stop> {
+    if token.matches('.').count() > 1 {
+        return refuse(format!("An address in an expression needs single quotes: `'{token}'`."));
+    }
+    token.parse::<u32>().map(|_| NUMBER).map_err(|_| Stop::NotUnderstood)
+}
+
+fn check_regex(written: &str) -> Result<(), Stop> {
+    // Escapes other than `\\` change the text, and a group's name depends on the Go that built the release.
+    if written.replace("\\\\", "").contains('\\') || written.contains("(?<") {
+        return Err(Stop::NotUnderstood);
+    }
+    if !Kind::Regex.accepts(&written.replace("\\\\", "\\"), "") {
+        return refuse(format!("`{written}` is not a regular expression in Go's syntax."));
+    }
+    Ok(())
+}
+
+fn token_length(text: &str) -> Result<usize, Stop> {
+    let run_of = |belongs: fn(char) -> bool| text.find(|c| !belongs(c)).unwrap_or(text.len());
+    match text.chars().next() {
+        None => Ok(0),
+        Some(quote @ ('\'' | '"')) => string_length(text, quote),
+        Some('0'..='9') => {
+            let length = run_of(|c| c.is_alphanumeric() || c == '.' || c == '_');
+            Ok(text[..length].find("..").unwrap_or(length))
+        }
+        Some(c) if c.is_alphabetic() => Ok(run_of(|c| c.is_alphanumeric() || c == '_')),
+        Some(c) if !c.is_ascii() => refuse(format!("`{c}` has no meaning in an expression.")),
+        Some(_) if TWO_CHARACTER_TOKENS.iter().any(|token| text.starts_with(token)) => Ok(2),
+        Some(_) => Ok(1),
+    }
+}
+
+fn string_length(text: &str, quote: char) -> Result<usize, Stop> {
+    let mut chars = text.char_indices().skip(1);
+    while let Some((at, c)) = chars.next() {
+        if c == quote {
+            return Ok(at + 1);
+        }
+        if c == '\n' {
+            return Err(Stop::NotUnderstood);
+        }
+        if c != '\\' {
+            continue;
+        }
+        match chars.next() {
+            Some((_, 'x' | 'u' | 'U' | '0'..='7')) => return Err(Stop::NotUnderstood),
+            Some((_, escaped)) if escaped != quote && !"abfnrtv\\".contains(escaped) => {
+                return refuse(format!("`\\{escaped}` is no escape in an expression's text. Write `\\\\{escaped}`."));
+            }
+            _ => {}
+        }
+    }
+    refuse("A quote in this expression is never closed. Close it.")
+}
+
+fn refuse<T>(message: impl Into<String>) -> Result<T, Stop> {
+    Err(Stop::Refused(message.into()))
+}
+
+impl Value {
+    fn described(self) -> &'static str {
+        match self {
+            Self::Single(Type::Text) => "text",
+            Self::Single(Type::Number) => "a number",
+            Self::Single(Type::Condition) => "a condition",
+            Self::List(_) => "a list",
+        }
     }
 }

@@ -8,7 +8,9 @@ use rustc_hash::FxHashSet;
 use super::checked::Checked;
 use super::problem::{Effect, Problem};
 use super::{expression, keys, selector};
-use crate::catalog::{self, Check, Code, Kind, Plugin, facts, is_variable, parse_cidr, parse_duration};
+use crate::catalog::{
+    self, Check, Code, Feature, Kind, Plugin, facts, is_variable, parse_cidr, parse_duration, template_uses,
+};
 use crate::model::{Directive, Line, ServerBlock};
 use crate::release::Releases;
 
@@ -109,9 +111,8 @@ impl<'a> Checker<'_, 'a> {
 
     fn expressions(&mut self) {
         for line in self.directive.lines("expr") {
-            for fault in joined(line).map_or(Vec::new(), |text| expression::faults(&text)) {
-                let problem = Problem::new(&line[0], fault.effect, Code::InvalidExpression, fault.message);
-                self.report_as_it_is(problem.on(fault.releases, &facts::EXPRESSION_FUNCTIONS.evidence));
+            for problem in joined(line).map_or(Vec::new(), |text| expression::problems(&line[0], &text)) {
+                self.report_as_it_is(problem);
             }
         }
     }
@@ -131,16 +132,16 @@ impl<'a> Checker<'_, 'a> {
     /// Which Go built an older release is not recorded anywhere, so its newer syntax may or may not work.
     fn template_syntax(&mut self) {
         let words = self.directive.options.iter().copied().flatten().filter(|word| word.value.contains("{{"));
-        let using = |feature| words.clone().find(|word| Kind::TemplateUsing(feature).accepts(&word.value, ""));
-        if let Some(word) = using("too-deep") {
+        let using = |feature| words.clone().find(|word| template_uses(&word.value, feature));
+        if let Some(word) = using(Feature::TooDeep) {
             let message = "The parentheses of this template nest too deeply to be checked. Try it on the target.";
             self.report(Problem::new(word, Effect::Unknown, Code::CheckIncomplete, message));
         }
         for (feature, known_to_work) in [
-            ("assignment", &facts::TEMPLATE_ASSIGNMENT),
-            ("line-end", &facts::TEMPLATE_LINE_END),
-            ("break", &facts::TEMPLATE_BREAK),
-            ("else-with", &facts::TEMPLATE_ELSE_WITH),
+            (Feature::Assignment, &facts::TEMPLATE_ASSIGNMENT),
+            (Feature::LineEnd, &facts::TEMPLATE_LINE_END),
+            (Feature::Break, &facts::TEMPLATE_BREAK),
+            (Feature::ElseWith, &facts::TEMPLATE_ELSE_WITH),
         ] {
             if let Some(word) = using(feature) {
                 self.checked.report(Problem::stated(word, Effect::Unknown, known_to_work).unless(known_to_work));

@@ -23,7 +23,7 @@ pub fn check<'a>(plugin: &'static Plugin, words: &[&'a Word<'a>], checked: &mut 
             releases: unread,
             head: words[0],
             leftover: None,
-            seen: 0,
+            options_seen: 0,
             entries_ended: Releases::NONE,
             refused: Releases::NONE,
         };
@@ -41,8 +41,8 @@ struct Reading<'r, 'a> {
     head: &'a Word<'a>,
     /// The first word that was taken for a further use of the plugin without being one.
     leftover: Option<&'a Word<'a>>,
-    /// The options met in this directive, by their index.
-    seen: u64,
+    /// The options met in this directive: one bit for each, by its index.
+    options_seen: u64,
     /// The releases that take no more entries, in this directive or a later one.
     entries_ended: Releases,
     /// The releases that have refused something in this directive.
@@ -68,15 +68,21 @@ impl<'r, 'a> Reading<'r, 'a> {
                     continue;
                 }
                 self.report(word, self.plugin.once, Effect::Conflict, Cause::Repeated);
-                // Conditions see only whole directives, so they cannot tell that this use lacks what the plugin needs.
-                for Refusal { releases, condition, .. } in self.plugin.refusals {
-                    if self.leftover.is_some() && condition.line.option.is_none() && !condition.without.is_empty() {
-                        self.report(word, *releases, Effect::Unknown, Cause::Leftover);
-                    }
+                if self.leftover.is_some() {
+                    self.doubt_required_options(word);
                 }
             }
             self.directive(word);
-            first = self.plugin.first_use_needs_option && self.seen == 0;
+            first = self.plugin.first_use_needs_option && self.options_seen == 0;
+        }
+    }
+
+    /// Conditions see only whole directives, so they cannot tell that a stray use lacks an option that the plugin needs.
+    fn doubt_required_options(&mut self, stray: &'a Word<'a>) {
+        for Refusal { releases, condition, .. } in self.plugin.refusals {
+            if condition.line.option.is_none() && !condition.without.is_empty() {
+                self.report(stray, *releases, Effect::Unknown, Cause::Leftover);
+            }
         }
     }
 
@@ -99,7 +105,7 @@ impl<'r, 'a> Reading<'r, 'a> {
             }
             return;
         }
-        self.seen = 0;
+        self.options_seen = 0;
         let mut empty = true;
         while let Some(word) = self.cursor.next_in_block() {
             if self.cursor.at_line_start() && self.leftover.is_none() {
@@ -140,12 +146,13 @@ impl<'r, 'a> Reading<'r, 'a> {
         }
         let Some(index) = index else { return self.cursor.recover() };
         let option = &plugin.options[index];
-        if option.once && self.seen >> index & 1 == 1 {
+        let bit = 1 << index;
+        if option.once && self.options_seen & bit != 0 {
             let message = format!("`{}` may be given only once. Keep one line.", option.name);
             let problem = Problem::new(word, Effect::Conflict, Code::OptionRepeated, message);
             self.checked.report(problem.in_plugin(plugin, self.releases));
         }
-        self.seen |= 1 << index;
+        self.options_seen |= bit;
         let args = self.cursor.arguments();
         if plugin.entries_end_at == Some(option.name) {
             let dropping = args.iter().map(|zone| keys::dropping(&zone.value)).reduce(|all, more| all & more);
@@ -202,11 +209,15 @@ impl<'r, 'a> Reading<'r, 'a> {
 
     fn report(&mut self, at: &'a Word<'a>, releases: Releases, effect: Effect, cause: Cause<'a>) {
         let releases = releases & self.releases;
-        if !releases.is_empty() {
-            self.refused |= if effect == Effect::Refused { releases } else { Releases::NONE };
-            let (at, cause) = self.leftover.map_or((at, cause), |leftover| (leftover, Cause::Leftover));
-            self.checked.report(Problem { head: self.head, ..Problem::of(self.plugin, at, releases, effect, cause) });
+        if releases.is_empty() {
+            return;
         }
+        if effect == Effect::Refused {
+            self.refused |= releases;
+        }
+        // Whatever goes wrong after a leftover word is that word's fault.
+        let (at, cause) = self.leftover.map_or((at, cause), |leftover| (leftover, Cause::Leftover));
+        self.checked.report(Problem { head: self.head, ..Problem::of(self.plugin, at, releases, effect, cause) });
     }
 }
 

@@ -177,7 +177,7 @@ fn unknown_option(problem: &Problem, plugin: &Plugin, on: Release) -> Wording {
 fn arguments(problem: &Problem, plugin: &Plugin, pattern: &Pattern, words: &[&Word], on: Release) -> Wording {
     let (name, values) = (shown(problem.at), words.iter().map(|word| &*word.value));
     let mismatch = pattern.first_mismatch(values.clone(), on);
-    let expected = alternatives(&mismatch.expected);
+    let expected = Kind::alternatives(&mismatch.expected);
     let mut message = match words.get(mismatch.index).map(|word| shown(word)) {
         Some(word) if word == "}" => {
             format!("`{name}` takes the `}}` for an argument. Put the `}}` on a line of its own.")
@@ -197,25 +197,6 @@ fn arguments(problem: &Problem, plugin: &Plugin, pattern: &Pattern, words: &[&Wo
         message += &format!(" The line as written is accepted by {}.", accepting & exists_on);
     }
     Wording::new(Code::InvalidArguments, message).across(accepting)
-}
-
-/// For a sentence: "a zone, a number or `off`".
-fn alternatives(kinds: &[&Kind]) -> String {
-    // A list's name also stands for the record types and response codes that only some releases have.
-    let has_list = kinds.iter().any(|kind| matches!(kind, Kind::Listed(..)));
-    let is_member =
-        |kind: &Kind| has_list && matches!(kind, Kind::Keyword(word, _) if word.starts_with(char::is_uppercase));
-    let mut descriptions: Vec<String> = Vec::new();
-    for description in kinds.iter().copied().filter(|kind| !is_member(kind)).map(Kind::describe) {
-        if !descriptions.contains(&description) {
-            descriptions.push(description);
-        }
-    }
-    match descriptions.split_last() {
-        Some((last, [])) => last.clone(),
-        Some((last, others)) => format!("{} or {last}", others.join(", ")),
-        None => String::new(),
-    }
 }
 
 fn repeated(problem: &Problem, plugin: &Plugin, on: Release) -> Wording {

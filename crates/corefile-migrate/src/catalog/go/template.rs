@@ -2,126 +2,207 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{is_name_char, past};
+use super::integer::Integer;
+use super::scan::{is_name_char, past};
 
+/// Go's own, and the `parseInt` that CoreDNS adds.
 const FUNCTIONS: &str =
     "and call html index slice js len not or print printf println urlquery eq ge gt le lt ne parseInt";
 const SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 /// Deeper parentheses are not followed, to bound the recursion.
 const MAX_DEPTH: usize = 100;
 
-/// None if no release parses the template. Otherwise whether it uses `feature`: a function, `break`, `else-with`,
-/// `assignment`, `new-number`, a `line-end` inside an action, or parentheses `too-deep` to follow.
-pub fn template_uses(text: &str, feature: &str) -> Option<bool> {
-    let (blocks, declared, variables) = Default::default();
-    let mut reader =
-        Reader { rest: text, feature, used: false, too_deep: false, ranges: 0, blocks, declared, variables };
-    while let Some(action) = past(reader.rest, "{{") {
-        reader.rest = action.strip_prefix('-').and_then(|rest| rest.strip_prefix(SPACE)).unwrap_or(action);
-        if reader.action().is_none() {
-            return reader.too_deep.then_some(feature == "too-deep");
-        }
+/// Something in a template on which releases may differ.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Feature<'a> {
+    Function(&'a str),
+    /// `$name =`, as opposed to `$name :=`.
+    Assignment,
+    /// `break` or `continue`.
+    Break,
+    ElseWith,
+    /// A line end inside an action.
+    LineEnd,
+    NewNumber,
+    /// Parentheses that nest too deeply to be followed.
+    TooDeep,
+}
+
+/// Whether some release may parse it.
+pub fn is_template(text: &str) -> bool {
+    !matches!(Reader::new(text, None).template(), Err(Stop::Invalid))
+}
+
+/// False also for a text that no release parses.
+pub fn template_uses(text: &str, feature: Feature) -> bool {
+    let mut reader = Reader::new(text, Some(feature));
+    match reader.template() {
+        Ok(()) => reader.found,
+        Err(Stop::TooDeep) => feature == Feature::TooDeep,
+        Err(Stop::Invalid) => false,
     }
-    reader.blocks.is_empty().then_some(reader.used)
+}
+
+enum Stop {
+    Invalid,
+    TooDeep,
+}
+
+fn require(condition: bool) -> Result<(), Stop> {
+    if condition { Ok(()) } else { Err(Stop::Invalid) }
 }
 
 struct Reader<'a> {
     rest: &'a str,
-    feature: &'a str,
-    used: bool,
-    too_deep: bool,
+    wanted: Option<Feature<'a>>,
+    found: bool,
+    /// The blocks that have not met their `end`.
+    blocks: Vec<Block<'a>>,
     /// How many of `blocks` are a `range`.
-    ranges: usize,
-    /// The keyword of each block that has not met its `end`, or `else`, and how many variables were declared before it.
-    blocks: Vec<(&'a str, usize)>,
+    open_ranges: usize,
+    /// The variables in scope, oldest first.
     declared: Vec<&'a str>,
     /// How often each variable is among `declared`.
-    variables: FxHashMap<&'a str, usize>,
+    declarations: FxHashMap<&'a str, usize>,
+}
+
+struct Block<'a> {
+    /// The one that opened it, or `else` once it has met that.
+    keyword: &'a str,
+    variables_before: usize,
+}
+
+#[derive(PartialEq)]
+enum Operand {
+    Constant,
+    Other,
 }
 
 impl<'a> Reader<'a> {
-    /// Reads on from after a `{{`.
-    fn action(&mut self) -> Option<()> {
-        if self.rest.starts_with("/*") {
-            let after = past(&self.rest[2..], "*/")?;
-            self.rest = after.strip_prefix("}}").or_else(|| after.strip_prefix(SPACE)?.strip_prefix("-}}"))?;
-            return Some(());
+    fn new(rest: &'a str, wanted: Option<Feature<'a>>) -> Self {
+        let (blocks, declared, declarations) = Default::default();
+        Self { rest, wanted, found: false, blocks, open_ranges: 0, declared, declarations }
+    }
+
+    fn template(&mut self) -> Result<(), Stop> {
+        while let Some(action) = past(self.rest, "{{") {
+            self.rest = action.strip_prefix('-').and_then(|rest| rest.strip_prefix(SPACE)).unwrap_or(action);
+            if self.eat("/*") { self.comment()? } else { self.action()? }
         }
+        require(self.blocks.is_empty())
+    }
+
+    fn comment(&mut self) -> Result<(), Stop> {
+        self.rest = past(self.rest, "*/").ok_or(Stop::Invalid)?;
+        if let Some(trimming) = self.rest.strip_prefix(SPACE) {
+            self.rest = trimming;
+            return require(self.eat("-}}"));
+        }
+        require(self.eat("}}"))
+    }
+
+    fn action(&mut self) -> Result<(), Stop> {
         self.space();
         let start = self.rest;
         match self.name() {
             keyword @ ("if" | "range" | "with") => {
-                self.blocks.push((keyword, self.declared.len()));
-                self.ranges += usize::from(keyword == "range");
+                self.open(keyword);
                 self.pipeline(keyword == "range", 0)?;
             }
-            "else" => {
-                self.space();
-                let (keyword, open) = (self.name(), &mut self.blocks.last_mut()?.0);
-                match keyword {
-                    "" if matches!(*open, "if" | "range" | "with") => {
-                        self.ranges -= usize::from(*open == "range");
-                        *open = "else";
-                    }
-                    "if" | "with" if keyword == *open => self.pipeline(false, 0)?,
-                    _ => return None,
-                }
-                self.note(if keyword == "with" { "else-with" } else { "else" });
-            }
-            "end" => {
-                let (keyword, declared) = self.blocks.pop()?;
-                self.ranges -= usize::from(keyword == "range");
-                for name in self.declared.split_off(declared) {
-                    *self.variables.get_mut(name)? -= 1;
-                }
-            }
+            "else" => self.otherwise()?,
+            "end" => self.close()?,
             "break" | "continue" => {
-                if self.ranges == 0 {
-                    return None;
-                }
-                self.note("break");
+                require(self.open_ranges > 0)?;
+                self.note(Feature::Break);
             }
-            keyword @ ("define" | "block" | "template") => {
-                self.space();
-                self.rest.starts_with(['"', '`']).then(|| self.operand(0))??;
-                self.space();
-                if keyword == "block" || keyword == "template" && !self.at_end() {
-                    self.pipeline(false, 0)?;
-                }
-                if keyword != "template" {
-                    (keyword == "block" || self.blocks.is_empty()).then_some(())?;
-                    self.blocks.push((keyword, self.declared.len()));
-                }
-            }
+            keyword @ ("define" | "block" | "template") => self.named_template(keyword)?,
             _ => {
                 self.rest = start;
                 self.pipeline(false, 0)?;
             }
         }
         self.space();
-        self.eat("}}").then_some(())
+        require(self.eat("}}"))
+    }
+
+    fn open(&mut self, keyword: &'a str) {
+        self.blocks.push(Block { keyword, variables_before: self.declared.len() });
+        self.open_ranges += usize::from(keyword == "range");
+    }
+
+    /// Reads on from after an `else`.
+    fn otherwise(&mut self) -> Result<(), Stop> {
+        self.space();
+        let chained = self.name();
+        let block = self.blocks.last_mut().ok_or(Stop::Invalid)?;
+        match (block.keyword, chained) {
+            ("if" | "range" | "with", "") => {
+                self.open_ranges -= usize::from(block.keyword == "range");
+                block.keyword = "else";
+                Ok(())
+            }
+            ("if", "if") => self.pipeline(false, 0),
+            ("with", "with") => {
+                self.note(Feature::ElseWith);
+                self.pipeline(false, 0)
+            }
+            _ => Err(Stop::Invalid),
+        }
+    }
+
+    fn close(&mut self) -> Result<(), Stop> {
+        let block = self.blocks.pop().ok_or(Stop::Invalid)?;
+        self.open_ranges -= usize::from(block.keyword == "range");
+        for name in self.declared.split_off(block.variables_before) {
+            self.declarations.entry(name).and_modify(|count| *count -= 1);
+        }
+        Ok(())
+    }
+
+    fn named_template(&mut self, keyword: &'a str) -> Result<(), Stop> {
+        self.space();
+        require(self.rest.starts_with(['"', '`']))?;
+        self.operand(0)?;
+        self.space();
+        match keyword {
+            "template" if self.at_end() => {}
+            "template" => self.pipeline(false, 0)?,
+            "block" => {
+                self.pipeline(false, 0)?;
+                self.open(keyword);
+            }
+            _ => {
+                require(self.blocks.is_empty())?;
+                self.open(keyword);
+            }
+        }
+        Ok(())
     }
 
     /// Stops before the `}}` or the `)`.
-    fn pipeline(&mut self, in_range: bool, depth: usize) -> Option<()> {
+    fn pipeline(&mut self, in_range: bool, depth: usize) -> Result<(), Stop> {
         self.declaration(in_range);
-        let mut first = true;
-        loop {
-            self.space();
-            if self.at_end() {
-                return (!first).then_some(());
-            }
+        self.space();
+        require(!self.at_end())?;
+        self.command(depth)?;
+        while !self.at_end() {
             // Only the first command may be a constant.
-            let constant = self.operand(depth)?;
-            (first || !constant).then_some(())?;
-            first = false;
-            loop {
-                let spaced = self.space();
-                if self.eat("|") || self.at_end() {
-                    break;
-                }
-                spaced.then(|| self.operand(depth))??;
+            require(self.command(depth)? != Operand::Constant)?;
+        }
+        Ok(())
+    }
+
+    /// Reads a command and the `|` after it, and gives its first operand.
+    fn command(&mut self, depth: usize) -> Result<Operand, Stop> {
+        let first = self.operand(depth)?;
+        loop {
+            let is_spaced = self.space();
+            if self.eat("|") || self.at_end() {
+                self.space();
+                return Ok(first);
             }
+            require(is_spaced)?;
+            self.operand(depth)?;
         }
     }
 
@@ -129,122 +210,124 @@ impl<'a> Reader<'a> {
     fn declaration(&mut self, in_range: bool) {
         let start = self.rest;
         let first = self.variable();
-        let second = if in_range && self.eat(",") { self.variable() } else { first };
-        let assigns = self.rest.starts_with('=');
-        if second.is_some() && (self.eat(":=") || self.eat("=")) {
-            self.note(if assigns { "assignment" } else { ":=" });
-            for name in [first, second].into_iter().flatten() {
-                self.declared.push(name);
-                *self.variables.entry(name).or_default() += 1;
-            }
-        } else {
+        let last = if in_range && self.eat(",") { self.variable() } else { first };
+        if last.is_some() && self.eat("=") {
+            self.note(Feature::Assignment);
+        } else if last.is_none() || !self.eat(":=") {
             self.rest = start;
+            return;
+        }
+        for name in [first, last].into_iter().flatten() {
+            self.declared.push(name);
+            *self.declarations.entry(name).or_default() += 1;
         }
     }
 
     fn variable(&mut self) -> Option<&'a str> {
         self.space();
-        let name = self.eat("$").then(|| self.name())?;
+        if !self.eat("$") {
+            return None;
+        }
+        let name = self.name();
         self.space();
         Some(name)
     }
 
-    /// Whether it is a constant.
-    fn operand(&mut self, depth: usize) -> Option<bool> {
+    fn operand(&mut self, depth: usize) -> Result<Operand, Stop> {
+        let operand = self.term(depth)?;
+        while operand != Operand::Constant && self.eat(".") {
+            require(!self.rest.starts_with(is_digit) && !self.name().is_empty())?;
+        }
+        Ok(operand)
+    }
+
+    /// An operand without the fields that may follow it.
+    fn term(&mut self, depth: usize) -> Result<Operand, Stop> {
         let start = self.rest;
-        let is_digit = |c: char| c.is_ascii_digit();
-        let constant = match start.chars().next()? {
-            '`' => past(&start[1..], "`").map(|rest| self.rest = rest).map(|()| true)?,
-            quote @ ('"' | '\'') => self.string(quote).map(|()| true)?,
+        match start.chars().next().ok_or(Stop::Invalid)? {
+            '`' => self.rest = past(&start[1..], "`").ok_or(Stop::Invalid)?,
+            quote @ ('"' | '\'') => self.string(quote)?,
+            '+' | '-' | '0'..='9' => self.number()?,
+            '.' if start[1..].starts_with(is_digit) => self.number()?,
+            '.' if start[1..].starts_with(is_name_char) => return Ok(Operand::Other),
+            '.' => self.rest = &start[1..],
+            '(' if depth == MAX_DEPTH => return Err(Stop::TooDeep),
             '(' => {
-                self.eat("(");
-                if depth == MAX_DEPTH {
-                    self.too_deep = true;
-                    return None;
-                }
+                self.rest = &start[1..];
                 self.pipeline(false, depth + 1)?;
-                self.eat(")").then_some(false)?
+                require(self.eat(")"))?;
+                return Ok(Operand::Other);
             }
             '$' => {
-                self.eat("$");
+                self.rest = &start[1..];
                 let name = self.name();
-                (name.is_empty() || self.variables.get(name) > Some(&0)).then_some(false)?
+                require(name.is_empty() || self.declarations.get(name).is_some_and(|&count| count > 0))?;
+                return Ok(Operand::Other);
             }
-            '.' if start[1..].starts_with(is_digit) => self.number().map(|()| true)?,
-            '.' => !start[1..].starts_with(is_name_char) && self.eat("."),
-            '+' | '-' | '0'..='9' => self.number().map(|()| true)?,
             _ => match self.name() {
-                "true" | "false" | "nil" => true,
+                "true" | "false" | "nil" => {}
                 name => {
-                    self.note(name);
-                    FUNCTIONS.split(' ').any(|known| known == name).then_some(false)?
+                    require(FUNCTIONS.split(' ').any(|known| known == name))?;
+                    self.note(Feature::Function(name));
+                    return Ok(Operand::Other);
                 }
             },
-        };
-        while !constant && self.eat(".") {
-            (!self.rest.starts_with(is_digit) && !self.name().is_empty()).then_some(())?;
         }
-        Some(constant)
+        Ok(Operand::Constant)
     }
 
     /// Integers and decimals. Nobody needs the other forms in a record.
-    fn number(&mut self) -> Option<()> {
+    fn number(&mut self) -> Result<(), Stop> {
         let unsigned = self.rest.strip_prefix(['+', '-']).unwrap_or(self.rest);
+        let up_to = |rest: &str| &unsigned[..unsigned.len() - rest.len()];
         self.rest = unsigned.trim_start_matches(|c| is_name_char(c) || c == '.');
-        if unsigned[..unsigned.len() - self.rest.len()].ends_with('e') && self.rest.starts_with(['+', '-']) {
+        if up_to(self.rest).ends_with('e') && self.rest.starts_with(['+', '-']) {
             self.rest = self.rest[1..].trim_start_matches(is_name_char);
         }
-        let number = &unsigned[..unsigned.len() - self.rest.len()];
+        let number = up_to(self.rest);
         if number.contains(['.', 'e']) && !number.contains('x') {
-            let (mantissa, exponent) = number.split_once('e').unwrap_or((number, "0"));
-            let exponent = exponent.trim_start_matches(['+', '-']);
-            let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-            let plain = [whole, fraction, exponent].concat().bytes().all(|byte| byte.is_ascii_digit());
-            return (plain && mantissa != "." && (1..3).contains(&exponent.len())).then_some(());
+            return require(is_decimal(number));
         }
-        self.note(if super::integer(number)?.1 { "new-number" } else { "number" });
-        Some(())
+        if Integer::parse(number).ok_or(Stop::Invalid)?.is_new_syntax {
+            self.note(Feature::NewNumber);
+        }
+        Ok(())
     }
 
-    fn string(&mut self, quote: char) -> Option<()> {
+    fn string(&mut self, quote: char) -> Result<(), Stop> {
         let (mut chars, mut length) = (self.rest[1..].chars(), 0);
         loop {
-            match chars.next().filter(|&c| c != '\n')? {
-                c if c == quote => break,
-                '\\' => {
-                    let (count, radix) = match chars.next()? {
-                        'x' => (2, 16),
-                        'u' => (4, 16),
-                        'U' => (8, 16),
-                        '0'..='3' => (2, 8),
-                        c => (c == quote || "abfnrtv\\".contains(c)).then_some((0, 8))?,
-                    };
-                    (0..count).try_for_each(|_| chars.next()?.to_digit(radix).map(drop))?;
-                }
-                _ => {}
+            match chars.next() {
+                None | Some('\n') => return Err(Stop::Invalid),
+                Some(c) if c == quote => break,
+                Some('\\') => escape(&mut chars, quote)?,
+                Some(_) => {}
             }
             length += 1;
         }
         self.rest = chars.as_str();
-        (quote == '"' || length == 1).then_some(())
+        require(quote == '"' || length == 1)
     }
 
     fn name(&mut self) -> &'a str {
-        let name;
-        (name, self.rest) = self.rest.split_at(self.rest.len() - self.rest.trim_start_matches(is_name_char).len());
-        // Go refuses any other character after a name, and nothing reads on from the end of the text.
-        if !name.is_empty() && !self.rest.starts_with(|c| SPACE.contains(&c) || ".,|:()}".contains(c)) {
-            self.rest = "";
-        }
+        let (name, rest) = self.rest.split_at(self.rest.find(|c| !is_name_char(c)).unwrap_or(self.rest.len()));
+        // Go refuses any other character after a name. Skipping to the end of the text makes the next step fail.
+        let may_follow = |c| SPACE.contains(&c) || ".,|:()}".contains(c);
+        self.rest = if name.is_empty() || rest.starts_with(may_follow) { rest } else { "" };
         name
     }
 
     /// Passes over white space, and the `-` that may follow it before a `}}`. Says whether there was any.
     fn space(&mut self) -> bool {
-        let (space, rest) = self.rest.split_at(self.rest.len() - self.rest.trim_start_matches(SPACE).len());
-        self.note(if space.contains(['\r', '\n']) { "line-end" } else { " " });
-        self.rest = &rest[usize::from(!space.is_empty() && rest.starts_with("-}}"))..];
-        !space.is_empty()
+        let (space, rest) = self.rest.split_at(self.rest.find(|c| !SPACE.contains(&c)).unwrap_or(self.rest.len()));
+        if space.is_empty() {
+            return false;
+        }
+        if space.contains(['\r', '\n']) {
+            self.note(Feature::LineEnd);
+        }
+        self.rest = if rest.starts_with("-}}") { &rest[1..] } else { rest };
+        true
     }
 
     fn at_end(&self) -> bool {
@@ -252,10 +335,36 @@ impl<'a> Reader<'a> {
     }
 
     fn eat(&mut self, text: &str) -> bool {
-        self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(text) else { return false };
+        self.rest = rest;
+        true
     }
 
-    fn note(&mut self, feature: &str) {
-        self.used |= feature == self.feature;
+    fn note(&mut self, feature: Feature) {
+        self.found |= Some(feature) == self.wanted;
     }
+}
+
+/// Reads on from after a backslash in a quoted string.
+fn escape(chars: &mut std::str::Chars, quote: char) -> Result<(), Stop> {
+    let (more_digits, radix) = match chars.next().ok_or(Stop::Invalid)? {
+        'x' => (2, 16),
+        'u' => (4, 16),
+        'U' => (8, 16),
+        '0'..='3' => (2, 8),
+        c => return require(c == quote || "abfnrtv\\".contains(c)),
+    };
+    require((0..more_digits).all(|_| chars.next().is_some_and(|c| c.is_digit(radix))))
+}
+
+fn is_decimal(number: &str) -> bool {
+    let (mantissa, exponent) = number.split_once('e').unwrap_or((number, "0"));
+    let exponent = exponent.trim_start_matches(['+', '-']);
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let has_only_digits = [whole, fraction, exponent].iter().all(|part| part.chars().all(is_digit));
+    has_only_digits && mantissa != "." && (1..=2).contains(&exponent.len())
+}
+
+fn is_digit(c: char) -> bool {
+    c.is_ascii_digit()
 }
