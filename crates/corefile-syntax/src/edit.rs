@@ -8,8 +8,10 @@ pub fn apply(text: &str, edits: &[Edit]) -> Result<String, InvalidEdit> {
     let mut output = String::with_capacity(text.len() + edits.iter().map(|edit| edit.text.len()).sum::<usize>());
     let mut copied = 0;
     for edit in edits {
-        let kept = text.get(copied..edit.span.start).filter(|_| text.get(edit.span.clone()).is_some());
-        output.push_str(kept.ok_or_else(|| InvalidEdit { span: edit.span.clone() })?);
+        let (Some(kept), Some(_replaced)) = (text.get(copied..edit.span.start), text.get(edit.span.clone())) else {
+            return Err(InvalidEdit { span: edit.span.clone() });
+        };
+        output.push_str(kept);
         output.push_str(&edit.text);
         copied = edit.span.end;
     }

@@ -94,8 +94,8 @@ impl List<'_> {
         let (name, from, to) = (option.unwrap_or(self.plugin.name), self.from, self.to);
         let differs = |releases: Releases| releases.contains(from) != releases.contains(to);
         let Some(gate) = pattern.gates().find(|&gate| differs(gate)) else { return };
-        let changed = words_by_releases(pattern).into_iter().filter(|(releases, _)| differs(*releases));
-        let changed: Vec<_> = changed.collect();
+        let mut changed = words_by_releases(pattern);
+        changed.retain(|&(releases, _)| differs(releases));
         for (releases, kinds) in &changed {
             let verb = if releases.contains(to) { "now accepts" } else { "no longer accepts" };
             self.push(option, *releases, format!("`{name}` {verb} {}.", Kind::alternatives(kinds)).into());
@@ -107,8 +107,9 @@ impl List<'_> {
     }
 
     fn push(&mut self, option: Option<&'static str>, releases: Releases, message: Cow<'static, str>) {
-        let differs = releases.contains(self.from) != releases.contains(self.to);
-        if let Some(release) = releases.change_near(self.to, Some(self.from)).filter(|_| differs) {
+        if releases.contains(self.from) != releases.contains(self.to)
+            && let Some(release) = releases.change_near(self.to, Some(self.from))
+        {
             let (option, link) = (option.filter(|&name| name != "*"), self.plugin.evidence.link(Some(release), option));
             self.changes.push(Change { plugin: self.plugin.name, option, release, message, link });
         }

@@ -77,7 +77,10 @@ pub fn host_of(word: &str) -> &str {
 }
 
 pub fn digits(word: &str, radix: u32) -> Option<i64> {
-    i64::from_str_radix(word, radix).ok().filter(|_| !word.starts_with(['+', '-']))
+    if word.starts_with(['+', '-']) {
+        return None;
+    }
+    i64::from_str_radix(word, radix).ok()
 }
 
 /// The whole part and the digits of the fraction.

@@ -117,7 +117,8 @@ fn shared_ports<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
         servers().flat_map(|server| server.named("dnstap").map(move |directive| (server, directive)))
     {
         if let [at, endpoint, ..] = directive.args()
-            && let Some((_, address)) = endpoint.value.split_once("://").filter(|_| at.is("listen"))
+            && at.is("listen")
+            && let Some((_, address)) = endpoint.value.split_once("://")
             && let Some((host, Ok(port))) = split_host_port(address).map(|(host, port)| (host, port.parse()))
         {
             let (releases, required) = (Releases::ALL, Releases::NONE);

@@ -16,9 +16,6 @@ use crate::release::{Release, Releases};
 use crate::rewrite::{Context, Goal};
 use crate::verdict::{Compatibility, Order};
 
-/// Real files need fewer than ten. Fixes that undo each other must not go on for ever.
-const MAX_ROUNDS: usize = 32;
-
 pub struct Attempt {
     pub outcome: Outcome,
     /// If the output fails only on lines that the target took before: the codes of the optional fixes applied unasked.
@@ -35,9 +32,9 @@ struct Input {
 }
 
 /// Optional fixes with the codes `held_back` are applied only when accepted.
-pub fn attempt(job: &Job, held_back: &[Code]) -> Result<Attempt, Error> {
+pub fn attempt(job: &Job, held_back: &[Code], max_rounds: usize) -> Result<Attempt, Error> {
     let (drafts, ledger, input) = (Drafts::new(job.sources), Ledger::default(), Input::default());
-    let mut run = Run { job, held_back, drafts, ledger, input, phase: Phase::Lines, rounds: 0 };
+    let mut run = Run { job, held_back, drafts, ledger, input, phase: Phase::Lines, rounds: 0, max_rounds };
     loop {
         let resolved = Resolved::new(run.drafts.texts(), job.sources, job.resolve)?;
         match run.round(resolved.model())? {
@@ -56,6 +53,7 @@ struct Run<'a> {
     input: Input,
     phase: Phase,
     rounds: usize,
+    max_rounds: usize,
 }
 
 enum Step {
@@ -77,7 +75,7 @@ impl Run<'_> {
         let checked = check(model, job.sources, from.map_or(Releases::NONE, Releases::from) | to.into());
         if self.rounds == 0 {
             self.input = Input::new(&checked, drafts, job.goal);
-        } else if self.rounds == MAX_ROUNDS {
+        } else if self.rounds == self.max_rounds {
             self.phase = Phase::Notes;
         }
         let cx = Context::new(job.goal, model, &checked, job.sources, drafts);
@@ -97,9 +95,9 @@ impl Run<'_> {
         let (Goal { from, to, .. }, input) = (self.job.goal, self.input.compatibility);
         let Ledger { mut findings, optional, differs_on, .. } = self.ledger;
         let mut general = Vec::from_iter(from.and(bad_target(to)));
-        if self.rounds == MAX_ROUNDS {
+        if self.rounds == self.max_rounds {
             output = Compatibility::new(output.fails(), Releases::ALL);
-            general.push(unfinished());
+            general.push(unfinished(self.max_rounds));
         }
         let (edits, fails) = (self.drafts.net_edits(), output.fails().contains(to));
         let order = match from {
@@ -165,9 +163,9 @@ fn bad_target(to: Release) -> Option<Finding> {
     Some(Finding { release: Some(to), ..Finding::unplaced(Code::ReleaseToAvoid, Severity::Warning, message) })
 }
 
-fn unfinished() -> Finding {
+fn unfinished(rounds: usize) -> Finding {
     let message =
-        format!("The fixes did not settle in {MAX_ROUNDS} rounds, so some may be missing. Migrate the result again.");
+        format!("The fixes did not settle in {rounds} rounds, so some may be missing. Migrate the result again.");
     Finding::unplaced(Code::FixesUnfinished, Severity::Warning, message)
 }
 
@@ -177,5 +175,34 @@ fn order(is_edited: bool, output_suits_source: bool, input_suits_target: bool) -
         (true, _) => Order::ImageOnly,
         (false, true) => Order::AfterImage,
         (false, false) => Order::WithImage,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use index_vec::index_vec;
+
+    use super::*;
+    use crate::model::{Build, Imported, Role, Source};
+    use crate::verdict::Verdict;
+
+    /// No known file reaches the real cap, so this one meets a lower one.
+    #[test]
+    fn fixes_that_are_cut_short_make_the_verdict_unknown() {
+        let text = ". {\n    proxy . 127.0.0.2\n}\n";
+        let source = Source { text, role: Role::Corefile, conditional: false, templated: false, build: Build::Stock };
+        let (from, to) = (Release::named("1.3.1"), Release::named("1.14.7").unwrap());
+        let job = Job {
+            sources: &index_vec![source],
+            resolve: &|_, _| Ok(Imported::NotSupplied),
+            goal: Goal { from, to, deprecations: false, defaults: None, probes_ready: false },
+            choice: &|_, _| None,
+        };
+        let with_cap = |max_rounds| {
+            let Outcome { output, general, .. } = attempt(&job, &[], max_rounds).unwrap().outcome;
+            (output.verdict(to), general.iter().map(|finding| finding.kind).collect::<Vec<_>>())
+        };
+        assert_eq!(with_cap(1), (Verdict::Unknown, vec![Code::FixesUnfinished]));
+        assert_eq!(with_cap(2), (Verdict::Starts, vec![]));
     }
 }

@@ -13,15 +13,18 @@ pub use job::{Job, Outcome};
 use crate::error::Error;
 use crate::verdict::Verdict;
 
+/// Real files need fewer than ten. Fixes that undo each other must not go on for ever.
+const MAX_ROUNDS: usize = 32;
+
 /// An optional fix is left out if it would stop a file that starts without it.
 pub fn run(job: &Job) -> Result<Outcome, Error> {
-    let with_all = attempt(job, &[])?;
+    let with_all = attempt(job, &[], MAX_ROUNDS)?;
     if with_all.suspects.is_empty() {
         return Ok(with_all.outcome);
     }
     let fails = |attempt: &Attempt| attempt.outcome.output.verdict(job.goal.to) == Verdict::Fails;
     let mut held_back = with_all.suspects.clone();
-    let mut best = attempt(job, &held_back)?;
+    let mut best = attempt(job, &held_back, MAX_ROUNDS)?;
     if fails(&best) {
         return Ok(with_all.outcome);
     }
@@ -31,7 +34,7 @@ pub fn run(job: &Job) -> Result<Outcome, Error> {
         if fewer.is_empty() {
             break;
         }
-        let next = attempt(job, &fewer)?;
+        let next = attempt(job, &fewer, MAX_ROUNDS)?;
         if !fails(&next) {
             (best, held_back) = (next, fewer);
         }

@@ -33,26 +33,15 @@ fn templates(directive: &Directive, server: &ServerBlock, step: &str) -> Option<
     if directive.import.is_none() {
         hostname = with_zones(&hostname, server)?;
     }
-    if hostname.len() > MAX_NAME_BYTES {
-        return None;
-    }
-    let (before, after) = hostname.trim_end_matches('.').split_once("{ip}")?;
-    let zone = after.split_once('.')?.1;
-    let plain = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte));
-    if !plain(before) || !plain(after) || before.contains('.') {
-        return None;
-    }
+    let Hostname { before, after, zone } = Hostname::parse(&hostname)?;
     let ttl: u32 = value("ttl").unwrap_or("60").parse().ok()?;
-    let start = if directive.lines("wildcard").next().is_some() { "^.*" } else { "^" };
-    let literal = |text: &str| text.replace('.', "[.]");
+    let mut prefixes = directive.args().iter().map(|word| Prefix::parse(&word.value)).collect::<Option<Vec<_>>>()?;
+    if prefixes.is_empty() {
+        return None;
+    }
+    prefixes.sort_by_key(|prefix| Reverse(prefix.fixed.len()));
 
-    let mut networks = directive
-        .args()
-        .iter()
-        .map(|word| parse_cidr(&word.value).zip(Network::parse(&word.value)))
-        .collect::<Option<Vec<_>>>()?;
-    networks.sort_by_key(|&((_, bits), _)| Reverse(bits));
-    let (mut lines, mut forward) = (Vec::new(), Vec::new());
+    let mut lines = Vec::new();
     let mut template = |kind: &str, zone: &str, patterns: &[String], answer: &str| {
         lines.push(format!("template IN {kind} {zone} {{"));
         lines.extend(patterns.iter().map(|pattern| format!("{step}match {pattern}")));
@@ -60,25 +49,68 @@ fn templates(directive: &Directive, server: &ServerBlock, step: &str) -> Option<
         // Without it a name that does not match would get SERVFAIL.
         lines.extend([format!("{step}fallthrough"), "}".into()]);
     };
-    for ((ip, bits), network) in networks {
-        let (IpAddr::V4(address), 0) = (ip, bits % 8) else { return None };
-        let fixed: Vec<String> = address.octets()[..bits as usize / 8].iter().map(u8::to_string).collect();
-        let free = &["a", "b", "c", "d"][fixed.len()..];
-        let arpa = network.first_zone().to_string();
-        let groups: String = free.iter().rev().map(|name| format!("(?P<{name}>[0-9]+)[.]")).collect();
-        let octets: Vec<String> =
-            fixed.iter().cloned().chain(free.iter().map(|name| format!("{{{{ .Group.{name} }}}}"))).collect();
-        template(
-            "PTR",
-            &arpa,
-            &[format!("^{groups}{}[.]$", literal(&arpa))],
-            &format!("{before}{}{after}.", octets.join(".")),
-        );
-        let octets: Vec<&str> = fixed.iter().map(String::as_str).chain(free.iter().map(|_| "[0-9]+")).collect();
-        forward.push(format!("{start}{before}(?P<ip>{}){}[.]$", octets.join("[.]"), literal(after)));
+    for prefix in &prefixes {
+        let groups: String = prefix.free().iter().rev().map(|name| format!("(?P<{name}>[0-9]+)[.]")).collect();
+        let address = prefix.octets(|name| format!("{{{{ .Group.{name} }}}}")).join(".");
+        let pattern = format!("^{groups}{}[.]$", literal(&prefix.reverse_zone));
+        template("PTR", &prefix.reverse_zone, &[pattern], &format!("{before}{address}{after}."));
     }
-    template("A", zone, &forward, "{{ .Group.ip }}");
-    (!forward.is_empty()).then_some(lines)
+    let start = if directive.lines("wildcard").next().is_some() { "^.*" } else { "^" };
+    let name_pattern = |prefix: &Prefix| {
+        let address = prefix.octets(|_| "[0-9]+".into()).join("[.]");
+        format!("{start}{before}(?P<ip>{address}){}[.]$", literal(after))
+    };
+    template("A", zone, &prefixes.iter().map(name_pattern).collect::<Vec<_>>(), "{{ .Group.ip }}");
+    Some(lines)
+}
+
+/// The pattern of the names that `reverse` makes, split at its `{ip}`.
+struct Hostname<'a> {
+    before: &'a str,
+    after: &'a str,
+    zone: &'a str,
+}
+
+impl<'a> Hostname<'a> {
+    fn parse(pattern: &'a str) -> Option<Self> {
+        let (before, after) = pattern.trim_end_matches('.').split_once("{ip}")?;
+        let is_plain = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte));
+        if pattern.len() > MAX_NAME_BYTES || !is_plain(before) || !is_plain(after) || before.contains('.') {
+            return None;
+        }
+        Some(Self { before, after, zone: after.split_once('.')?.1 })
+    }
+}
+
+/// An IPv4 network that ends on an octet.
+struct Prefix {
+    fixed: Vec<u8>,
+    reverse_zone: String,
+}
+
+impl Prefix {
+    fn parse(word: &str) -> Option<Self> {
+        let (IpAddr::V4(address), bits) = parse_cidr(word)? else { return None };
+        if bits % 8 != 0 {
+            return None;
+        }
+        let reverse_zone = Network::parse(word)?.first_zone().to_string();
+        Some(Self { fixed: address.octets()[..bits as usize / 8].to_vec(), reverse_zone })
+    }
+
+    /// A name for each octet that varies.
+    fn free(&self) -> &'static [&'static str] {
+        &["a", "b", "c", "d"][self.fixed.len()..]
+    }
+
+    fn octets(&self, write_free: impl Fn(&str) -> String) -> Vec<String> {
+        self.fixed.iter().map(u8::to_string).chain(self.free().iter().map(|name| write_free(name))).collect()
+    }
+}
+
+/// A regular expression for just this name.
+fn literal(name: &str) -> String {
+    name.replace('.', "[.]")
 }
 
 /// Puts the block's Nth zone in the place of each `{zone[N]}`.

@@ -31,6 +31,8 @@ pub struct Case {
     pub findings: Option<Vec<String>>,
     /// The id of every finding that `findings` leaves out.
     pub notes: Option<Vec<String>>,
+    /// The id of every finding that is a cause of the verdict.
+    pub causes: Option<Vec<String>>,
     /// Words that some finding must say, and words that none may.
     pub says: Vec<String>,
     pub never_says: Vec<String>,

@@ -21,6 +21,8 @@ fn changes_between_releases_are_net_changes() {
     assert!(has("1.5.0", "1.4.0", "ready", "is gone"));
     assert!(has("1.14.2", "1.14.6", "acl", "`cache` runs before `acl`"));
     assert!(!has("1.14.2", "1.14.7", "acl", "`cache` runs before `acl`"));
+    assert!(has("1.8.4", "1.10.1", "cache", "`serve_stale` now accepts `immediate` or `verify`."));
+    assert!(has("1.10.1", "1.8.4", "cache", "`serve_stale` no longer accepts `immediate` or `verify`."));
     assert!(between("1.8.4", "1.8.4").is_empty());
     assert!(between("1.0.0", "1.14.7").iter().all(|change| change.link.is_some()));
     assert_eq!(describe("forward", Some("max_concurrent")).unwrap().to_string(), "1.6.8 and later");
@@ -51,6 +53,21 @@ fn faults(case: &Case) -> Vec<String> {
     let notes = report.findings.iter().filter(|finding| finding.severity == Severity::Info && finding.fix.is_none());
     let notes: Vec<&str> = notes.map(|finding| finding.id.as_str()).collect();
     compare("notes", case.notes.as_ref().map(|list| list.join("\n")), notes.join("\n"));
+    let causes = report.findings.iter().filter(|finding| finding.causes_verdict);
+    let causes: Vec<&str> = causes.map(|finding| finding.id.as_str()).collect();
+    compare("causes", case.causes.as_ref().map(|list| list.join("\n")), causes.join("\n"));
+    compare(
+        "whether it has no cause",
+        Some((report.verdict == Verdict::Starts).to_string()),
+        causes.is_empty().to_string(),
+    );
+    for finding in report.findings.iter().filter(|finding| finding.fix.is_some()) {
+        compare(
+            &format!("`fix` in the declaration of {}", finding.code),
+            Some("true".into()),
+            finding.kind.has_fix().to_string(),
+        );
+    }
     for (phrases, wanted) in [(&case.says, true), (&case.never_says, false)] {
         for phrase in phrases {
             let said = report.findings.iter().any(|finding| finding.message.contains(phrase));
