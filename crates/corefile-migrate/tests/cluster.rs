@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 use corefile_migrate::cluster::{PlanOptions, kubernetes_versions, plan, platforms, read_kubernetes, releases};
+use corefile_migrate::{Code, File, Topic};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -21,6 +22,10 @@ struct Case {
     file: String,
     /// Replacements to make in the file.
     edits: Vec<(String, String)>,
+    /// How many comment lines to put before it.
+    padding: usize,
+    /// Further files, by name.
+    imports: BTreeMap<String, String>,
     platform: String,
     kubernetes: Option<(String, String)>,
     from: Option<String>,
@@ -49,14 +54,16 @@ fn options(case: &Case) -> PlanOptions {
     (options.migration.from, options.migration.to) = (case.from.clone(), case.to.clone());
     (options.platform, options.image, options.cluster_api) =
         (case.platform.clone(), case.image.clone(), case.cluster_api.clone());
+    options.migration.files = case.imports.iter().map(|(name, text)| File::new(name, text)).collect();
     options
 }
 
-fn faults(case: &Case, file: &str) -> Vec<String> {
+fn mismatches(case: &Case, file: &str) -> Vec<String> {
     let text = case.edits.iter().fold(file.to_owned(), |text, (old, new)| {
         assert!(text.contains(old), "{}: the file lacks {old}", case.name);
         text.replace(old, new)
     });
+    let text = "# padding\n".repeat(case.padding) + &text;
     let (value, page) = match plan(&text, &options(case)) {
         Ok(plan) => (json!(plan), plan.markdown),
         Err(error) => (Value::Null, error.to_string()),
@@ -65,8 +72,9 @@ fn faults(case: &Case, file: &str) -> Vec<String> {
         |key, field| value[key].as_array().into_iter().flatten().map(move |item: &Value| item[field].as_str().unwrap());
     let (steps, codes) =
         (list("steps", "id").collect::<Vec<_>>().join(" "), list("findings", "code").collect::<Vec<_>>());
-    let mut faults = Vec::new();
-    let mut expect = |holds: bool, fault: String| faults.extend((!holds).then(|| format!("{}: {fault}", case.name)));
+    let mut mismatches = Vec::new();
+    let mut expect =
+        |holds: bool, mismatch: String| mismatches.extend((!holds).then(|| format!("{}: {mismatch}", case.name)));
     expect(value.is_null() == case.fails, page.clone());
     expect(case.steps.as_ref().is_none_or(|wanted| *wanted == steps), format!("the steps are {steps}"));
     for (pointer, wanted) in &case.is {
@@ -82,14 +90,38 @@ fn faults(case: &Case, file: &str) -> Vec<String> {
     for text in &case.never {
         expect(!page.contains(text) && !codes.contains(&text.as_str()), format!("it has {text}"));
     }
-    faults
+    mismatches
 }
 
 #[test]
 fn plans_are_as_the_cases_say() {
     let Cases { files, case } = cases();
-    let faults: Vec<String> = case.iter().flat_map(|case| faults(case, &files[&case.file])).collect();
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    let mismatches: Vec<String> = case.iter().flat_map(|case| mismatches(case, &files[&case.file])).collect();
+    assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));
+}
+
+/// The codes of this topic that checking or migrating a document gives, and that a plan only passes on.
+const FROM_OTHER_LAYERS: &[Code] = &[
+    Code::EndpointslicesNeeded,
+    Code::ImportNotMounted,
+    Code::KubernetesVersionNeeded,
+    Code::KubernetesVersionTooNew,
+    Code::NamespacesWatched,
+    Code::ProbeNeedsHealth,
+    Code::ProbeNeedsReady,
+    Code::ProbePortDiffers,
+    Code::RbacEndpointslices,
+    Code::ReadinessProbeMoves,
+];
+
+#[test]
+fn a_case_brings_out_every_platform_code() {
+    let Cases { files, case: cases } = cases();
+    let passing = cases.iter().filter(|case| mismatches(case, &files[&case.file]).is_empty());
+    let found: Vec<&str> = passing.flat_map(|case| &case.finds).map(String::as_str).collect();
+    let wanted = Code::ALL.iter().filter(|code| code.topic() == Topic::Platform && !FROM_OTHER_LAYERS.contains(code));
+    let missing: Vec<&str> = wanted.map(|code| code.name()).filter(|name| !found.contains(name)).collect();
+    assert!(missing.is_empty(), "no passing case in cluster/plans.toml has these under `finds`: {missing:?}");
 }
 
 fn shell(arguments: &[&str], script: &str) -> String {
@@ -98,7 +130,7 @@ fn shell(arguments: &[&str], script: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// A line that needs an unknown value is dropped, so a misspelt name would leave a broken command.
+/// A line that needs an unknown value is dropped, so a placeholder that is never set would leave a broken command.
 #[test]
 fn every_platform_has_a_whole_runbook() {
     let files = cases().files;

@@ -37,7 +37,7 @@ struct Vendor {
     host: String,
     repositories: Vec<String>,
     mark: Option<String>,
-    v: Option<String>,
+    v_prefix: Option<String>,
     builds: Option<String>,
 }
 
@@ -100,11 +100,14 @@ pub fn code(folder: &Path, names: Names) -> Code {
         ))
     })?;
     code += &table("VENDORS", "Vendor", &images.vendor, |vendor| {
-        let Vendor { name, platform, host, repositories, mark, v, builds } = vendor;
-        let v = v.as_deref().map_or(Ok("None".into()), |v| names.releases(v).map(|v| format!("Some({v})")))?;
+        let Vendor { name, platform, host, repositories, mark, v_prefix, builds } = vendor;
+        let v_prefix = match v_prefix {
+            Some(ranges) => format!("Some({})", names.releases(ranges)?),
+            None => "None".into(),
+        };
         Ok(format!(
             "Vendor {{ name: {name:?}, platform: {platform:?}, host: {host:?}, repositories: &{repositories:?}, \
-             mark: {mark:?}, v: {v}, builds: {builds:?} }}"
+             mark: {mark:?}, v_prefix: {v_prefix}, builds: {builds:?} }}"
         ))
     })?;
     Ok(code + &node_local(&images.node_local, names)?)
@@ -115,11 +118,15 @@ fn digests(digests: &[Digest], images: &Images, names: Names) -> Code {
     table("DIGESTS", "Digest", digests, |Digest { release, pin, sha256, libraries: range }| {
         let byte = |at: usize| u8::from_str_radix(sha256.get(at * 2..at * 2 + 2)?, 16).ok();
         let bytes: Option<Vec<u8>> = (0..32).map(byte).collect();
-        let bytes = bytes.filter(|_| sha256.len() == 64 && seen.insert(sha256.clone()));
-        let bytes = bytes.ok_or_else(|| format!("a digest of {release} is not 64 hex digits, or is listed twice"))?;
+        let (Some(bytes), 64) = (bytes, sha256.len()) else {
+            return Err(format!("a digest of {release} is not 64 hex digits"));
+        };
+        if !seen.insert(sha256.clone()) {
+            return Err(format!("a digest of {release} is listed twice"));
+        }
         for &registry in pin {
-            let published = names.0.set(if registry == Registry::Hub { &images.hub } else { &images.nested })?;
-            if published >> names.0.index(release)? & 1 == 0 || !pinned.insert((release.clone(), registry)) {
+            let published = names.catalog.set(if registry == Registry::Hub { &images.hub } else { &images.nested })?;
+            if published >> names.catalog.index(release)? & 1 == 0 || !pinned.insert((release.clone(), registry)) {
                 return Err(format!("{release} is pinned twice on one registry, or on one that lacks it"));
             }
         }
@@ -144,9 +151,9 @@ fn node_local(NodeLocal { tags, plugins }: &NodeLocal, names: Names) -> Code {
     let all: Vec<&String> = plugins.iter().flat_map(|row| &row.names).collect();
     code += &table("NODE_LOCAL_PLUGINS", "&str", &all, |name| Ok(format!("{name:?}")))?;
     let mut count = 0;
-    code += &table("NODE_LOCAL_COUNTS", "([u8; 3], usize)", plugins, |row| {
+    code += &table("NODE_LOCAL_COUNTS", "NodeLocalCount", plugins, |row| {
         count += row.names.len();
-        Ok(format!("({:?}, {count})", three_numbers(&row.since)?))
+        Ok(format!("NodeLocalCount {{ since: {:?}, count: {count} }}", three_numbers(&row.since)?))
     })?;
     Ok(code)
 }

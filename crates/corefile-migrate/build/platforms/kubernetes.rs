@@ -57,6 +57,9 @@ pub fn code(folder: &Path, names: Names) -> Code {
             names.release(coredns)?
         ))
     })?;
-    let limit = |row: &ClusterApi| Ok(format!("({:?}, {})", three_numbers(&row.since)?, names.release(&row.newest)?));
-    Ok(code + &table("CLUSTER_API", "([u8; 3], Release)", &cluster_api, limit)?)
+    let limit = |row: &ClusterApi| {
+        let (since, newest) = (three_numbers(&row.since)?, names.release(&row.newest)?);
+        Ok(format!("ClusterApiLimit {{ since: {since:?}, newest: {newest} }}"))
+    };
+    Ok(code + &table("CLUSTER_API", "ClusterApiLimit", &cluster_api, limit)?)
 }

@@ -58,9 +58,9 @@ pub fn read(folder: &Path) -> Result<Model, String> {
 pub fn code(folder: &Path, names: Names) -> Code {
     let model = read(folder)?;
     ascending("libraries", model.library.iter().map(|row| row.patch))?;
-    let mut code = format!("const LACKS: Releases = {};\n", names.releases(&model.lacks)?);
-    code += &table("LIBRARIES", "(u8, Release)", &model.library, |row| {
-        Ok(format!("({}, {})", row.patch, names.release(&row.newest)?))
+    let mut code = format!("pub(crate) const LACKS: Releases = {};\n", names.releases(&model.lacks)?);
+    code += &table("LIBRARIES", "LibraryRelease", &model.library, |row| {
+        Ok(format!("LibraryRelease {{ patch: {}, newest: {} }}", row.patch, names.release(&row.newest)?))
     })?;
     for (name, beliefs) in [
         ("KNOWN", &model.known),
@@ -76,13 +76,13 @@ pub fn code(folder: &Path, names: Names) -> Code {
             ))
         })?;
     }
-    code += &table("DEFAULTS", "Form", &model.default.form, |form| {
+    code += &table("DEFAULTS", "DefaultCorefile", &model.default.form, |form| {
         let plugins = model.default.shared.iter().chain(&form.plugins).map(|lines| match lines.split_first() {
-            Some((plugin, options)) => Ok(format!("({plugin:?}, &{options:?}),")),
+            Some((plugin, options)) => Ok(format!("DefaultPlugin {{ line: {plugin:?}, options: &{options:?} }},")),
             None => Err("a plugin of a default Corefile is empty".into()),
         });
         let (plugins, range) = (plugins.collect::<Code>()?, libraries(form.libraries.as_deref())?);
-        Ok(format!("Form {{ plugins: &[{plugins}], libraries: {range} }}"))
+        Ok(format!("DefaultCorefile {{ plugins: &[{plugins}], libraries: {range} }}"))
     })?;
     Ok(code)
 }

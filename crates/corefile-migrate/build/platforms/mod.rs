@@ -2,6 +2,7 @@
 //!
 //! Each part becomes a macro, which the module that declares its types expands.
 
+mod distributions;
 mod images;
 mod kubernetes;
 mod library;
@@ -11,16 +12,17 @@ use std::path::Path;
 
 use crate::releases::Releases;
 
+/// Generated source, or why the catalog is refused.
 type Code = Result<String, String>;
 
 pub fn code(catalog: &Path, releases: &Releases) -> Code {
-    let (folder, names) = (catalog.join("platforms"), Names(releases));
+    let (folder, names) = (catalog.join("platforms"), Names { catalog: releases });
     let parts = [
         ("image_tables", images::code(&folder, names)),
         ("kubernetes_tables", kubernetes::code(&folder, names)),
         ("library_tables", library::code(&folder, names)),
-        ("step_tables", runbook::steps(&folder)),
-        ("distribution_tables", runbook::distributions(&folder, names)),
+        ("step_tables", runbook::code(&folder)),
+        ("distribution_tables", distributions::code(&folder, names)),
     ];
     let define = |(name, code): (&str, Code)| {
         let code = code.map_err(|error| format!("catalog/platforms, {name}: {error}"))?;
@@ -31,16 +33,18 @@ pub fn code(catalog: &Path, releases: &Releases) -> Code {
 
 /// Spells releases as Rust expressions, refusing any that the catalog lacks.
 #[derive(Clone, Copy)]
-struct Names<'a>(&'a Releases);
+struct Names<'a> {
+    catalog: &'a Releases,
+}
 
 impl Names<'_> {
     fn release(self, version: &str) -> Code {
-        Ok(format!("Release::at({})", self.0.index(version)?))
+        Ok(format!("Release::at({})", self.catalog.index(version)?))
     }
 
     /// An empty text is the empty set.
     fn releases(self, ranges: &str) -> Code {
-        Ok(format!("Releases::from_bits({:#x})", if ranges.is_empty() { 0 } else { self.0.set(ranges)? }))
+        Ok(format!("Releases::from_bits({:#x})", if ranges.is_empty() { 0 } else { self.catalog.set(ranges)? }))
     }
 }
 

@@ -1,13 +1,21 @@
-//! Compiles runbook.toml and distributions.toml.
+//! Compiles runbook.toml: an enum of its placeholders and a static for each step, so that the compiler checks every use.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Code, Names, ascending, table};
+use super::Code;
 use crate::codes::variant;
 use crate::files::read_toml;
+
+#[derive(Deserialize)]
+struct Runbook {
+    /// Each with what it stands for.
+    placeholders: BTreeMap<String, String>,
+    #[serde(flatten)]
+    steps: BTreeMap<String, Step>,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,110 +29,73 @@ struct Step {
     commands: Vec<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Distributions {
-    platform: Vec<Platform>,
-    note: Vec<Note>,
+pub fn code(folder: &Path) -> Code {
+    let Runbook { placeholders, steps } = read_toml(&folder.join("runbook.toml"))?;
+    let mut compiler = Compiler { declared: &placeholders, used: BTreeSet::new() };
+    let mut code = String::new();
+    for (key, step) in &steps {
+        code += &compiler.step(key, step).map_err(|error| format!("the step `{key}`: {error}"))?;
+    }
+    code += "#[derive(Clone, Copy, PartialEq, Eq)]\npub(crate) enum Placeholder {\n";
+    for (name, meaning) in &placeholders {
+        if !compiler.used.contains(name.as_str()) {
+            return Err(format!("no step uses the placeholder `{name}`"));
+        }
+        code += &format!("#[doc = {meaning:?}] {},\n", placeholder_variant(name));
+    }
+    Ok(code + "}\n")
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Platform {
-    name: String,
-    title: String,
-    #[serde(default)]
-    aliases: Vec<String>,
-    route: String,
-    corefile: String,
-    images: String,
-    belongs: Option<String>,
-    hand_edit: Option<String>,
-    #[serde(default)]
-    objects: Objects,
-    #[serde(default)]
-    steps: Vec<String>,
-    #[serde(default)]
-    ships: Vec<(u8, String)>,
+/// The name of a step's static.
+pub fn constant(key: &str) -> String {
+    key.replace('-', "_").to_uppercase()
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, default)]
-struct Objects {
-    namespace: String,
-    configmap: String,
-    custom: Option<String>,
-    workload: String,
-    container: String,
+fn placeholder_variant(name: &str) -> String {
+    variant(&name.replace('_', "-"))
 }
 
-impl Default for Objects {
-    fn default() -> Self {
-        let [namespace, configmap, workload, container] =
-            ["kube-system", "coredns", "deployment/coredns", "coredns"].map(String::from);
-        Self { namespace, configmap, custom: None, workload, container }
+struct Compiler<'a> {
+    declared: &'a BTreeMap<String, String>,
+    used: BTreeSet<&'a str>,
+}
+
+impl<'a> Compiler<'a> {
+    fn step(&mut self, key: &str, step: &'a Step) -> Code {
+        let (name, id) = (constant(key), step.id.as_deref().unwrap_or(key));
+        let (title, text, yaml) = (self.text(&step.title)?, self.text(&step.text)?, self.text(&step.yaml)?);
+        let commands = step.commands.iter().map(|command| Ok(self.text(command.trim())? + ",")).collect::<Code>()?;
+        Ok(format!(
+            "pub(crate) static {name}: Template = \
+             Template {{ id: {id:?}, title: {title}, text: {text}, yaml: {yaml}, commands: &[{commands}] }};\n"
+        ))
+    }
+
+    fn text(&mut self, text: &'a str) -> Code {
+        let lines = text.lines().map(|line| Ok(format!("&[{}],", self.pieces(line)?))).collect::<Code>()?;
+        Ok(format!("&[{lines}]"))
+    }
+
+    fn pieces(&mut self, mut line: &'a str) -> Code {
+        let literal = |text: &str| if text.is_empty() { String::new() } else { format!("Piece::Literal({text:?}),") };
+        let mut pieces = String::new();
+        while let Some(start) = next_placeholder(line) {
+            let Some((name, rest)) = line[start + 1..].split_once('@') else {
+                return Err(format!("`{}` lacks its closing `@`", &line[start..]));
+            };
+            if !self.declared.contains_key(name) {
+                return Err(format!("`@{name}@` is not declared under [placeholders]"));
+            }
+            self.used.insert(name);
+            pieces += &literal(&line[..start]);
+            pieces += &format!("Piece::Value(Placeholder::{}),", placeholder_variant(name));
+            line = rest;
+        }
+        Ok(pieces + &literal(line))
     }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Note {
-    code: String,
-    #[serde(default)]
-    passes: Vec<u8>,
-    #[serde(default)]
-    releases: String,
-    message: String,
-}
-
-/// One static for each step, so that the compiler checks every use of one.
-pub fn steps(folder: &Path) -> Code {
-    let steps: BTreeMap<String, Step> = read_toml(&folder.join("runbook.toml"))?;
-    let spell = |(key, Step { id, title, text, yaml, commands }): (&String, &Step)| {
-        let (id, commands) = (id.as_ref().unwrap_or(key), commands.iter().map(|text| text.trim()).collect::<Vec<_>>());
-        format!(
-            "pub(crate) static {}: Template = \
-             Template {{ id: {id:?}, title: {title:?}, text: {text:?}, yaml: {yaml:?}, commands: &{commands:?} }};\n",
-            constant(key)
-        )
-    };
-    Ok(steps.iter().map(spell).collect())
-}
-
-pub fn distributions(folder: &Path, names: Names) -> Code {
-    let Distributions { platform, note } = read_toml(&folder.join("distributions.toml"))?;
-    let code = table("PLATFORMS", "Distribution", &platform, |platform| {
-        let Platform { name, title, aliases, route, corefile, images, belongs, hand_edit, objects, steps, ships } =
-            platform;
-        let Objects { namespace, configmap, custom, workload, container } = objects;
-        if (route == "own") == steps.is_empty() {
-            return Err(format!("{name}: `steps` go with the route `own`, and only with it"));
-        }
-        ascending("minors in `ships`", ships.iter().map(|row| row.0))?;
-        let steps: String = steps.iter().map(|key| format!("&steps::{},", constant(key))).collect();
-        let ships = ships.iter().map(|(minor, release)| Ok(format!("({minor}, {}),", names.release(release)?)));
-        Ok(format!(
-            "Distribution {{ name: {name:?}, title: {title:?}, aliases: &{aliases:?}, route: Route::{}, \
-             corefile: Fate::{}, images: Images::{}, \
-             belongs: {belongs:?}, hand_edit: {hand_edit:?}, namespace: {namespace:?}, \
-             configmap: {configmap:?}, custom: {custom:?}, workload: {workload:?}, container: {container:?}, \
-             steps: &[{steps}], ships: &[{}] }}",
-            variant(route),
-            variant(corefile),
-            variant(images),
-            ships.collect::<Code>()?,
-        ))
-    })?;
-    let note = table("NOTES", "Note", &note, |Note { code, passes, releases, message }| {
-        let releases = names.releases(releases)?;
-        Ok(format!(
-            "Note {{ code: Code::{}, passes: &{passes:?}, releases: {releases}, message: {message:?} }}",
-            variant(code)
-        ))
-    })?;
-    Ok(code + &note)
-}
-
-fn constant(key: &str) -> String {
-    key.replace('-', "_").to_uppercase()
+/// Every `@` opens a placeholder, except in JSONPath's `@.`.
+fn next_placeholder(line: &str) -> Option<usize> {
+    line.match_indices('@').map(|(start, _)| start).find(|&start| !line[start..].starts_with("@."))
 }

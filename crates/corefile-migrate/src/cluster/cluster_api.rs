@@ -2,18 +2,19 @@
 
 use corefile_syntax::Locator;
 
-use super::kubeadm_library::outline::outline;
-use super::kubeadm_library::{Library, crash, path, versions_up_to};
-use super::plan::{Fate, Plan, Preflight, Setting};
-use super::runbook::{Runbook, steps};
+use super::kubeadm_library::{Library, crash, outline, path, versions_up_to};
+use super::pasted::{RetryJoin, placed};
+use super::runbook::Runbook;
 use super::situation::Situation;
+use super::steps::{self, Placeholder};
 use super::text::shown;
+use super::types::{Fate, Plan, Preflight, Setting};
 use super::versions::CLUSTER_API;
 use crate::catalog::Code;
 use crate::finding::Finding;
 use crate::finding::Severity::{Error, Info, Warning};
 use crate::image::facts::{after_flat_path, version_of};
-use crate::image::version::version_in_tag;
+use crate::image::version_in_tag;
 use crate::release::{Release, Releases};
 
 const DNS_FIELDS: &str = "spec.kubeadmConfigSpec.clusterConfiguration.dns";
@@ -40,11 +41,11 @@ pub fn plan(situation: &Situation, plan: &mut Plan, runbook: &mut Runbook) {
         _ if skips || from == situation.to.version() => Fate::Kept,
         _ => Fate::Migrated,
     };
-    let idle =
+    let controller_passes =
         if skips || !moves { "The controller leaves CoreDNS alone." } else { "The controller can migrate the file." };
     plan.preflight = vec![
-        Preflight::new("KubeadmControlPlaneWebhook", "The webhook accepts the tag and the step.", webhook),
-        Preflight::new("KubeadmControlPlaneController", idle, controller),
+        Preflight::new("KubeadmControlPlaneWebhook", "The webhook accepts the tag and the change of release.", webhook),
+        Preflight::new("KubeadmControlPlaneController", controller_passes, controller),
     ];
     explain(situation, skips, moves, plan);
 
@@ -67,7 +68,7 @@ pub fn plan(situation: &Situation, plan: &mut Plan, runbook: &mut Runbook) {
         );
     }
     runbook.set(
-        "before_rollback",
+        Placeholder::BeforeRollback,
         "First set the skip annotation again, and keep it until the KubeadmControlPlane names the old image. ",
     );
     runbook.add(&[&steps::ROLLBACK]);
@@ -79,7 +80,7 @@ pub fn retry_join(situation: &Situation) -> Vec<Finding> {
     let broken = reaches_1_31 && situation.cluster_api.is_some_and(|version| version < [1, 8, 0]);
     let message = "Remove `useExperimentalRetryJoin`. It is deprecated since Cluster API 1.2, keeps nodes of Kubernetes 1.31 and later from joining before Cluster API 1.8.0, and was removed in 1.11.";
     let mut locator = Locator::new(situation.text);
-    let flag = |(span, is_on): &(std::ops::Range<usize>, bool)| {
+    let flag = |RetryJoin { span, is_on }: &RetryJoin| {
         let severity = if !is_on {
             Info
         } else if broken {
@@ -87,32 +88,34 @@ pub fn retry_join(situation: &Situation) -> Vec<Finding> {
         } else {
             Warning
         };
-        Situation::place(&mut locator, Finding::new(Code::ExperimentalRetryJoin, severity, message), span.clone())
+        placed(Finding::new(Code::ExperimentalRetryJoin, severity, message), span.clone(), &mut locator)
     };
     situation.before.retry_joins.iter().map(flag).collect()
 }
 
 /// The newest release that this Cluster API can migrate to.
 fn newest_coredns(situation: &Situation, plan: &mut Plan) -> Release {
-    let last = CLUSTER_API[CLUSTER_API.len() - 1];
-    let (since, newest) = situation
-        .cluster_api
-        .map_or(last, |version| *CLUSTER_API.iter().rfind(|row| row.0 <= version).unwrap_or(&CLUSTER_API[0]));
-    let subject = match situation.cluster_api {
-        Some(version) if version[..2] == since[..2] => "Your Cluster API".into(),
-        Some(_) => {
-            format!("Your Cluster API is not in this tool's table, so this is unverified: {}", version_of(since))
-        }
-        None => format!("No Cluster API release was given, so this previews {}, which", version_of(since)),
+    let limit = match situation.cluster_api {
+        Some(version) => CLUSTER_API.iter().rfind(|row| row.since <= version).unwrap_or(&CLUSTER_API[0]),
+        None => &CLUSTER_API[CLUSTER_API.len() - 1],
     };
-    // The first row of each minor line that reaches the target.
-    let mut able: Vec<[u8; 3]> =
-        CLUSTER_API.iter().filter(|row| versions_up_to(row.1).contains(situation.to)).map(|row| row.0).collect();
-    able.dedup_by_key(|version| [version[0], version[1]]);
-    let able: Vec<String> = able.iter().take(3).map(|&version| version_of(version).to_string()).collect();
+    let (since, newest) = (version_of(limit.since), limit.newest);
+    let subject = match situation.cluster_api {
+        Some(version) if version[..2] == limit.since[..2] => "Your Cluster API".into(),
+        Some(_) => format!("This tool does not know your Cluster API release, so this previews {since}, which"),
+        None => format!("No Cluster API release was given, so this previews {since}, which"),
+    };
+    // The first row of each minor version that reaches the target.
+    let mut able: Vec<_> = CLUSTER_API.iter().filter(|row| versions_up_to(row.newest).contains(situation.to)).collect();
+    able.dedup_by(|row, earlier| row.since[..2] == earlier.since[..2]);
+    let able: Vec<String> = able.iter().take(3).map(|row| version_of(row.since).to_string()).collect();
     let first = match able.as_slice() {
         [] => format!("No known Cluster API release can migrate to {}.", situation.to),
-        _ => format!("The first releases of their lines that know {} are {}.", situation.to, able.join(", ")),
+        _ => format!(
+            "Migrating to {} is possible from these Cluster API releases on, each in its own minor version: {}.",
+            situation.to,
+            able.join(", ")
+        ),
     };
     let severity = if versions_up_to(newest).contains(situation.to) { Info } else { Warning };
     plan.say(Code::ClusterApiLimit, severity, &format!("{subject} migrates CoreDNS up to {newest}. {first}"));
@@ -143,7 +146,9 @@ fn webhook_step(situation: &Situation, versions: Releases, from: &str) -> Result
 
 fn controller(situation: &Situation, versions: Releases, from: &str) -> Result<(), String> {
     let to = situation.to.version();
-    if let Some(image) = situation.running_image().filter(|image| image.numbers.is_none()) {
+    if let Some(image) = situation.running_image()
+        && image.numbers.is_none()
+    {
         return Err(format!("\"{}\" does not have a valid image tag", image.reference.name));
     } else if version_in_tag(from) > version_in_tag(to) {
         return Err(format!("toVersion \"{to}\" must be greater than or equal to fromVersion \"{from}\""));
@@ -160,12 +165,12 @@ fn controller(situation: &Situation, versions: Releases, from: &str) -> Result<(
 fn explain(situation: &Situation, skips: bool, moves: bool, plan: &mut Plan) {
     let annotation = if skips { "This object has it." } else { "The steps set it while they move CoreDNS by hand." };
     let message = format!(
-        "With the annotation `controlplane.cluster.x-k8s.io/skip-coredns`, Cluster API leaves CoreDNS alone, and from 1.8.5 its webhook accepts any step. {annotation}"
+        "With the annotation `controlplane.cluster.x-k8s.io/skip-coredns`, Cluster API leaves CoreDNS alone, and from 1.8.5 its webhook accepts any change of CoreDNS release. {annotation}"
     );
     plan.say(Code::ClusterApiSkip, Info, &message);
     plan.say(Code::ClusterApiNeedsTag, Info, "A Kubernetes upgrade alone never moves CoreDNS: Cluster API acts only when `dns.imageTag` or the repository changes. It adds no `v`, takes no digest, and does not check that the image exists.");
     if moves && !skips {
-        let message = "On any change of image, Cluster API drops the ConfigMap's other keys and a pinned digest. Its migration also drops comments, and leaves the old file under `Corefile-backup` only until the next one.";
+        let message = "On any change of image, Cluster API drops the ConfigMap's other keys and a pinned digest. Its migration also drops comments, and leaves the old file under `Corefile-backup` only until the next one. Move CoreDNS by hand, as the steps do, to keep them.";
         plan.say(Code::ClusterApiMigrates, Warning, message);
     }
     if !after_flat_path(situation.from) && after_flat_path(situation.to) {
@@ -186,8 +191,8 @@ fn settings(situation: &Situation, plan: &mut Plan, runbook: &mut Runbook) -> bo
     let (repository, tag) = (name.rsplit_once('/').map_or("", |(before, _)| before), reference.tag.unwrap_or_default());
     let setting = |field: &str, value: &str| Setting { name: format!("{DNS_FIELDS}.{field}"), value: value.into() };
     plan.settings = vec![setting("imageRepository", repository), setting("imageTag", tag)];
-    runbook.set("repository", repository);
-    runbook.set("image", &format!("{name}:{tag}"));
+    runbook.set(Placeholder::Repository, repository);
+    runbook.set(Placeholder::Image, &format!("{name}:{tag}"));
     true
 }
 
@@ -197,6 +202,6 @@ fn name_control_plane(situation: &Situation, runbook: &mut Runbook) {
         plane.namespace.as_deref().unwrap_or("default")
     });
     let name = plane.and_then(|plane| plane.name.as_deref()).unwrap_or(r#""${CONTROL_PLANE:?set it to its name}""#);
-    runbook.set("management", &format!(r#"kubectl --context "${{MANAGEMENT:?}}" -n {namespace}"#));
-    runbook.set("control_plane", &format!("kubeadmcontrolplane {name}"));
+    runbook.set(Placeholder::Management, &format!(r#"kubectl --context "${{MANAGEMENT:?}}" -n {namespace}"#));
+    runbook.set(Placeholder::ControlPlane, &format!("kubeadmcontrolplane {name}"));
 }

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::plan::Fate;
-use super::runbook::{Template, steps};
+use super::steps::{self, Template};
 use super::text::shown;
+use super::types::Fate;
 use crate::catalog::Code;
 use crate::error::Error;
 use crate::release::{Release, Releases};
@@ -15,12 +15,12 @@ crate::catalog::platforms::distribution_tables!();
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Platform {
-    /// What [`super::PlanOptions::platform`] takes.
+    /// What `PlanOptions::platform` takes.
     pub name: &'static str,
     pub title: &'static str,
 }
 
-/// The platforms that [`super::plan`] knows, kubeadm first.
+/// The platforms that `cluster::plan` knows, kubeadm first.
 pub fn platforms() -> Vec<Platform> {
     PLATFORMS.iter().map(|&Distribution { name, title, .. }| Platform { name, title }).collect()
 }
@@ -41,9 +41,16 @@ pub(crate) struct Distribution {
     pub workload: &'static str,
     pub container: &'static str,
     pub steps: &'static [&'static Template],
-    ships: &'static [(u8, Release)],
+    ships: &'static [Shipped],
 }
 
+/// The CoreDNS release that a platform runs from this Kubernetes minor on.
+struct Shipped {
+    minor: u8,
+    coredns: Release,
+}
+
+/// Who puts its runbook together. `Own` follows the platform's `steps`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Route {
     Kubeadm,
@@ -61,7 +68,8 @@ pub(crate) enum Images {
     NodeLocal,
 }
 
-pub(crate) struct Note {
+/// Kubernetes minors or CoreDNS releases at which something changes for the operator.
+pub(crate) struct Milestone {
     pub code: Code,
     pub passes: &'static [u8],
     pub releases: Releases,
@@ -80,7 +88,9 @@ impl Distribution {
 
     /// Its own choice of CoreDNS for a Kubernetes minor, where that is known.
     pub fn ships(&self, minor: u8) -> Option<Release> {
-        let covered = self.ships.last().is_some_and(|last| minor <= last.0);
-        self.ships.iter().rfind(|row| covered && row.0 <= minor).map(|row| row.1)
+        if minor > self.ships.last()?.minor {
+            return None;
+        }
+        self.ships.iter().rfind(|row| row.minor <= minor).map(|row| row.coredns)
     }
 }

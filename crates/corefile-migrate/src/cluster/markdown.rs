@@ -1,7 +1,7 @@
 //! A plan as a Markdown document.
 
-use super::plan::Plan;
 use super::text::{markdown_block, markdown_line};
+use super::types::Plan;
 use crate::finding::Severity;
 
 pub fn markdown(plan: &Plan, platform: &str) -> String {

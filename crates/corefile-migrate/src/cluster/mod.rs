@@ -13,16 +13,25 @@
 
 mod cluster_api;
 mod distribution;
+mod images;
 mod kubeadm;
 pub mod kubeadm_library;
 mod markdown;
+mod options;
 mod pasted;
 mod plan;
+mod plugins;
 mod runbook;
+mod shipped;
 mod situation;
+mod steps;
 mod text;
+mod types;
+mod values;
 mod versions;
 
 pub use distribution::{Platform, platforms};
-pub use plan::{Fate, Plan, PlanOptions, Preflight, Setting, Step, plan};
+pub use options::PlanOptions;
+pub use plan::plan;
+pub use types::{Fate, Plan, Preflight, Setting, Step};
 pub use versions::{KubernetesVersion, ReleaseInfo, kubernetes_versions, read_kubernetes, releases};

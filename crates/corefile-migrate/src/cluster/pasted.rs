@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use corefile_syntax::Locator;
+
 use super::text::is_object_name;
 use crate::document::yaml::{Node, Tree, scalar};
+use crate::finding::Finding;
 use crate::report::corefile_in;
 
 /// Every name here has passed [`is_object_name`]: any other is read as absent.
@@ -15,14 +18,25 @@ pub struct Pasted {
     pub other_config_maps: Vec<ConfigMap>,
     pub workload: Option<Workload>,
     pub control_plane: Option<ControlPlane>,
-    /// Each `useExperimentalRetryJoin`, and whether it is on.
-    pub retry_joins: Vec<(Range<usize>, bool)>,
+    pub retry_joins: Vec<RetryJoin>,
+}
+
+/// A `useExperimentalRetryJoin` key.
+pub struct RetryJoin {
+    pub span: Range<usize>,
+    pub is_on: bool,
 }
 
 pub struct ConfigMap {
     pub namespace: Option<String>,
     pub name: Option<String>,
-    pub data: Vec<(String, String)>,
+    pub data: Vec<Entry>,
+}
+
+#[derive(PartialEq)]
+pub struct Entry {
+    pub key: String,
+    pub value: String,
 }
 
 pub struct Workload {
@@ -45,13 +59,21 @@ pub struct ControlPlane {
 
 impl Pasted {
     pub fn read(text: &str) -> Self {
-        let mut pasted = Self { corefile: corefile_in(text).filter(|_| !text.trim().is_empty()), ..Self::default() };
-        let Some(tree) = text.contains("kind").then(|| Tree::parse(text).ok()).flatten() else { return pasted };
+        if text.trim().is_empty() {
+            return Self::default();
+        }
+        let mut pasted = Self { corefile: corefile_in(text), ..Self::default() };
+        if !text.contains("kind") {
+            return pasted;
+        }
+        let Ok(tree) = Tree::parse(text) else { return pasted };
         // Aliases could repeat one long value without end.
         let (mut workloads, mut allowance) = (Vec::new(), 2 * text.len());
         for node in tree.mappings(text) {
             let retry_join = node.entries().find(|(key, _)| key.text() == "useExperimentalRetryJoin");
-            pasted.retry_joins.extend(retry_join.map(|(key, value)| (key.span(), value.text() != "false")));
+            pasted
+                .retry_joins
+                .extend(retry_join.map(|(key, value)| RetryJoin { span: key.span(), is_on: value.text() != "false" }));
             match node.get("kind").text() {
                 "ConfigMap" => pasted.add_config_map(node, &mut allowance),
                 "Deployment" | "DaemonSet" => workloads.push(node),
@@ -69,13 +91,27 @@ impl Pasted {
     fn add_config_map(&mut self, node: Node, allowance: &mut usize) {
         let entry = |(key, value): (Node, Node)| {
             *allowance = allowance.checked_sub(value.span().len())?;
-            Some((key.text().to_owned(), scalar::read(value).text))
+            Some(Entry { key: key.text().to_owned(), value: scalar::read(value).text })
         };
         let data: Vec<_> = node.get("data").entries().map_while(entry).collect();
-        let is_main = self.config_map.is_none() && data.iter().any(|(key, _)| key == "Corefile");
+        let is_main = self.config_map.is_none() && data.iter().any(|entry| entry.key == "Corefile");
         let map = ConfigMap { namespace: name(node, "metadata.namespace"), name: name(node, "metadata.name"), data };
         if is_main { self.config_map = Some(map) } else { self.other_config_maps.push(map) }
     }
+}
+
+impl ConfigMap {
+    /// The entries that differ from those of `old`. A migration neither adds keys nor moves them.
+    pub fn changed_since(&self, old: &Self) -> Vec<&Entry> {
+        self.data.iter().zip(&old.data).filter(|(new, old)| new != old).map(|(new, _)| new).collect()
+    }
+}
+
+/// `finding`, placed at these bytes of the pasted text.
+pub fn placed(finding: Finding, span: Range<usize>, locator: &mut Locator) -> Finding {
+    let at = locator.locate(span.start);
+    let id = format!("{}:{}:{}", finding.code, at.line, at.column);
+    Finding { id, line: at.line, column: at.column, span: Some(span), ..finding }
 }
 
 fn workload(node: Node, config_map: &str) -> Option<Workload> {

@@ -1,27 +1,26 @@
 //! Settles what a plan starts from: the platform, the two releases, the two images and the migrated file.
 
-use std::ops::Range;
-
-use corefile_syntax::Locator;
-
 use super::distribution::{Distribution, Images, Route};
-use super::pasted::Pasted;
-use super::plan::PlanOptions;
+use super::images::{ImageChoice, running_image};
+use super::options::{PlanOptions, given};
+use super::pasted::{Entry, Pasted};
+use super::plugins::Plugins;
+use super::shipped::shipped;
 use super::text::shown;
-use super::versions::{KUBERNETES, KubernetesVersion, loose_version, read_kubernetes};
+use super::versions::{KubernetesVersion, loose_version, read_kubernetes};
 use crate::catalog::Code;
 use crate::document::MAX_INPUT_BYTES;
+use crate::document::consent::Task;
 use crate::error::Error;
 use crate::finding::Finding;
 use crate::finding::Severity::{Info, Warning};
-use crate::image::facts::{KUBERNETES_REGISTRY, after_flat_path};
 use crate::image::version::read_version;
-use crate::image::{self, Image, Publisher};
+use crate::image::{Image, Publisher, build_of, is_reference};
 use crate::model::Build;
 use crate::options::Options;
 use crate::release::Release;
-use crate::report::Report;
-use crate::report::{image_in, migrate};
+use crate::report::outline::Outline;
+use crate::report::{Analysis, Report, analyse};
 
 pub struct Situation<'a> {
     pub text: &'a str,
@@ -37,6 +36,10 @@ pub struct Situation<'a> {
     pub before: Pasted,
     /// The same objects in the migrated document.
     pub after: Pasted,
+    /// Those of the Corefile as it was given. Absent if none was.
+    pub old_plugins: Option<Plugins>,
+    /// Those of the migrated Corefile.
+    pub new_plugins: Option<Plugins>,
     /// Absent if there is nothing to migrate.
     pub report: Option<Report>,
 }
@@ -67,6 +70,8 @@ impl<'a> Situation<'a> {
             target: None,
             before,
             after: Pasted::default(),
+            old_plugins: None,
+            new_plugins: None,
             report: None,
         };
         situation.choose_releases(&options.migration, image.as_ref(), findings)?;
@@ -89,11 +94,12 @@ impl<'a> Situation<'a> {
         Image::read(self.target.as_deref()?).ok()
     }
 
-    /// `finding`, placed at these bytes of the pasted text.
-    pub fn place(locator: &mut Locator, finding: Finding, span: Range<usize>) -> Finding {
-        let at = locator.locate(span.start);
-        let id = format!("{}:{}:{}", finding.code, at.line, at.column);
-        Finding { id, line: at.line, column: at.column, span: Some(span), ..finding }
+    /// The entries of the main ConfigMap that the migration changes.
+    pub fn changed_entries(&self) -> Vec<&Entry> {
+        match (&self.before.config_map, &self.after.config_map) {
+            (Some(old), Some(new)) => new.changed_since(old),
+            _ => Vec::new(),
+        }
     }
 
     fn choose_releases(
@@ -107,90 +113,47 @@ impl<'a> Situation<'a> {
             findings.extend(read.as_ref().and_then(|read| read.remark()));
             Ok::<_, Error>(read.map(|read| read.release))
         };
-        let (from, to) =
-            (read(given(&options.from), "from")?, read(Some(options.to.trim()).filter(|to| !to.is_empty()), "to")?);
+        let from = read(given(&options.from), "from")?;
+        let to = read(Some(options.to.trim()).filter(|to| !to.is_empty()), "to")?;
         let in_image =
             image.and_then(|image| read_version(&image.version()?.to_string()).ok()).map(|read| read.release);
-        let expected = from.or_else(|| self.from_kubernetes.map(|version| self.ships(version, &mut Vec::new())));
+        let expected =
+            from.or_else(|| self.from_kubernetes.map(|version| shipped(self.platform, version, &mut Vec::new())));
         self.from = match (from.or(in_image), self.from_kubernetes) {
             (Some(release), _) => release,
-            (None, Some(version)) => self.ships(version, findings),
+            (None, Some(version)) => shipped(self.platform, version, findings),
             (None, None) => return Err(Error::new("from: give today's Kubernetes version, CoreDNS release or image.")),
         };
-        if let Some((expected, found)) = expected.zip(in_image).filter(|(expected, found)| expected != found) {
+        if let Some((expected, found)) = expected.zip(in_image)
+            && expected != found
+        {
             let message = format!(
                 "The image holds CoreDNS {found}, where {expected} was expected. The plan starts from {}.",
                 self.from
             );
             findings.push(Finding::new(Code::SourceDiffers, if from.is_some() { Warning } else { Info }, message));
         }
-        self.to =
-            to.or_else(|| self.to_kubernetes.map(|version| self.ships(version, findings))).unwrap_or(Release::LATEST);
+        self.to = to
+            .or_else(|| self.to_kubernetes.map(|version| shipped(self.platform, version, findings)))
+            .unwrap_or(Release::LATEST);
         Ok(())
     }
 
-    /// The CoreDNS release of a Kubernetes version on this platform, with any doubt about it.
-    fn ships(&self, version: KubernetesVersion, findings: &mut Vec<Finding>) -> Release {
-        let (title, minor) = (self.platform.title, version.minor);
-        let mut say = |code: Code, severity, message: String| {
-            findings.push(Finding {
-                id: format!("{}:{}", code.name(), findings.len()),
-                ..Finding::new(code, severity, message)
-            });
+    fn choose_image(&mut self, asked: &str, findings: &mut Vec<Finding>) -> Result<(), Error> {
+        let choice = ImageChoice {
+            asked,
+            running: self.running.as_deref(),
+            platform_images: self.platform.images,
+            from: self.from,
+            to: self.to,
         };
-        if let Some(release) = self.platform.ships(minor) {
-            say(
-                Code::ReleaseAssumed,
-                Info,
-                format!("{title} usually runs CoreDNS {release} with Kubernetes 1.{minor}. Check your own cluster."),
-            );
-            return release;
-        }
-        if self.platform.route == Route::Own {
-            let message = format!(
-                "CoreDNS {} is what kubeadm ships with Kubernetes 1.{minor}. That {title} has the same is unverified: give the release if it differs.",
-                version.coredns
-            );
-            say(Code::ReleaseAssumed, Warning, message);
-        }
-        if let Some(other) = KUBERNETES.iter().find(|row| row.minor == minor && row.coredns != version.coredns) {
-            let message = format!(
-                "The plan takes Kubernetes {}, with CoreDNS {}. For {}, kubeadm ships {}.",
-                version.label, version.coredns, other.label, other.coredns
-            );
-            say(Code::KubernetesPatch, Info, message);
-        }
-        if let Some(note) = version.note {
-            say(Code::KubernetesUnverified, Info, format!("Kubernetes 1.{minor}: {note}"));
-        }
-        version.coredns
-    }
-
-    fn choose_image(&mut self, to: &str, findings: &mut Vec<Finding>) -> Result<(), Error> {
-        let (chosen, images) = (Image::read(to).ok().filter(|_| is_reference(to)), self.platform.images);
-        if let Some(chosen) = chosen {
-            findings.extend(image::inspect(to, None)?.findings.into_iter().chain(image::changes(self.from, self.to)));
-            self.target = Some(chosen.reference.pullable());
-        } else if let Some(running) = &self.running {
-            let report = image::inspect(running, Some(self.to.version()))?;
-            // The cluster has pulled this image, whatever the catalog says.
-            let advice = |finding: Finding| Finding { severity: finding.severity.max(Warning), ..finding };
-            findings.extend(report.findings.into_iter().map(advice));
-            self.target = report.target;
-        } else if let Images::Kubernetes | Images::Hub = images {
-            let on_hub = images == Images::Hub;
-            self.target = image::best_official(self.to, on_hub).map(|official| official.reference());
-            findings
-                .extend(image::availability(self.to, !on_hub).into_iter().chain(image::changes(self.from, self.to)));
-        } else {
-            let message = "This platform has images of its own. Give the one that runs today for advice on the next.";
-            findings.push(Finding::new(Code::TargetAskVendor, Info, message));
-        }
-        // Cluster API takes no digest, and kubeadm before 1.30 reads one as the version.
-        let reads_digests = self.to_kubernetes.is_none_or(|version| version.minor >= 30);
-        if let Some(target) = &mut self.target
-            && (self.platform.route == Route::ClusterApi || self.platform.route == Route::Kubeadm && !reads_digests)
-        {
+        self.target = choice.target(findings)?;
+        let takes_digest = match self.platform.route {
+            Route::ClusterApi => false,
+            Route::Kubeadm => self.to_kubernetes.is_none_or(KubernetesVersion::understands_digests),
+            Route::ByHand | Route::Own => true,
+        };
+        if !takes_digest && let Some(target) = &mut self.target {
             target.truncate(target.find('@').unwrap_or(target.len()));
         }
         Ok(())
@@ -199,7 +162,7 @@ impl<'a> Situation<'a> {
     fn migrate(&mut self, options: &Options, findings: &mut Vec<Finding>) -> Result<(), Error> {
         let only_cluster_api = self.before.control_plane.is_some() || !self.before.retry_joins.is_empty();
         if self.before.corefile.is_none() {
-            let message = "The main Corefile was not given, so it was not checked. The plan takes it for the platform's default: paste yours to be sure.";
+            let message = "The main Corefile was not given, so it was not checked. The plan assumes the platform's default: give yours to be sure.";
             findings.push(Finding::new(Code::NoCorefile, Warning, message));
             if only_cluster_api || self.text.trim().is_empty() {
                 return Ok(());
@@ -211,59 +174,41 @@ impl<'a> Situation<'a> {
         }
         let node_local = (self.platform.images == Images::NodeLocal).then(|| "k8s-dns-node-cache".into());
         options.image = options.image.or_else(|| self.running.clone()).or(node_local);
-        let mut report = migrate(self.text, &options)?;
+        let Analysis { mut report, resolved } = analyse(self.text, &options, Task::Migrate)?;
         self.after = Pasted::read(report.output.as_deref().unwrap_or_default());
-        let external = report.findings.iter().find(|finding| finding.kind == Code::ExternalPlugin);
-        if let Some(plugin) = external.and_then(|finding| finding.plugin.as_deref())
-            && let Some(stock) = self.target.take_if(|target| image::build_of(target) == Build::Stock)
-        {
-            let message = format!(
-                "`{}` is an external plugin, and the stock image `{stock}` will not start with it. Build an image of CoreDNS {} that has it.",
-                shown(plugin),
-                self.to
-            );
-            findings.push(Finding::new(Code::TargetExternalPlugins, Warning, message));
+        if self.before.corefile.is_some() {
+            self.old_plugins = Some(Plugins::of(Outline::new(self.text, &options)?.model()));
+            self.new_plugins = Some(Plugins::of(resolved.model()));
         }
-        let said: Vec<&str> = findings.iter().map(|finding| finding.code).collect();
-        let is_news = |finding: &Finding| finding.severity != Info && !said.contains(&finding.code);
-        findings.extend(std::mem::take(&mut report.findings).into_iter().filter(is_news));
+        findings.extend(self.drop_stock_target(&report));
+        let given_already: Vec<Code> = findings.iter().map(|finding| finding.kind).collect();
+        let is_new = |finding: &Finding| finding.severity != Info && !given_already.contains(&finding.kind);
+        findings.extend(std::mem::take(&mut report.findings).into_iter().filter(is_new));
         self.report = Some(report);
         Ok(())
     }
-}
 
-fn is_reference(version: &str) -> bool {
-    version.contains(['/', ':', '@'])
-}
-
-fn given(text: &Option<String>) -> Option<&str> {
-    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
-}
-
-fn running_image(text: &str, options: &PlanOptions, pasted: &Pasted) -> Result<Option<String>, Error> {
-    if let Some(reference) = given(&options.image) {
-        Image::read(reference)
-            .map_err(|fault| Error::new(format!("image: this is not an image reference: {fault}.")))?;
-        return Ok(Some(reference.into()));
+    /// A stock image is no target for a file with an external plugin.
+    fn drop_stock_target(&mut self, report: &Report) -> Option<Finding> {
+        let external = report.findings.iter().find(|finding| finding.kind == Code::ExternalPlugin)?;
+        let plugin = shown(external.plugin.as_deref()?);
+        let stock = self.target.take_if(|target| build_of(target) == Build::Stock)?;
+        let message = format!(
+            "`{plugin}` is an external plugin, and the stock image `{stock}` will not start with it. Build an image of CoreDNS {} that has it.",
+            self.to
+        );
+        Some(Finding::new(Code::TargetExternalPlugins, Warning, message))
     }
-    let in_control_plane = || {
-        let plane = pasted.control_plane.as_ref()?;
-        let (repository, tag) = (plane.repository.as_deref().unwrap_or(KUBERNETES_REGISTRY), plane.tag.as_deref()?);
-        let official = [KUBERNETES_REGISTRY, image::facts::FROZEN_REGISTRY].contains(&repository);
-        let nested = official && read_version(tag).is_ok_and(|read| after_flat_path(read.release));
-        Some(format!("{repository}{}/coredns:{tag}", if nested { "/coredns" } else { "" }))
-    };
-    let as_source = given(&options.migration.from).filter(|from| is_reference(from)).map(String::from);
-    Ok(as_source
-        .or_else(|| image_in(text))
-        .or_else(in_control_plane)
-        .filter(|reference| Image::read(reference).is_ok()))
 }
 
 fn platform(options: &PlanOptions, image: Option<&Image>, pasted: &Pasted) -> Result<&'static Distribution, Error> {
+    if !options.platform.trim().is_empty() {
+        return Distribution::named(&options.platform);
+    }
+    if pasted.control_plane.is_some() || options.cluster_api.is_some() {
+        return Distribution::named("cluster-api");
+    }
     Distribution::named(match image.map(|image| image.publisher) {
-        _ if !options.platform.trim().is_empty() => &options.platform,
-        _ if pasted.control_plane.is_some() || options.cluster_api.is_some() => "cluster-api",
         Some(Publisher::Vendor(vendor)) => vendor.platform,
         Some(Publisher::NodeLocal) => "node-local-dns",
         _ => "kubeadm",

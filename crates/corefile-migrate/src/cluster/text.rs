@@ -1,17 +1,30 @@
 //! Keeps the user's text inert inside a message, a shell command, YAML or Markdown.
 
-use crate::document::yaml::scalar::quoted;
+use crate::document::yaml::scalar::{inline, quoted};
 
 /// A short, single-line form of `text`, to stand between backticks in a message.
 pub fn shown(text: &str) -> String {
     const LIMIT: usize = 200;
     let inert = |c: char| if c.is_control() || c == '`' { '\u{fffd}' } else { c };
-    text.chars().take(LIMIT).map(inert).chain(text.chars().nth(LIMIT).map(|_| '…')).collect()
+    let mut short: String = text.chars().take(LIMIT).map(inert).collect();
+    if text.chars().nth(LIMIT).is_some() {
+        short.push('…');
+    }
+    short
 }
 
 /// One word of a POSIX shell.
 pub fn shell_word(text: &str) -> String {
     ["'", &text.replace('\'', r"'\''"), "'"].concat()
+}
+
+/// The arguments of `kubectl patch` that set these keys of a ConfigMap to these values.
+pub fn patch<'a>(entries: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let mut yaml = String::from("data:\n");
+    for (key, value) in entries {
+        yaml += &format!("  {}: {}\n", inline(key), yaml_scalar(value, 2));
+    }
+    format!("-p {}", shell_word(&yaml))
 }
 
 /// A command that prints exactly `text`, and that is safe to show in a terminal or a job's log.
@@ -77,10 +90,14 @@ pub fn markdown_line(message: &str) -> String {
             line.push_str(if line.ends_with('`') { " `" } else { "`" });
         }
         for c in part.chars() {
-            line.extend((!is_code && "\\<>[]*_&~".contains(c)).then_some('\\'));
+            if !is_code && "\\<>[]*_&~".contains(c) {
+                line.push('\\');
+            }
             line.push(if c.is_control() { ' ' } else { c });
         }
-        line.extend(is_code.then_some('`'));
+        if is_code {
+            line.push('`');
+        }
     }
     line
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::text::shown;
 use crate::error::Error;
 use crate::release::{Release, Releases};
 
@@ -28,6 +29,13 @@ pub struct KubernetesVersion {
     pub(crate) library: Option<u8>,
 }
 
+impl KubernetesVersion {
+    /// Before 1.30, kubeadm takes an image's digest for its version.
+    pub(super) fn understands_digests(self) -> bool {
+        self.minor >= 30
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
@@ -41,6 +49,12 @@ pub struct ReleaseInfo {
     pub avoid: Option<&'static str>,
     /// The nearest good release, for one to avoid.
     pub instead: Option<Release>,
+}
+
+/// The newest CoreDNS release that Cluster API can migrate to, from its release `since` on.
+pub(crate) struct ClusterApiLimit {
+    pub since: [u8; 3],
+    pub newest: Release,
 }
 
 /// Every CoreDNS release, oldest first.
@@ -66,7 +80,7 @@ pub fn read_kubernetes(text: &str) -> Result<KubernetesVersion, Error> {
     });
     found.ok_or_else(|| {
         let (first, last) = (KUBERNETES[0].version, KUBERNETES[KUBERNETES.len() - 1].version);
-        let text = super::text::shown(text);
+        let text = shown(text);
         Error::new(format!(
             "`{text}` is not a Kubernetes version from {first} to {last}. Give one such as 1.30 or 1.30.5."
         ))
@@ -77,6 +91,12 @@ pub fn read_kubernetes(text: &str) -> Result<KubernetesVersion, Error> {
 pub(super) fn loose_version(text: &str) -> Option<[u8; 3]> {
     let mut parts = text.trim().trim_start_matches(['v', 'V']).split(['-', '+']).next()?.split('.');
     let (major, minor) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
-    let patch = parts.next().filter(|&patch| patch != "x").map_or(Some(u8::MAX), |patch| patch.parse().ok())?;
-    parts.next().is_none().then_some([major, minor, patch])
+    let patch = match parts.next() {
+        None | Some("x") => u8::MAX,
+        Some(patch) => patch.parse().ok()?,
+    };
+    if parts.next().is_some() {
+        return None;
+    }
+    Some([major, minor, patch])
 }

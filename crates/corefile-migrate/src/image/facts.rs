@@ -11,12 +11,6 @@ use crate::release::{Release, Releases};
 
 crate::catalog::platforms::image_tables!();
 
-pub(crate) const KUBERNETES_REGISTRY: &str = "registry.k8s.io";
-pub(crate) const FROZEN_REGISTRY: &str = "k8s.gcr.io";
-pub(crate) const DOCKER_HUB: &str = "docker.io";
-pub(crate) const NESTED_PATH: &str = "coredns/coredns";
-pub(crate) const FLAT_PATH: &str = "coredns";
-
 pub(crate) struct Digest {
     pub release: Release,
     sha256: [u8; 32],
@@ -26,6 +20,7 @@ pub(crate) struct Digest {
     pub libraries: RangeInclusive<u8>,
 }
 
+/// What a move into or out of some releases means for the container.
 pub(crate) struct Change {
     pub code: Code,
     pub releases: Releases,
@@ -40,13 +35,27 @@ pub(crate) struct Vendor {
     host: &'static str,
     repositories: &'static [&'static str],
     mark: Option<&'static str>,
-    pub v: Option<Releases>,
+    pub v_prefix: Option<Releases>,
     pub builds: Option<&'static str>,
 }
 
+/// The tags of node-local-dns that hold one CoreDNS release.
 pub(crate) struct NodeLocalTags {
     first: [u8; 3],
     pub last: [u8; 3],
+    pub coredns: Release,
+}
+
+/// From this tag on, node-local-dns has the first `count` of `NODE_LOCAL_PLUGINS`.
+pub(crate) struct NodeLocalCount {
+    since: [u8; 3],
+    count: usize,
+}
+
+/// A tag of node-local-dns, and the CoreDNS release inside.
+#[derive(Clone, Copy)]
+pub(crate) struct NodeLocalImage<'a> {
+    pub tag: &'a Version,
     pub coredns: Release,
 }
 
@@ -74,8 +83,8 @@ impl Vendor {
         reference.registry.ends_with(self.host) && self.repositories.contains(&reference.repository)
     }
 
-    /// Whether the tag lacks the build suffix that all the vendor's tags have.
-    pub fn misses_mark(&self, tag: &str) -> Option<&'static str> {
+    /// The build suffix that all the vendor's tags have, if `tag` lacks it.
+    pub fn missing_mark(&self, tag: &str) -> Option<&'static str> {
         self.mark.filter(|mark| !tag.contains(mark))
     }
 }
@@ -92,16 +101,17 @@ pub(crate) fn node_local_release(tag: &Version) -> Option<Release> {
 
 /// The plugins in a tag of node-local-dns; those of the newest when the tag is not known.
 pub(crate) fn node_local_plugins(tag: Option<&Version>) -> &'static [&'static str] {
-    let row = NODE_LOCAL_COUNTS.iter().rfind(|(since, _)| tag.is_some_and(|tag| version_of(*since) <= *tag));
-    row.map_or(NODE_LOCAL_PLUGINS, |&(_, count)| &NODE_LOCAL_PLUGINS[..count])
+    let Some(tag) = tag else { return NODE_LOCAL_PLUGINS };
+    let row = NODE_LOCAL_COUNTS.iter().rfind(|row| version_of(row.since) <= *tag);
+    row.map_or(NODE_LOCAL_PLUGINS, |row| &NODE_LOCAL_PLUGINS[..row.count])
 }
 
 /// node-local-dns on each release: the newest tag that holds it or an older one, or else the tag that is `running`.
-pub(crate) fn node_local_build(running: Option<(Release, &Version)>) -> Build {
+pub(crate) fn node_local_build(running: Option<NodeLocalImage>) -> Build {
     let plugins_on = |release: Release| {
         let newest = NODE_LOCAL_TAGS.iter().filter(|row| row.coredns <= release).max_by_key(|row| row.coredns);
         match running {
-            Some((held, tag)) if held == release => node_local_plugins(Some(tag)),
+            Some(image) if image.coredns == release => node_local_plugins(Some(image.tag)),
             _ => node_local_plugins(Some(&version_of(newest.unwrap_or(&NODE_LOCAL_TAGS[0]).last))),
         }
     };
@@ -120,7 +130,7 @@ pub(crate) fn node_local_releases() -> Releases {
     NODE_LOCAL_TAGS.iter().fold(Releases::NONE, |held, row| held | row.coredns.into())
 }
 
-/// The releases after the last one on the flat path, which kubeadm names `coredns/coredns:vX.Y.Z`.
+/// Whether `release` is after the last one on the flat path, so that kubeadm names it `coredns/coredns:vX.Y.Z`.
 pub(crate) fn after_flat_path(release: Release) -> bool {
     Some(release) > ON_FLAT_PATH.last()
 }

@@ -1,6 +1,8 @@
-//! Cuts an image reference into registry, repository, tag and digest, or names its fault.
+//! Cuts an image reference into registry, repository, tag and digest, or says why it is malformed.
 
-use super::facts::DOCKER_HUB;
+use semver::Version;
+
+use super::registry::DOCKER_HUB;
 
 /// Longer text is no reference: a name has at most 255 characters, a tag 128 and a digest 135.
 const MAX_LENGTH: usize = 1024;
@@ -69,9 +71,9 @@ impl<'a> Reference<'a> {
 
     /// As an `image` field takes it.
     pub fn pullable(&self) -> String {
-        let parts =
-            [(":", self.tag), ("@", self.digest)].map(|(mark, part)| part.map_or(["", ""], |part| [mark, part]));
-        [self.name, &parts.concat().concat()].concat()
+        let tag = self.tag.map_or_else(String::new, |tag| format!(":{tag}"));
+        let digest = self.digest.map_or_else(String::new, |digest| format!("@{digest}"));
+        format!("{}{tag}{digest}", self.name)
     }
 
     pub fn names_its_registry(&self) -> bool {
@@ -79,6 +81,18 @@ impl<'a> Reference<'a> {
     }
 }
 
+/// Whether `text`, given as a release, is an image reference rather than a version.
+pub(crate) fn is_reference(text: &str) -> bool {
+    text.contains(['/', ':', '@'])
+}
+
+/// The three numbers that open a tag. What follows is a vendor's build, never a pre-release.
+pub(crate) fn version_in_tag(tag: &str) -> Option<Version> {
+    let tag = tag.trim_start_matches(['v', 'V']);
+    Version::parse(tag.split(['-', '+', '_']).next()?).ok()
+}
+
+/// The reference in a line of YAML, JSON or a Dockerfile.
 fn unwrapped(line: &str) -> &str {
     let line = line.trim();
     let line = line.split_once(" #").map_or(line, |(before, _)| before);
@@ -96,7 +110,7 @@ fn only(text: &str, allowed: fn(char) -> bool) -> bool {
     !text.is_empty() && text.chars().all(allowed)
 }
 
-fn stray(part: &str, text: &str, allowed: fn(char) -> bool) -> Result<(), String> {
+fn check_characters(part: &str, text: &str, allowed: fn(char) -> bool) -> Result<(), String> {
     match text.chars().find(|&c| !allowed(c)) {
         None => Ok(()),
         Some(c) if c.is_ascii_graphic() && c != '`' => Err(format!("the {part} may not hold `{c}`")),
@@ -110,33 +124,38 @@ fn digest(text: &str) -> Result<&str, String> {
         Some(("sha512", hex)) => (hex, 128),
         _ => return Err("the digest after `@` must open with `sha256:`".into()),
     };
-    stray("digest, which is lower-case hex,", hex, |c| matches!(c, '0'..='9' | 'a'..='f'))?;
-    let fault = if hex.len() < length { "cut short" } else { "too long" };
+    check_characters("digest, which is lower-case hex,", hex, |c| matches!(c, '0'..='9' | 'a'..='f'))?;
     if hex.len() != length {
-        return Err(format!("the digest is {fault}: it has {} hex digits, not {length}", hex.len()));
+        let size = if hex.len() < length { "cut short" } else { "too long" };
+        return Err(format!("the digest is {size}: it has {} hex digits, not {length}", hex.len()));
     }
     Ok(text)
 }
 
 fn tag(text: &str) -> Result<&str, String> {
-    stray("tag", text, |c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'))?;
+    check_characters("tag", text, |c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'))?;
     match text.len() {
         0 => Err("the tag after the colon is empty".into()),
         129.. => Err("the tag is longer than 128 characters".into()),
-        _ if text.starts_with(['.', '-']) => Err("the tag may not open with a dot or a dash".into()),
+        _ if text.starts_with(['.', '-']) => Err("the tag may not start with a dot or a dash".into()),
         _ => Ok(text),
     }
 }
 
 fn registry(text: &str) -> Result<&str, String> {
-    let (host, port) = text.rsplit_once(':').filter(|_| !text.ends_with(']')).unwrap_or((text, "1"));
-    if !only(port, |c| c.is_ascii_digit()) || port.parse::<u16>().is_err() {
-        return Err("the registry's port is not a number up to 65535".into());
+    let mut host = text;
+    if !text.ends_with(']')
+        && let Some((before, port)) = text.rsplit_once(':')
+    {
+        if !only(port, |c| c.is_ascii_digit()) || port.parse::<u16>().is_err() {
+            return Err("the registry's port is not a number up to 65535".into());
+        }
+        host = before;
     }
     if let Some(address) = host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-        return stray("registry's address", address, |c| c.is_ascii_hexdigit() || c == ':').map(|()| text);
+        return check_characters("registry's address", address, |c| c.is_ascii_hexdigit() || c == ':').map(|()| text);
     }
-    stray("registry", host, |c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-'))?;
+    check_characters("registry", host, |c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-'))?;
     if host.split('.').any(|label| label.is_empty() || label.starts_with('-') || label.ends_with('-')) {
         return Err("the registry is not a host name".into());
     }
@@ -149,7 +168,7 @@ fn path_component(text: &str) -> Result<(), String> {
     } else if text.contains(|c: char| c.is_ascii_uppercase()) {
         return Err("the repository must be in lower case".into());
     }
-    stray("repository", text, |c| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-'))?;
+    check_characters("repository", text, |c| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-'))?;
     let mut separators = text.split(|c: char| c.is_ascii_alphanumeric());
     let at_ends = [separators.next(), separators.next_back()].iter().flatten().any(|run| !run.is_empty());
     if at_ends || separators.any(|run| !matches!(run, "." | "_" | "__") && run.contains(['.', '_'])) {

@@ -1,82 +1,14 @@
 //! The reference to use for a target release.
 
-use super::facts::*;
+use super::facts::{CHANGES, NODE_LOCAL_TAGS, ON_HUB, Vendor, after_flat_path, node_local_releases, version_of};
 use super::identity::{Image, Publisher};
+use super::official::{Registry, availability, best_official, release_to_avoid};
+use super::registry::{FROZEN_REGISTRY, KUBERNETES_REGISTRY, NESTED_PATH};
 use crate::catalog::Code;
 use crate::finding::Finding;
 use crate::finding::Severity::{Info, Warning};
 use crate::model::Build;
 use crate::release::Release;
-
-/// A place where the project publishes a release.
-#[derive(Clone, Copy)]
-pub(crate) enum Official {
-    Nested(Release),
-    Flat(Release),
-    Hub(Release),
-}
-
-impl Official {
-    pub fn on_kubernetes_registry(release: Release) -> Option<Self> {
-        [Self::Nested(release), Self::Flat(release)].into_iter().find(|place| place.exists())
-    }
-
-    pub fn exists(self) -> bool {
-        match self {
-            Self::Nested(release) => ON_NESTED_PATH.contains(release),
-            Self::Flat(release) => ON_FLAT_PATH.contains(release),
-            Self::Hub(release) => ON_HUB.contains(release),
-        }
-    }
-
-    pub fn registry(self) -> &'static str {
-        if matches!(self, Self::Hub(_)) { DOCKER_HUB } else { KUBERNETES_REGISTRY }
-    }
-
-    pub fn reference(self) -> String {
-        let (path, v, release) = match self {
-            Self::Nested(release) => (NESTED_PATH, "v", release),
-            Self::Flat(release) => (FLAT_PATH, "", release),
-            Self::Hub(release) => (NESTED_PATH, "", release),
-        };
-        format!("{}/{path}:{v}{release}", self.registry())
-    }
-
-    /// `reference` with this place's verified digest, if there is one.
-    pub fn pin(self, reference: &str) -> Option<String> {
-        let digest = DIGESTS.iter().find(|digest| match self {
-            Self::Nested(release) => digest.release == release && digest.pin_on_kubernetes,
-            Self::Hub(release) => digest.release == release && digest.pin_on_hub,
-            Self::Flat(_) => false,
-        })?;
-        Some(reference.chars().chain("@sha256:".chars()).chain(digest.hex()).collect())
-    }
-}
-
-pub(crate) fn best_official(release: Release, prefer_hub: bool) -> Option<Official> {
-    let hub = Some(Official::Hub(release)).filter(|hub| hub.exists());
-    Official::on_kubernetes_registry(release).filter(|_| !prefer_hub).or(hub)
-}
-
-/// Why `release` is a poor target, or is not on registry.k8s.io.
-pub(crate) fn availability(release: Release, wants_kubernetes_registry: bool) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    if let Some((why, instead)) = release.avoid() {
-        let message = format!("Move to CoreDNS {instead} rather than {release}. {why}");
-        findings.push(Finding::new(Code::TargetReleaseToAvoid, Warning, message));
-    }
-    if wants_kubernetes_registry && Official::on_kubernetes_registry(release).is_none() && ON_HUB.contains(release) {
-        let known = if after_flat_path(release) { "was never published" } else { "is not known to be" };
-        let hub = if release.avoid().is_some() {
-            "Whether Docker Hub has it is unverified"
-        } else {
-            "Use Docker Hub, whose tags have no `v`"
-        };
-        let message = format!("CoreDNS {release} {known} on `registry.k8s.io`. {hub}.");
-        findings.push(Finding::new(Code::TargetNotPublished, Warning, message));
-    }
-    findings
-}
 
 #[derive(Default)]
 pub(super) struct Target {
@@ -90,73 +22,74 @@ impl Target {
     pub fn new(image: &Image, to: Release) -> Self {
         let mut target = Self::default();
         match image.publisher {
-            Publisher::Hub => target.official(image, to, true),
-            Publisher::Kubernetes | Publisher::Staging | Publisher::KubeDns | Publisher::Nobody => {
-                target.official(image, to, false);
+            Publisher::Hub => target.official(image, to, Registry::Hub),
+            Publisher::Kubernetes | Publisher::Staging | Publisher::KubeDns | Publisher::DigestAlone => {
+                target.official(image, to, Registry::Kubernetes);
             }
             Publisher::NodeLocal => target.node_local(image, to),
             Publisher::Vendor(vendor) => target.of_vendor(image, vendor, to),
             Publisher::Other => target.mirrored(image, to),
         }
-        if let Some(from) = image.release().filter(|_| !matches!(image.build(), Build::Subset(_))) {
+        // node-local-dns has a Dockerfile of its own.
+        if let Some(from) = image.release()
+            && !matches!(image.publisher, Publisher::NodeLocal)
+        {
             target.findings.extend(changes(from, to));
         }
         target
     }
 
-    fn official(&mut self, image: &Image, to: Release, on_hub: bool) {
-        self.findings = availability(to, !on_hub);
-        let Some(official) = best_official(to, on_hub) else { return };
-        let keeps_name = on_hub && image.reference.repository == NESTED_PATH;
+    fn official(&mut self, image: &Image, to: Release, registry: Registry) {
+        self.findings = availability(to, registry);
+        let Some(official) = best_official(to, registry) else { return };
+        let keeps_name = registry == Registry::Hub && image.reference.repository == NESTED_PATH;
         let reference = if keeps_name { format!("{}:{to}", image.reference.name) } else { official.reference() };
         self.pinned = official.pin(&reference);
         self.reference = Some(reference);
     }
 
     fn node_local(&mut self, image: &Image, to: Release) {
-        let tag = NODE_LOCAL_TAGS.iter().rfind(|row| row.coredns == to).map(|row| version_of(row.last));
-        let message = match tag {
-            _ if image.release() == Some(to) => return self.keep(image),
-            Some(tag) if image.suffix().is_some() => {
-                format!(
-                    "node-local-dns {tag} holds CoreDNS {to}. Its build suffix is the vendor's to give, so look the tag up."
-                )
-            }
-            Some(tag) => {
-                let upstream = [KUBERNETES_REGISTRY, FROZEN_REGISTRY].contains(&image.reference.registry);
-                let name = if upstream { "registry.k8s.io/dns/k8s-dns-node-cache" } else { image.reference.name };
-                self.reference = Some(format!("{name}:{tag}"));
-                let message =
-                    format!("node-local-dns {tag} holds CoreDNS {to}. That this tag has an image is unverified.");
-                return self.findings.push(Finding::new(Code::TargetUnverified, Info, message));
-            }
-            None => {
-                let held = node_local_releases();
-                format!("No known node-local-dns holds CoreDNS {to}. Its tags hold {held}.")
-            }
+        if image.release() == Some(to) {
+            return self.keep(image);
+        }
+        let Some(row) = NODE_LOCAL_TAGS.iter().rfind(|row| row.coredns == to) else {
+            let held = node_local_releases();
+            let message =
+                format!("No known node-local-dns image holds CoreDNS {to}. Choose one of these releases: {held}.");
+            return self.findings.push(Finding::new(Code::TargetAskVendor, Warning, message));
         };
-        self.findings.push(Finding::new(Code::TargetAskVendor, Warning, message));
+        let tag = version_of(row.last);
+        if image.suffix().is_some() {
+            let message = format!(
+                "node-local-dns {tag} holds CoreDNS {to}. Look up the full tag with your vendor, who adds a build suffix."
+            );
+            return self.findings.push(Finding::new(Code::TargetAskVendor, Warning, message));
+        }
+        let is_upstream = [KUBERNETES_REGISTRY, FROZEN_REGISTRY].contains(&image.reference.registry);
+        let name = if is_upstream { "registry.k8s.io/dns/k8s-dns-node-cache" } else { image.reference.name };
+        self.reference = Some(format!("{name}:{tag}"));
+        let message = format!(
+            "node-local-dns {tag} holds CoreDNS {to}. Check that the registry has this tag before you roll it out."
+        );
+        self.findings.push(Finding::new(Code::TargetUnverified, Info, message));
     }
 
     fn of_vendor(&mut self, image: &Image, vendor: &Vendor, to: Release) {
-        match vendor.builds {
-            _ if image.release() == Some(to) && vendor.builds.is_some() => self.keep(image),
-            Some(lookup) => {
-                let message = format!(
-                    "Only {} can say whether it has a build of CoreDNS {to}, and under which tag. {lookup}",
-                    vendor.name
-                );
-                self.findings.push(Finding::new(Code::TargetAskVendor, Warning, message));
+        let (name, holds_target) = (vendor.name, image.release() == Some(to));
+        if let Some(lookup) = vendor.builds {
+            if holds_target {
+                return self.keep(image);
             }
-            None => {
-                let v = if vendor.v.is_some_and(|v| v.contains(to)) { "v" } else { "" };
-                self.reference = ON_HUB.contains(to).then(|| format!("{}:{v}{to}", image.reference.name));
-                self.findings = availability(to, false);
-                if image.release() != Some(to) {
-                    let message = format!("{} copies only some releases. That it has {to} is unverified.", vendor.name);
-                    self.findings.push(Finding::new(Code::TargetUnverified, Info, message));
-                }
-            }
+            let message =
+                format!("Only {name} can say whether it has a build of CoreDNS {to}, and under which tag. {lookup}");
+            return self.findings.push(Finding::new(Code::TargetAskVendor, Warning, message));
+        }
+        let v = if vendor.v_prefix.is_some_and(|releases| releases.contains(to)) { "v" } else { "" };
+        self.reference = ON_HUB.contains(to).then(|| format!("{}:{v}{to}", image.reference.name));
+        self.findings.extend(release_to_avoid(to));
+        if !holds_target {
+            let message = format!("{name} copies only some releases. Check that it has {to} before you roll it out.");
+            self.findings.push(Finding::new(Code::TargetUnverified, Info, message));
         }
     }
 
@@ -169,16 +102,18 @@ impl Target {
         let proxied = ["registry.k8s.io/coredns/coredns", "k8s.gcr.io/coredns/coredns"];
         let has_v = tag.starts_with(['v', 'V']) || proxied.iter().any(|end| reference.path_ends_with(end));
         let name = format!("{}:{}{to}", reference.name, if has_v { "v" } else { "" });
-        self.findings = availability(to, false);
+        self.findings.extend(release_to_avoid(to));
         let moved = image.release().is_some_and(|from| after_flat_path(from) != after_flat_path(to))
             && !reference.path_ends_with(NESTED_PATH);
-        let official = best_official(to, !has_v && !moved);
+        let official = best_official(to, if has_v || moved { Registry::Kubernetes } else { Registry::Hub });
         // A copy keeps the official digest only if it was copied whole, as this one was.
-        self.pinned = official.filter(|_| image.by_digest.is_some()).and_then(|official| official.pin(&name));
+        if image.by_digest.is_some() {
+            self.pinned = official.and_then(|official| official.pin(&name));
+        }
         self.reference = Some(name);
 
-        let source =
-            official.map_or_else(String::new, |official| format!(" Upstream it is `{}`.", official.reference()));
+        let source = official
+            .map_or_else(String::new, |official| format!(" The official image to copy is `{}`.", official.reference()));
         let suffix = if image.suffix().is_some() { " Add your own build suffix." } else { "" };
         let message = format!("Check that your registry has this tag before you roll it out.{source}{suffix}");
         self.findings.push(Finding::new(Code::TargetUnverified, Info, message));

@@ -2,10 +2,11 @@
 
 use semver::Version;
 
+use super::identity::Image;
+use super::reference::{is_reference, version_in_tag};
 use crate::catalog::Code;
 use crate::error::Error;
-use crate::finding::Finding;
-use crate::finding::Severity;
+use crate::finding::{Finding, Severity};
 use crate::release::{Release, Releases, WITHDRAWN};
 
 /// The release that `text` names, such as `1.8.4`, `v1.8.7-eksbuild.21`, `latest` or an image reference.
@@ -15,8 +16,8 @@ pub fn read_version(text: &str) -> Result<ReadVersion, Error> {
         return Ok(ReadVersion { release: Release::LATEST, asked: None });
     }
     let unreadable = |hint: &str| Error::new(format!("`{text}` is not a CoreDNS release. {hint}"));
-    let version = if text.contains(['/', ':', '@']) {
-        let inside = crate::image::version_inside(text);
+    let version = if is_reference(text) {
+        let inside = Image::read(text).ok().and_then(|image| image.version());
         inside
             .ok_or_else(|| unreadable("No version can be read from that image reference: give the release itself."))?
     } else {
@@ -26,19 +27,21 @@ pub fn read_version(text: &str) -> Result<ReadVersion, Error> {
     if let Some(release) = Release::named(&name) {
         return Ok(ReadVersion { release, asked: None });
     }
+    if let Some(release) = read_withdrawn(&name) {
+        return Ok(ReadVersion { release, asked: Some(name) });
+    }
     let older = |release: &Release| Version::parse(release.version()).is_ok_and(|known| known < version);
-    let release = match (WITHDRAWN.iter().find(|row| row.0 == name), Releases::ALL.iter().rfind(older)) {
-        (Some(&(_, release)), _) | (None, Some(release @ Release::LATEST)) => release,
-        (None, None) => Release::OLDEST,
-        (None, Some(before)) => return Err(unreadable(&format!("The last one before it is {before}."))),
+    let release = match Releases::ALL.iter().rfind(older) {
+        None => Release::OLDEST,
+        Some(Release::LATEST) => Release::LATEST,
+        Some(before) => return Err(unreadable(&format!("The last one before it is {before}."))),
     };
     Ok(ReadVersion { release, asked: Some(name) })
 }
 
-/// The three numbers that open a tag. What follows is a vendor's build, never a pre-release.
-pub(crate) fn version_in_tag(tag: &str) -> Option<Version> {
-    let tag = tag.trim_start_matches(['v', 'V']);
-    Version::parse(tag.split(['-', '+', '_']).next()?).ok()
+/// The release that stands in for `version`, if that was withdrawn.
+pub(super) fn read_withdrawn(version: &str) -> Option<Release> {
+    WITHDRAWN.iter().find(|&&(withdrawn, _)| withdrawn == version).map(|&(_, stand_in)| stand_in)
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -54,9 +57,7 @@ impl ReadVersion {
     pub fn remark(&self) -> Option<Finding> {
         let (asked, release) = (self.asked.as_deref()?, self.release);
         let (code, why) = match release {
-            _ if WITHDRAWN.iter().any(|row| row.0 == asked) => {
-                (Code::ReleaseWithdrawn, "was withdrawn and has no official image")
-            }
+            _ if read_withdrawn(asked).is_some() => (Code::ReleaseWithdrawn, "was withdrawn and has no official image"),
             Release::OLDEST => (Code::ReleaseOlderThanCatalog, "is older than any release that this tool knows"),
             _ => (Code::ReleaseNewerThanCatalog, "is newer than any release that this tool knows"),
         };

@@ -22,7 +22,7 @@ use crate::document::consent::{Consent, Files, Task};
 use crate::document::imports::Resolver;
 use crate::document::read::Reading;
 use crate::error::Error;
-use crate::model::{Build, Directive, Resolved, ServerBlock, SourceId, lines};
+use crate::model::{Build, Directive, Model, Resolved, ServerBlock, SourceId, lines};
 use crate::options::Options;
 
 /// A document's Corefiles, with snippets and imports resolved. It is built for any text, even one with errors.
@@ -86,6 +86,10 @@ impl<'a> Outline<'a> {
         let texts = sources.iter().map(|source| Rc::new(source.text.into())).collect();
         let resolved = Resolved::new(texts, &sources, &|importer, pattern| resolver.resolve(importer, pattern))?;
         Ok(Self { reading, resolved })
+    }
+
+    pub(crate) fn model(&self) -> &Model<'_> {
+        self.resolved.model()
     }
 
     pub fn blocks(&self) -> Vec<Block<'_>> {

@@ -1,12 +1,12 @@
 //! What one version of kubeadm does with a Corefile and an image: its two checks, then its addon phase.
 
-use super::super::kubeadm_library::outline::{Line, outline};
-use super::super::kubeadm_library::{self, Library, Notice, Unknown, crash};
-use super::super::plan::{Fate, Preflight};
-use super::super::text::shown;
-use super::super::versions::KubernetesVersion;
+use crate::cluster::kubeadm_library::{self, Library, Line, Notice, Unknown, crash, outline};
+use crate::cluster::text::shown;
+use crate::cluster::types::{Fate, Preflight};
+use crate::cluster::versions::KubernetesVersion;
 use crate::error::Error;
 use crate::image::Image;
+use crate::image::facts::after_flat_path;
 use crate::release::{Release, Releases};
 
 pub const UNSUPPORTED: &str = "CoreDNSUnsupportedPlugins";
@@ -30,13 +30,16 @@ pub struct Preview {
 /// The version that kubeadm reads from an image, `v` and all.
 pub fn installed_version(image: &Image, kubeadm: KubernetesVersion) -> String {
     let reference = image.reference;
-    let after_last_colon = |text: &str| text.rsplit_once(':').map(|(_, after)| after.to_owned());
-    match reference.digest.filter(|_| kubeadm.minor < 30) {
-        Some(digest) => after_last_colon(digest),
-        None if kubeadm.minor < 30 && reference.tag.is_none() => after_last_colon(reference.name),
-        None => reference.tag.map(String::from),
+    if kubeadm.understands_digests() {
+        return reference.tag.unwrap_or_default().into();
     }
-    .unwrap_or_default()
+    let whole = reference.pullable();
+    whole.rsplit_once(':').map_or("", |(_, after_last_colon)| after_last_colon).into()
+}
+
+/// The tag under which kubeadm itself asks for `release`.
+pub fn stock_tag(release: Release) -> String {
+    [if after_flat_path(release) { "v" } else { "" }, release.version()].concat()
 }
 
 impl Preview {
@@ -56,6 +59,7 @@ impl Preview {
         let servers = parsed.as_deref().unwrap_or_default();
         let moves = installed != kubeadm.coredns.version();
 
+        // From 1.18 to 1.26 the first check looks at the installed release, and not at those on the way.
         let tested = match kubeadm.minor {
             ..=16 | 27.. => path.clone(),
             17 if moves => path.clone(),
@@ -101,7 +105,9 @@ impl Preview {
         } else {
             Fate::Kept
         };
-        preview.migration_error = migration.err().filter(|_| migrates && preview.fate == Fate::Kept);
+        if migrates && preview.fate == Fate::Kept {
+            preview.migration_error = migration.err();
+        }
         preview.version_error = path.err();
         preview
     }
@@ -122,17 +128,22 @@ impl Preview {
             let (plugin, option) = (shown(&plugin), option.as_deref().map(shown));
             let name =
                 option.as_ref().map_or_else(|| format!("`{plugin}`"), |option| format!("`{option}` in `{plugin}`"));
-            let release = releases.first().filter(|_| notices.len() < MAX_NOTICES && !self.unsupported.contains(&name));
-            left_out |= release != releases.last();
-            if let Some(release) = release {
-                self.unsupported.push(name);
-                notices.push(Notice { plugin, option, release }.to_string());
+            let Some(release) = releases.first() else { continue };
+            if notices.len() >= MAX_NOTICES || self.unsupported.contains(&name) {
+                left_out = true;
+                continue;
             }
+            left_out |= Some(release) != releases.last();
+            self.unsupported.push(name);
+            notices.push(Notice { plugin, option, release }.to_string());
         }
-        match (notices.join(" "), if left_out { " …" } else { "" }) {
-            (listed, _) if listed.is_empty() => Ok(()),
-            _ if kubeadm.minor < 18 => Err("there are unsupported plugins in the CoreDNS Corefile".into()),
-            (listed, more) => Err(format!("CoreDNS cannot migrate the following plugins:\n[{listed}{more}]")),
+        if notices.is_empty() {
+            return Ok(());
         }
+        if kubeadm.minor < 18 {
+            return Err("there are unsupported plugins in the CoreDNS Corefile".into());
+        }
+        let more = if left_out { " …" } else { "" };
+        Err(format!("CoreDNS cannot migrate the following plugins:\n[{}{more}]", notices.join(" ")))
     }
 }

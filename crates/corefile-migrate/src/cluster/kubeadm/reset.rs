@@ -1,7 +1,10 @@
 //! Edits that kubeadm overlooks when it takes a Corefile for its default, and how to make it see them.
 
-use super::super::kubeadm_library::outline::{Line, outline};
-use super::super::text::shown;
+use super::preview::{Preview, stock_tag};
+use crate::cluster::kubeadm_library::{Line, outline};
+use crate::cluster::text::shown;
+use crate::cluster::types::Fate;
+use crate::cluster::versions::KubernetesVersion;
 
 /// The lines of a default-looking file that kubeadm itself would not have written.
 pub fn overlooked_edits(corefile: &str) -> Vec<String> {
@@ -17,8 +20,12 @@ pub fn overlooked_edits(corefile: &str) -> Vec<String> {
     plugins.iter().enumerate().filter(is_edit).map(written).collect()
 }
 
-/// The same file with `reload`'s usual interval spelled out, which no default has.
-pub fn protected(corefile: &str) -> Option<String> {
+/// The same file with `reload`'s usual interval spelled out, which no default has. None if no edit is at risk.
+pub fn protected(kubeadm: KubernetesVersion, corefile: &str) -> Option<String> {
+    let fate = Preview::new(kubeadm, &stock_tag(kubeadm.coredns), corefile).fate;
+    if fate != Fate::Overwritten || overlooked_edits(corefile).is_empty() {
+        return None;
+    }
     let end = outline(corefile)?.first()?.child("reload")?.end;
     Some([&corefile[..end], " 30s", &corefile[end..]].concat())
 }

@@ -1,10 +1,13 @@
 //! A Corefile as the Go library sees it: lines, sorted into three levels by counting braces.
 //!
-//! It knows nothing of imports, snippets or blocks without braces, and finds no syntax error.
+//! It knows nothing of imports, snippets or blocks without braces, and finds no syntax error. It serves only to
+//! predict that library: ask the model what a Corefile holds.
 
 use std::borrow::Cow;
 
 use corefile_syntax::words;
+
+use crate::error::Error;
 
 pub struct Line<'a> {
     pub name: Cow<'a, str>,
@@ -45,6 +48,11 @@ pub fn outline(text: &str) -> Option<Vec<Line<'_>>> {
         }
     }
     Some(servers)
+}
+
+/// The error for a text that has no outline.
+pub fn crash() -> Error {
+    Error::new("the library crashes on a block that opens before any server or plugin")
 }
 
 impl Line<'_> {

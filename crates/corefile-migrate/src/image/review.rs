@@ -1,19 +1,20 @@
 //! What is wrong with a reference, or worth knowing about it.
 
-use super::facts::*;
-use super::identity::{Image, Publisher, named};
-use super::target::{Official, best_official};
+use super::facts::{Vendor, after_flat_path, node_local_plugins};
+use super::identity::{Image, Publisher, as_release};
+use super::official::{Official, Registry, best_official};
+use super::registry::{FLAT_PATH, FROZEN_REGISTRY, NESTED_PATH};
+use super::version::{read_version, read_withdrawn};
 use crate::catalog::Code;
-use crate::finding::Finding;
-use crate::finding::Severity;
 use crate::finding::Severity::{Error, Info, Warning};
-use crate::image::version::read_version;
-use crate::release::{Release, WITHDRAWN};
+use crate::finding::{Finding, Severity};
+use crate::release::Release;
 
-pub(super) fn findings(image: &Image) -> Vec<Finding> {
+pub(super) fn review(image: &Image) -> Vec<Finding> {
     let mut review = Review { image, findings: Vec::new() };
     review.form();
     review.contents();
+    review.latest_tag();
     review.digest();
     match image.publisher {
         Publisher::Kubernetes => review.on_kubernetes_registry(),
@@ -24,10 +25,10 @@ pub(super) fn findings(image: &Image) -> Vec<Finding> {
             review.say(
                 Code::ImageStaging,
                 Warning,
-                "This is a staging registry. Clusters should use `registry.k8s.io`.",
+                "This is a staging registry, which is not meant for clusters. Use `registry.k8s.io`.",
             );
         }
-        Publisher::NodeLocal | Publisher::KubeDns | Publisher::Nobody => {}
+        Publisher::NodeLocal | Publisher::KubeDns | Publisher::DigestAlone => {}
     }
     review.findings
 }
@@ -48,17 +49,18 @@ impl Review<'_> {
     }
 
     /// Names the official image of the same release, for the end of a message.
-    fn advice(&self) -> String {
-        let withdrawn = || read_version(&self.image.version()?.to_string()).ok().map(|read| read.release);
-        let release = self.image.release().or_else(|| withdrawn().filter(|_| self.is_withdrawn()));
-        let release = release.map(|release| release.avoid().map_or(release, |(_, instead)| instead));
-        let on_hub = matches!(self.image.publisher, Publisher::Hub);
-        let official = release.and_then(|release| best_official(release, on_hub));
-        official.map_or_else(String::new, |official| format!(" Use `{}`.", official.reference()))
+    fn suggestion(&self) -> String {
+        let Some(release) = self.image.release().or_else(|| self.stand_in()) else { return String::new() };
+        let release = release.avoid().map_or(release, |(_, instead)| instead);
+        let registry =
+            if matches!(self.image.publisher, Publisher::Hub) { Registry::Hub } else { Registry::Kubernetes };
+        best_official(release, registry)
+            .map_or_else(String::new, |official| format!(" Use `{}`.", official.reference()))
     }
 
-    fn is_withdrawn(&self) -> bool {
-        self.image.version().is_some_and(|version| WITHDRAWN.iter().any(|row| row.0 == version.to_string()))
+    /// The release to use instead, if the image's own was withdrawn.
+    fn stand_in(&self) -> Option<Release> {
+        read_withdrawn(&self.image.version()?.to_string())
     }
 
     fn form(&mut self) {
@@ -92,21 +94,28 @@ impl Review<'_> {
         let image = self.image;
         match (image.publisher, image.version()) {
             (Publisher::KubeDns, _) => {
-                self.say(Code::ImageNotCoredns, Warning, "This is kube-dns, not CoreDNS, whatever its tag looks like.");
+                self.say(
+                    Code::ImageNotCoredns,
+                    Warning,
+                    "This is kube-dns, not CoreDNS, so its tag is not a CoreDNS version.",
+                );
             }
             (Publisher::NodeLocal, version) => {
                 let inside =
                     version.map_or("a CoreDNS release that this tool cannot tell".into(), |v| format!("CoreDNS {v}"));
-                let rebuilt =
-                    if image.suffix().is_some() { " That this rebuild keeps them is unverified." } else { "" };
+                let rebuilt = if image.suffix().is_some() {
+                    " Whether this vendor's build has the same plugins is unverified."
+                } else {
+                    ""
+                };
                 let plugins = node_local_plugins(image.numbers.as_ref()).join(", ");
                 let message = format!(
                     "This is node-local-dns, whose tag is not a CoreDNS version. It holds {inside}, with only these plugins: {plugins}.{rebuilt}"
                 );
                 self.say(Code::ImageNodeLocal, if image.by_tag.is_some() { Info } else { Warning }, &message);
             }
-            (Publisher::Nobody, version) => {
-                let message = "A digest alone cannot be pulled. If it is the image ID that a runtime prints, no registry knows it: take the pod's `image` or `imageID`.";
+            (Publisher::DigestAlone, version) => {
+                let message = "A digest without a repository cannot be pulled. Use the whole reference, from the pod's `image` or `imageID`.";
                 self.say(Code::ImageDigestAlone, if version.is_some() { Warning } else { Error }, message);
             }
             (_, None) => {
@@ -115,37 +124,40 @@ impl Review<'_> {
             }
             (_, Some(version)) => match read_version(&version.to_string()) {
                 Ok(read) => self.findings.extend(read.remark()),
-                Err(_) => self.say(Code::ImageNoSuchRelease, Warning, &format!("CoreDNS has no release {version}.")),
+                Err(_) => self.say(
+                    Code::ImageNoSuchRelease,
+                    Warning,
+                    &format!("CoreDNS has no release {version}. Check the tag."),
+                ),
             },
         }
         if let Some((why, instead)) = image.release().and_then(Release::avoid) {
             self.say(Code::ImageReleaseToAvoid, Warning, &format!("Prefer CoreDNS {instead} to this release. {why}"));
         }
-        let (tag, pinned) = (image.reference.tag, image.reference.digest.is_some());
-        if tag == Some("latest") || (tag.is_none() && !pinned) {
-            let moving = if pinned { "" } else { " It moves with every release, so a restart can become an upgrade." };
-            let subject = if tag.is_some() { "The tag is `latest`" } else { "Without a tag, `latest` is implied" };
-            if matches!(image.publisher, Publisher::Kubernetes) {
-                self.wrong_tag(
-                    Code::ImageLatest,
-                    &format!("{subject}, which this registry does not have. Name a release."),
-                );
-            } else {
-                self.say(
-                    Code::ImageLatest,
-                    Warning,
-                    &format!("{subject}, which kubeadm refuses.{moving} Name a release."),
-                );
-            }
+    }
+
+    fn latest_tag(&mut self) {
+        let is_pinned = self.image.reference.digest.is_some();
+        let subject = match self.image.reference.tag {
+            Some("latest") => "The tag is `latest`",
+            None if !is_pinned => "Without a tag, `latest` is implied",
+            _ => return,
+        };
+        if matches!(self.image.publisher, Publisher::Kubernetes) {
+            let message = format!("{subject}, which this registry does not have. Use the tag of a release.");
+            return self.wrong_tag(Code::ImageLatest, &message);
         }
+        let moving = if is_pinned { "" } else { " It moves with every release, so a restart can become an upgrade." };
+        let message = format!("{subject}, which kubeadm refuses.{moving} Use the tag of a release.");
+        self.say(Code::ImageLatest, Warning, &message);
     }
 
     fn digest(&mut self) {
         let image = self.image;
         match (image.by_digest, &image.by_tag) {
-            (Some(digest), Some(tagged)) if named(tagged) != Some(digest.release) => {
+            (Some(digest), Some(tagged)) if as_release(tagged) != Some(digest.release) => {
                 let message = format!(
-                    "The tag says {tagged}, but the digest is that of CoreDNS {0}. The digest wins: {0} runs, while kubeadm and Cluster API go by the tag.",
+                    "The tag says {tagged}, but the digest is that of CoreDNS {0}. The digest decides, so {0} runs, but kubeadm and Cluster API read the tag. Make the two agree.",
                     digest.release
                 );
                 self.say(Code::ImageTagDigestMismatch, Warning, &message);
@@ -155,12 +167,12 @@ impl Review<'_> {
                 let doubt = if verified {
                     ""
                 } else {
-                    " It may cover one processor architecture only, so prefer another for pinning."
+                    " It may cover one processor architecture only, so pin the digest that the registry gives for the tag instead."
                 };
                 let message = format!("The digest is an official one of CoreDNS {}.{doubt}", digest.release);
                 self.say(Code::ImageDigestOfficial, Info, &message);
             }
-            (None, _) if image.reference.digest.is_some() && !matches!(image.publisher, Publisher::Nobody) => {
+            (None, _) if image.reference.digest.is_some() && !matches!(image.publisher, Publisher::DigestAlone) => {
                 let message = "The digest is not one of the official ones known here. That is normal for a mirror, a custom build or a single architecture's manifest.";
                 self.say(Code::ImageDigestUnknown, Info, message);
             }
@@ -170,38 +182,39 @@ impl Review<'_> {
 
     fn on_kubernetes_registry(&mut self) {
         let (repository, release) = (self.image.reference.repository, self.image.release());
-        let advice = self.advice();
+        let suggestion = self.suggestion();
         match (repository, release) {
             (NESTED_PATH, _) => {
                 let by_hub_digest =
                     self.image.by_digest.is_some_and(|digest| digest.pin_on_hub && !digest.pin_on_kubernetes);
-                self.published(release.map(|release| Official::Nested(release).exists()));
+                self.published(Official::Nested);
                 if by_hub_digest && release.is_some_and(|release| Official::Nested(release).exists()) {
                     self.say(
                         Code::ImageDigestElsewhere,
                         Warning,
-                        "The digest is known from Docker Hub only, so this registry may lack it.",
+                        "The digest is known from Docker Hub only, so this registry may lack it. Check that the image can be pulled.",
                     );
                 }
                 self.plain_tag("v");
             }
             (FLAT_PATH, Some(release)) if !after_flat_path(release) => {
                 if !Official::Flat(release).exists() {
-                    let message = format!("Whether {release} was ever pushed to this path is unverified.{advice}");
+                    let message =
+                        format!("CoreDNS {release} is not known to be published under this path.{suggestion}");
                     self.say(Code::ImageUnverified, Warning, &message);
                 }
                 self.plain_tag("");
             }
             (FLAT_PATH, _) if self.image.version().is_some() => {
                 let message = format!(
-                    "The flat path `coredns` ends at 1.7.0. Later releases are under `coredns/coredns`, with a `v` in the tag.{advice}"
+                    "The repository `coredns` has no release after 1.7.0. Later ones are under `coredns/coredns`, with a `v` in the tag.{suggestion}"
                 );
                 self.say(Code::ImageFlatPath, Error, &message);
             }
             (FLAT_PATH, _) => {}
             _ => {
                 let message = format!(
-                    "The path has one `coredns` too many: kubeadm adds the last one to `dns.imageRepository` itself.{advice}"
+                    "The path has one `coredns` too many: kubeadm adds the last one to `dns.imageRepository` itself.{suggestion}"
                 );
                 self.say(Code::ImageWrongPath, Error, &message);
             }
@@ -210,21 +223,25 @@ impl Review<'_> {
 
     fn on_hub(&mut self) {
         if self.image.reference.repository != NESTED_PATH {
-            let message = format!("On Docker Hub the repository is `coredns/coredns`.{}", self.advice());
+            let message = format!("On Docker Hub the repository is `coredns/coredns`.{}", self.suggestion());
             return self.say(Code::ImageWrongPath, Error, &message);
         }
-        self.published(self.image.release().map(|release| Official::Hub(release).exists()));
+        self.published(Official::Hub);
         self.plain_tag("");
     }
 
-    /// `exists` is absent for a version that the catalog lacks.
-    fn published(&mut self, exists: Option<bool>) {
+    fn published(&mut self, place: fn(Release) -> Official) {
         let Some(version) = self.image.version() else { return };
-        if !exists.unwrap_or_else(|| !self.is_withdrawn() && read_version(&version.to_string()).is_ok()) {
+        let may_exist = match self.image.release() {
+            Some(release) => place(release).exists(),
+            // A version from before or after the catalog gets the benefit of the doubt.
+            None => self.stand_in().is_none() && read_version(&version.to_string()).is_ok(),
+        };
+        if !may_exist {
             let message = format!(
                 "CoreDNS {version} was never published on `{}`.{}",
                 self.image.reference.registry,
-                self.advice()
+                self.suggestion()
             );
             self.say(Code::ImageNotPublished, Error, &message);
         }
@@ -232,34 +249,40 @@ impl Review<'_> {
 
     /// Official tags are `prefix` and three numbers, and nothing else.
     fn plain_tag(&mut self, prefix: &str) {
-        self.prefix(prefix, &self.advice());
+        self.prefix(prefix, &self.suggestion());
         let tag = self.image.reference.tag.unwrap_or("latest");
         if let Some(suffix) = self.image.suffix() {
-            let message =
-                format!("Official tags have no build suffix, so there is none with `{suffix}` here.{}", self.advice());
+            let message = format!(
+                "Official tags have no build suffix, so this registry has no tag with `{suffix}`.{}",
+                self.suggestion()
+            );
             self.wrong_tag(Code::ImageSuffix, &message);
         } else if self.image.numbers.is_none() && tag.trim_start_matches('v').starts_with("1.") {
             self.wrong_tag(
                 Code::ImageShortTag,
-                &format!("Official tags have three numbers, so there is no `{tag}` here."),
+                &format!(
+                    "Official tags have three numbers, so this registry has no `{tag}`. Give the patch number too."
+                ),
             );
         }
     }
 
-    fn prefix(&mut self, wanted: &str, advice: &str) {
-        let Some(tag) = self.image.reference.tag.filter(|_| self.image.numbers.is_some()) else { return };
+    fn prefix(&mut self, wanted: &str, suggestion: &str) {
+        let Some(tag) = self.image.numbered_tag() else { return };
         let written = &tag[..tag.len() - tag.trim_start_matches(['v', 'V']).len()];
-        let (code, fault) = match (written, wanted) {
+        let (code, message) = match (written, wanted) {
             _ if written == wanted => return,
-            ("", _) => (Code::ImageMissingV, "The tag lacks its `v`: tags in this repository open with one."),
+            ("", _) => (Code::ImageMissingV, "The tag lacks its `v`: tags in this repository start with one."),
             (_, "") => (Code::ImageExtraV, "The tag has an extra `v`: tags in this repository have none."),
-            _ => (Code::ImageExtraV, "Tags in this repository open with exactly one `v`, in lower case."),
+            _ => (Code::ImageExtraV, "Tags in this repository start with exactly one `v`, in lower case."),
         };
-        self.wrong_tag(code, &format!("{fault}{advice}"));
+        self.wrong_tag(code, &format!("{message}{suggestion}"));
     }
 
     fn of_vendor(&mut self, vendor: &Vendor) {
-        if let Some(suffix) = self.image.suffix().filter(|_| vendor.v.is_some()) {
+        if let Some(suffix) = self.image.suffix()
+            && vendor.v_prefix.is_some()
+        {
             let message = format!(
                 "`{suffix}` marks a build by {}, and was ignored: the CoreDNS release is the number before it.",
                 vendor.name
@@ -269,25 +292,27 @@ impl Review<'_> {
         if !vendor.hosts(&self.image.reference) {
             return;
         }
-        if let Some((v, release)) = vendor.v.zip(self.image.by_tag.as_ref().and_then(named)) {
-            if vendor.platform != "kubeadm" {
-                self.prefix(if v.contains(release) { "v" } else { "" }, "");
-            }
-            if let Some(mark) = self.image.reference.tag.and_then(|tag| vendor.misses_mark(tag)) {
-                self.say(
-                    Code::ImageSuffix,
-                    Warning,
-                    &format!("Tags of {} end in `{mark}N`, except the oldest.", vendor.name),
-                );
-            }
+        let Some(with_v) = vendor.v_prefix else { return };
+        let Some(release) = self.image.by_tag.as_ref().and_then(as_release) else { return };
+        if vendor.platform != "kubeadm" {
+            self.prefix(if with_v.contains(release) { "v" } else { "" }, "");
+        }
+        if let Some(mark) = self.image.reference.tag.and_then(|tag| vendor.missing_mark(tag)) {
+            let message = format!(
+                "All but the oldest tags of {} end in `{mark}N`, and this one does not. Check that it exists.",
+                vendor.name
+            );
+            self.say(Code::ImageSuffix, Warning, &message);
         }
     }
 
     fn elsewhere(&mut self) {
         let reference = self.image.reference;
-        if let Some(suffix) = self.image.suffix().filter(|_| self.image.by_tag.is_some()) {
+        if let Some(suffix) = self.image.suffix()
+            && self.image.by_tag.is_some()
+        {
             let message = format!(
-                "The suffix `{suffix}` was ignored. Cluster API ignores it too, but kubeadm refuses to upgrade from such a tag."
+                "The suffix `{suffix}` was ignored in reading the release. Cluster API ignores it too, but kubeadm refuses to upgrade from such a tag."
             );
             self.say(Code::ImageVendorBuild, Info, &message);
         }

@@ -1,0 +1,97 @@
+//! The order of the steps around kubeadm's own upgrade.
+//!
+//! CoreDNS is moved by hand first, so that kubeadm finds nothing to migrate. Where kubeadm would refuse the result, or
+//! several upgrades follow each other, kubeadm goes first.
+
+use super::preview::{Preview, installed_version, stock_tag};
+use super::reset::protected;
+use super::upgrade::Upgrade;
+use crate::catalog::Code;
+use crate::cluster::runbook::Runbook;
+use crate::cluster::steps::{self, Placeholder};
+use crate::cluster::text::patch;
+use crate::cluster::types::{Fate, Plan};
+use crate::finding::Severity::Warning;
+use crate::report::Report;
+use crate::verdict::{Order, Verdict};
+
+/// From this Kubernetes minor, `kubeadm upgrade apply` takes `--skip-phases`.
+const SKIPS_PHASES_SINCE: u8 = 32;
+
+pub fn add_steps(upgrade: &Upgrade, needs_settings: bool, plan: &mut Plan, runbook: &mut Runbook) {
+    let Upgrade { situation, kubeadm, today } = upgrade;
+    let minors = upgrade.minors();
+    explain_skew(minors, plan);
+    if let Some(corefile) = runbook.corefile.as_deref().and_then(|corefile| protected(*kubeadm, corefile)) {
+        runbook.corefile = Some(corefile);
+        let reason = "It has `reload 30s`, which means the same as `reload`, so that kubeadm does not reset it.";
+        runbook.set(Placeholder::FileReason, reason);
+    }
+    let tag =
+        situation.target_image().map_or_else(|| stock_tag(situation.to), |image| installed_version(&image, *kubeadm));
+    let afterwards = Preview::new(*kubeadm, &tag, runbook.corefile.as_deref().unwrap_or_default());
+    let kubeadm_first = minors > 1 || (afterwards.fate == Fate::Blocked && can_go_first(upgrade));
+
+    let preview = if kubeadm_first { today } else { &afterwards };
+    let migrates_again = !kubeadm_first && situation.to != kubeadm.coredns && preview.fate == Fate::Migrated;
+    let interferes = migrates_again || preview.fate == Fate::Blocked;
+    let mut flags = String::new();
+    if !preview.failed_checks().is_empty() {
+        flags += &format!(" --ignore-preflight-errors={}", preview.failed_checks().join(","));
+    }
+    if interferes && kubeadm.minor >= SKIPS_PHASES_SINCE {
+        flags += " --skip-phases=addon/coredns";
+    } else if interferes && minors >= 0 {
+        let message = format!(
+            "Even after these steps, kubeadm {} will stop at CoreDNS {} or rewrite its Corefile. Run CoreDNS {}, with no suffix or digest in its image, until kubeadm has finished.",
+            kubeadm.label, situation.to, kubeadm.coredns
+        );
+        plan.say(Code::KubeadmRefusesTarget, Warning, &message);
+    }
+    runbook.set(Placeholder::KubeadmFlags, &flags);
+    runbook.set(Placeholder::Kubernetes, kubeadm.label);
+
+    runbook.add(&[&steps::LOOK, &steps::BACKUP]);
+    runbook.prepare();
+    if kubeadm_first && minors >= 0 {
+        upgrade_first(upgrade, runbook);
+    }
+    runbook.change();
+    if needs_settings {
+        runbook.add(&[&steps::KUBEADM_CONFIG]);
+        runbook.set(Placeholder::BeforeRollback, "Undo your change to `kubeadm-config` too. ");
+    }
+    if !kubeadm_first && minors >= 0 && situation.to_kubernetes.is_some() {
+        runbook.add(&[&steps::KUBEADM_UPGRADE]);
+    }
+    runbook.add(&[&steps::VERIFY, &steps::ROLLBACK]);
+}
+
+fn explain_skew(minors: i16, plan: &mut Plan) {
+    let message = match minors {
+        ..0 => "kubeadm cannot downgrade Kubernetes, so the steps move only CoreDNS.",
+        0 | 1 => return,
+        2.. => {
+            "kubeadm upgrades one minor version at a time; this preview skips the ones between. Make a plan for each of those upgrades."
+        }
+    };
+    plan.say(Code::KubernetesSkew, Warning, message);
+}
+
+/// Whether kubeadm gets through with today's cluster, and the release that it deploys starts with today's file.
+fn can_go_first(Upgrade { situation, kubeadm, today }: &Upgrade) -> bool {
+    let survives = |report: &Report| report.input_releases.verdict(kubeadm.coredns) != Verdict::Fails;
+    today.fate != Fate::Blocked && situation.report.as_ref().is_none_or(survives)
+}
+
+fn upgrade_first(upgrade: &Upgrade, runbook: &mut Runbook) {
+    let todays_file = upgrade.situation.before.corefile.as_deref();
+    if let Some(corefile) = todays_file.and_then(|corefile| protected(upgrade.kubeadm, corefile)) {
+        runbook.set(Placeholder::ProtectedPatch, &patch([("Corefile", corefile.as_str())]));
+        runbook.add(&[&steps::PROTECT]);
+    }
+    runbook.add(&[if upgrade.minors() > 1 { &steps::KUBEADM_UPGRADES } else { &steps::KUBEADM_UPGRADE }]);
+    // Which release and file kubeadm has left behind is not certain, and this order needs neither.
+    runbook.order = Order::WithImage;
+    runbook.set(Placeholder::FileReason, "This is safe whichever release kubeadm has left running.");
+}

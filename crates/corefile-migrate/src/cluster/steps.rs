@@ -1,0 +1,20 @@
+//! The steps of catalog/platforms/runbook.toml as statics, and its placeholders as the enum `Placeholder`.
+
+crate::catalog::platforms::step_tables!();
+
+/// A step whose placeholders are still to be filled in.
+pub(crate) struct Template {
+    pub id: &'static str,
+    pub title: Text,
+    pub text: Text,
+    pub yaml: Text,
+    pub commands: &'static [Text],
+}
+
+pub(crate) type Text = &'static [Line];
+pub(crate) type Line = &'static [Piece];
+
+pub(crate) enum Piece {
+    Literal(&'static str),
+    Value(Placeholder),
+}

@@ -1,0 +1,108 @@
+//! A plan and its parts. Their JSON form is a stable interface.
+
+use serde::Serialize;
+
+use crate::catalog::Code;
+use crate::finding::{Finding, Severity};
+use crate::release::Release;
+use crate::verdict::Verdict;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Plan {
+    pub schema: u32,
+    pub platform: &'static str,
+    pub from: Release,
+    pub to: Release,
+    /// About the file that the steps apply, on the target. Null if no Corefile was given.
+    pub verdict: Option<Verdict>,
+    /// The image to move to. Null where a finding says why it cannot be named.
+    pub image: Option<String>,
+    /// The platform's own checks, on the cluster as it is today.
+    pub preflight: Vec<Preflight>,
+    /// What the platform's own upgrade would do to the file, if none of the steps were taken.
+    pub corefile: Fate,
+    /// The platform's fields that select the image.
+    pub settings: Vec<Setting>,
+    /// The runbook, in order.
+    pub steps: Vec<Step>,
+    /// Errors, then warnings, then notes. The errors and warnings of the migration are among them.
+    pub findings: Vec<Finding>,
+    /// All of the above as one document.
+    pub markdown: String,
+}
+
+impl Plan {
+    /// Whether something must be put right before the steps can be followed.
+    pub fn has_errors(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity == Severity::Error)
+    }
+
+    pub(super) fn say(&mut self, code: Code, severity: Severity, message: &str) {
+        self.findings.push(Finding::new(code, severity, message.to_owned()));
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Preflight {
+    pub name: &'static str,
+    pub passes: bool,
+    /// For a failure, the platform's own words.
+    pub message: String,
+}
+
+impl Preflight {
+    pub(super) fn new(name: &'static str, passed: &str, result: Result<(), String>) -> Self {
+        Self { name, passes: result.is_ok(), message: result.err().unwrap_or_else(|| passed.into()) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Fate {
+    Overwritten,
+    Migrated,
+    Kept,
+    Blocked,
+}
+
+impl Fate {
+    /// In one sentence.
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::Overwritten => "The platform's own upgrade would overwrite the Corefile.",
+            Self::Migrated => "The platform's own upgrade would rewrite the Corefile, and drop its comments.",
+            Self::Kept => "The platform's own upgrade would keep the Corefile as it is.",
+            Self::Blocked => "The platform's own upgrade would stop at a failed check.",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Setting {
+    /// A path of keys, such as `dns.imageTag`.
+    pub name: String,
+    pub value: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Step {
+    /// Such as `backup`, `verify` or `rollback`. The rollback is to be run only if something went wrong.
+    pub id: &'static str,
+    pub title: String,
+    /// Plain text, with names between backticks.
+    pub text: String,
+    /// Settings to merge into the platform's configuration.
+    pub yaml: Option<String>,
+    /// For a POSIX shell. Each may span lines, and is safe to run again.
+    pub commands: Vec<String>,
+}
