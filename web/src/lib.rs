@@ -1,6 +1,6 @@
 //! The playground page and its embed.
 //!
-//! Everything but `view` and `host` is free of the browser, and is tested natively.
+//! Everything but `view`, `host` and `playground` is free of the browser, and is tested natively.
 
 pub mod analysis;
 pub mod examples;
@@ -13,5 +13,7 @@ pub mod work;
 
 #[cfg(target_arch = "wasm32")]
 pub mod host;
+#[cfg(target_arch = "wasm32")]
+pub mod playground;
 #[cfg(target_arch = "wasm32")]
 pub mod view;

@@ -4,6 +4,8 @@ use js_sys::{Array, JSON, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
+use crate::functions;
+
 wasm_bindgen_test_configure!(run_in_browser);
 
 #[wasm_bindgen]
@@ -23,11 +25,11 @@ async fn answers_as_the_command_does() {
         let field = |key: &str| Reflect::get(&case, &key.into()).unwrap();
         let (input, options) = (field("input"), field("options"));
         let answer = match field("call").as_string().unwrap().as_str() {
-            "migrate" => crate::migrate(&input, &options),
-            "check" => crate::check(&input, &options),
-            "image" => crate::image(&input, &options),
-            "plan" => crate::plan(&input, &options),
-            "releases" => crate::releases(),
+            "migrate" => functions::migrate(&input, &options),
+            "check" => functions::check(&input, &options),
+            "image" => functions::image(&input, &options),
+            "plan" => functions::plan(&input, &options),
+            "releases" => functions::releases(),
             other => panic!("there is no function {other}"),
         };
         let json = |value: &JsValue| String::from(JSON::stringify(value).unwrap());

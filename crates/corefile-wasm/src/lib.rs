@@ -1,68 +1,7 @@
-//! The engine for JavaScript. Each function reads its arguments, calls the engine and returns the answer as plain
-//! objects. `npm/index.ts` loads the module and gives the functions their types.
+//! The engine for JavaScript. `npm/index.ts` loads the module and gives the functions their types.
 
 mod argument;
 #[cfg(all(test, target_arch = "wasm32"))]
 mod browser_test;
+pub mod functions;
 mod options;
-
-use corefile_migrate::{cluster, read_version};
-use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
-use wasm_bindgen::prelude::*;
-
-use crate::argument::Argument;
-use crate::options::{CheckOptions, ImageOptions, MigrateOptions, PlanOptions};
-
-/// `npm/index.ts` replaces a failed instance through wasm-bindgen, whose code for that calls a start function.
-#[wasm_bindgen(start)]
-fn start() {}
-
-#[wasm_bindgen]
-pub fn migrate(text: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {
-    let (text, options) = (String::read(text, "text")?, MigrateOptions::read(options, "options")?);
-    read_release(&options.to, "to")?;
-    answer(&corefile_migrate::migrate(&text, &options.into())?)
-}
-
-#[wasm_bindgen]
-pub fn check(text: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {
-    let (text, options) = (String::read(text, "text")?, CheckOptions::read(options, "options")?);
-    read_release(&options.release, "release")?;
-    answer(&corefile_migrate::check(&text, &options.into())?)
-}
-
-#[wasm_bindgen]
-pub fn image(reference: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {
-    let reference = String::read(reference, "reference")?;
-    let to = Option::<ImageOptions>::read(options, "options")?.and_then(|options| options.to);
-    answer(&corefile_migrate::image::inspect(&reference, to.as_deref())?)
-}
-
-#[wasm_bindgen]
-pub fn plan(text: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {
-    let (text, options) = (String::read(text, "text")?, PlanOptions::read(options, "options")?);
-    answer(&cluster::plan(&text, &options.into()).map_err(|error| with_option_name(&error.to_string()))?)
-}
-
-#[wasm_bindgen]
-pub fn releases() -> Result<JsValue, JsError> {
-    answer(&cluster::releases())
-}
-
-/// The engine reads an empty target as the latest, which from a caller is more likely a mistake.
-fn read_release(version: &str, name: &str) -> Result<(), JsError> {
-    read_version(version).map(drop).map_err(|error| JsError::new(&format!("{name}: {error}")))
-}
-
-/// The engine's message opens with the name of the command's flag, which for these differs from the option's.
-fn with_option_name(message: &str) -> JsError {
-    let names =
-        [("from-kubernetes", "fromKubernetes"), ("to-kubernetes", "toKubernetes"), ("cluster-api", "clusterApi")];
-    let renamed = names.into_iter().find_map(|(flag, option)| Some([option, message.strip_prefix(flag)?].concat()));
-    JsError::new(renamed.as_deref().unwrap_or(message))
-}
-
-fn answer(value: &impl Serialize) -> Result<JsValue, JsError> {
-    value.serialize(&Serializer::json_compatible()).map_err(|_| JsError::new("The answer has no JSON form."))
-}

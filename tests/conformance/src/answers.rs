@@ -14,6 +14,7 @@ use serde::Deserialize;
 
 use crate::case::Case;
 use crate::outcome::Kind;
+use crate::paths;
 use crate::sandbox::{self, Sandbox};
 use crate::server::{Binaries, Server};
 
@@ -49,7 +50,7 @@ pub struct Comparison {
 
 impl Comparisons {
     pub fn load() -> Result<Self> {
-        Ok(toml::from_str(&fs::read_to_string(crate::path("answers.toml"))?)?)
+        Ok(toml::from_str(&fs::read_to_string(paths::path("answers.toml"))?)?)
     }
 
     /// The lines of the results, if every comparison is recorded as it stands and kept its answers.

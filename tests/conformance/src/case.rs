@@ -5,6 +5,8 @@ use std::{fmt, fs};
 use anyhow::{Context, Result};
 use corefile_syntax::words;
 
+use crate::paths;
+
 const HEAD: &str = "example.org:1053 {\nbind 127.0.0.1\n";
 const TAIL: &str = "\n}\n";
 const LINE_END: &str = " ; ";
@@ -66,5 +68,5 @@ pub fn written() -> Result<Vec<Group>> {
         let cases = lines.map(|line| Case::parse(line).with_context(|| format!("in {name}: {line}")));
         Ok(Group { cases: cases.collect::<Result<_>>()?, name })
     };
-    crate::files(&crate::path("cases"), "txt")?.into_iter().map(read).collect()
+    paths::files(&paths::path("cases"), "txt")?.into_iter().map(read).collect()
 }

@@ -8,10 +8,10 @@ use serde::Deserialize;
 
 use crate::agreement::predict;
 use crate::case::Case;
-use crate::guard;
 use crate::local::localise;
 use crate::outcome::Kind;
 use crate::results::Results;
+use crate::{guard, paths};
 
 pub const CANNOT_RUN: &str = "cannot-run.toml";
 
@@ -28,7 +28,7 @@ pub struct Migration {
 
 pub fn migrations() -> Result<Vec<Migration>> {
     let mut migrations = Vec::new();
-    for (file, path) in crate::files(&crate::path(CASES), "toml")? {
+    for (file, path) in paths::files(&paths::path(CASES), "toml")? {
         for test in toml::from_str::<TestFile>(&fs::read_to_string(path)?)?.case {
             let name = format!("{file}/{}", test.name);
             migrations.extend(test.migration(&name).context(name)?);
@@ -39,7 +39,7 @@ pub fn migrations() -> Result<Vec<Migration>> {
 
 /// The names in `cannot-run.toml`.
 pub fn excused() -> Result<Vec<String>> {
-    let list: CannotRun = toml::from_str(&fs::read_to_string(crate::path(CANNOT_RUN))?)?;
+    let list: CannotRun = toml::from_str(&fs::read_to_string(paths::path(CANNOT_RUN))?)?;
     let mut names = Vec::new();
     for group in list.group {
         ensure!(!group.reason.trim().is_empty(), "{CANNOT_RUN} gives no reason for {:?}", group.cases);

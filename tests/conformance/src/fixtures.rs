@@ -6,6 +6,8 @@ use std::{fs, io};
 
 use corefile_migrate::{File, Options};
 
+use crate::paths;
+
 /// For cases that use `{$NAME}`.
 pub const VARIABLES: [(&str, &str); 5] =
     [("ZONE", "example.net"), ("PORT", "1054"), ("UPSTREAM", "127.0.0.1:5300"), ("TTL", "30"), ("PLUGIN", "whoami")];
@@ -13,7 +15,7 @@ pub const VARIABLES: [(&str, &str); 5] =
 /// Each fixture, by its path under `fixtures/`.
 pub static FILES: LazyLock<Vec<(PathBuf, Vec<u8>)>> = LazyLock::new(|| {
     let mut files = vec![("city.mmdb".into(), empty_city_database())];
-    read(&crate::path("fixtures"), Path::new(""), &mut files).expect("the fixtures are readable");
+    read(&paths::path("fixtures"), Path::new(""), &mut files).expect("the fixtures are readable");
     files.sort();
     files
 });

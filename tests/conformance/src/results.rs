@@ -13,6 +13,7 @@ use corefile_migrate::{Release, Releases};
 
 use crate::case::Case;
 use crate::outcome::{Kind, Outcome};
+use crate::paths;
 
 /// The group of cases on which `check` is known to be wrong.
 pub const KNOWN: &str = "known";
@@ -33,7 +34,7 @@ impl Results {
             results.cases.retain(|case, _| !known.contains_key(case));
             Ok((name, results))
         };
-        crate::files(&crate::path("results"), "tsv")?.into_iter().map(load).collect()
+        paths::files(&paths::path("results"), "tsv")?.into_iter().map(load).collect()
     }
 
     /// The runs of all groups together, less the known disagreements.
@@ -102,7 +103,7 @@ impl Results {
 }
 
 fn file(group: &str) -> PathBuf {
-    crate::path(&format!("results/{group}.tsv"))
+    paths::path(&format!("results/{group}.tsv"))
 }
 
 fn parse_line(line: &str, releases: &[Release]) -> Result<(Case, Runs)> {

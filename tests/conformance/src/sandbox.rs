@@ -33,7 +33,7 @@ mod linux {
     use nix::{libc, unistd};
 
     use super::{BINARIES, Sandbox};
-    use crate::fixtures;
+    use crate::{fixtures, paths};
 
     /// What a Go program may need of the host. Some builds link to the C library.
     const FROM_HOST: [&str; 5] = ["/proc", "/lib", "/lib64", "/dev/null", "/dev/urandom"];
@@ -50,7 +50,7 @@ mod linux {
             fs::write("/proc/self/uid_map", format!("0 {user} 1"))?;
             fs::write("/proc/self/gid_map", format!("0 {group} 1"))?;
         }
-        isolated(&crate::path("cases"), |_| Ok(()))
+        isolated(&paths::path("cases"), |_| Ok(()))
     }
 
     /// Runs `work` on a thread in new namespaces. The threads and processes that it starts share them.
@@ -77,7 +77,7 @@ mod linux {
     fn change_root(binaries: &Path) -> Result<()> {
         let files = &*fixtures::FILES;
         // Any folder will do as a mount point: only this thread sees it covered.
-        let root = crate::path("fixtures");
+        let root = paths::path("fixtures");
         mount(NONE, "/", NONE, MsFlags::MS_REC | MsFlags::MS_PRIVATE, NONE)?;
         mount(Some("tmpfs"), &root, Some("tmpfs"), MsFlags::empty(), NONE)?;
         for (name, bytes) in files {

@@ -3,7 +3,7 @@
 use corefile_migrate::{Encoding, Verdict};
 use yew::prelude::*;
 
-use super::App;
+use super::app::App;
 use super::share::ShareLink;
 use super::widgets::{button, copy_button, flag};
 use crate::analysis::Analysis;

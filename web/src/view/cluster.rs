@@ -4,8 +4,10 @@ use corefile_migrate::Finding;
 use corefile_migrate::cluster::{Fate, Plan, Step, platforms};
 use yew::prelude::*;
 
+use super::app::{App, Props};
+use super::image;
+use super::same::Same;
 use super::widgets::{copy_button, copyable, message, remarks, select};
-use super::{App, Props, Same, image};
 use crate::state::Action;
 
 #[component]

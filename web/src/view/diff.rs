@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use yew::prelude::*;
 
+use super::app::App;
+use super::code;
 use super::widgets::{flag, message, paged, use_scroll_to_focus, use_until_focus};
-use super::{App, code};
 use crate::state::{Action, Pane};
 use crate::summary::count;
 use crate::text::diff::Diff;

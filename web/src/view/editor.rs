@@ -8,7 +8,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::{App, Same};
+use super::app::App;
+use super::same::Same;
 use crate::host::{self, to_js};
 use crate::state::{Action, Pane};
 use crate::text::clip;

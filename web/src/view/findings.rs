@@ -3,10 +3,10 @@
 use corefile_migrate::Finding;
 use yew::prelude::*;
 
+use super::app::{App, Props};
 use super::widgets::{
     Fold, badge, flag, message, paged, source_link, switch, text_button, use_scroll_to_focus, use_until_focus,
 };
-use super::{App, Props};
 use crate::analysis::{Group, is_applied};
 use crate::state::{Action, Pane};
 use crate::summary;

@@ -3,7 +3,7 @@
 use corefile_migrate::{Change, changes};
 use yew::prelude::*;
 
-use super::Props;
+use super::app::Props;
 use super::widgets::{message, source_link, typed};
 use crate::state::Side;
 use crate::summary::count;

@@ -3,8 +3,8 @@
 use corefile_migrate::{Release, image};
 use yew::prelude::*;
 
+use super::app::{App, Props};
 use super::widgets::{copyable, message, remarks, typed};
-use super::{App, Props};
 use crate::state::{Action, Side};
 
 #[component]

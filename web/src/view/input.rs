@@ -6,9 +6,9 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{FileList, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
+use super::app::{App, handler};
 use super::editor::Editor;
 use super::widgets::button;
-use super::{App, handler};
 use crate::examples::EXAMPLES;
 use crate::state::Action;
 

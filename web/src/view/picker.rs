@@ -5,7 +5,7 @@ use corefile_migrate::read_version;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
-use super::App;
+use super::app::App;
 use super::widgets::{flag, message, typed};
 use crate::state::{Action, Side};
 

@@ -3,9 +3,9 @@
 use corefile_migrate::cluster::kubernetes_versions;
 use yew::prelude::*;
 
+use super::app::{App, Props};
 use super::picker::Picker;
 use super::widgets::{flag, select};
-use super::{App, Props};
 use crate::state::{Action, Side};
 
 #[component]

@@ -2,8 +2,8 @@
 
 use yew::prelude::*;
 
-use super::Props;
 use super::actions::Actions;
+use super::app::{App, Props};
 use super::diff::DiffTable;
 use super::editor::Editor;
 use super::widgets::{flag, use_until_focus};
@@ -60,7 +60,7 @@ pub(super) fn ResultPane(Props { app }: &Props) -> Html {
     }
 }
 
-fn focused_document(app: &super::App) -> Option<usize> {
+fn focused_document(app: &App) -> Option<usize> {
     let analysis = app.state.analysis()?;
     let finding = analysis.finding(&app.state.focus.as_ref()?.id)?;
     analysis.documents.iter().position(|document| document.file == finding.file)

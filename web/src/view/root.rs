@@ -1,19 +1,27 @@
 //! Holds the state, and lays the panels out.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
+use super::app::App;
 use super::cluster::Cluster;
 use super::findings::Findings;
 use super::history::History;
 use super::releases::ReleaseBar;
 use super::result::ResultPane;
+use super::same::Same;
+use super::setup::Setup;
 use super::widgets::{Fold, button, message};
-use super::{App, Same, Setup, image, input, share, strip, verdict};
-use crate::host::{Live, to_js};
+use super::{image, input, share, strip, verdict};
+use crate::host::to_js;
 use crate::state::{Action, State};
+use crate::work::Work;
+
+/// The current work, and the way to change it, kept up to date by the root component.
+pub type Live = Rc<RefCell<(Rc<Work>, Callback<Action>)>>;
 
 #[derive(Properties)]
 pub struct RootProps {

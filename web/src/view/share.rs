@@ -7,8 +7,9 @@ use corefile_migrate::MAX_INPUT_BYTES;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
+use super::app::{App, Props};
+use super::same::Same;
 use super::widgets::{copy_button, switch};
-use super::{App, Props, Same};
 use crate::share::encode;
 use crate::summary::count;
 use crate::text::secrets;

@@ -3,8 +3,8 @@
 use corefile_migrate::{Compatibility, Release, Releases, Verdict};
 use yew::prelude::*;
 
+use super::app::{App, handler};
 use super::verdict::tone;
-use super::{App, handler};
 use crate::state::{Action, Side};
 
 pub fn view(app: &App) -> Html {

@@ -3,7 +3,7 @@
 use corefile_migrate::Verdict;
 use yew::prelude::*;
 
-use super::App;
+use super::app::App;
 use super::widgets::{copyable, message, text_button};
 use crate::analysis::Outcome;
 use crate::state::{Action, Pane};

@@ -8,7 +8,7 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::App;
+use super::app::App;
 use crate::analysis::is_applied;
 use crate::summary;
 use crate::text::{clip, code_spans};

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use corefile_migrate::Verdict;
 
-use crate::files::{Entry, Judged};
+use crate::entry::{Entry, Judged};
 use crate::input::{self, Input};
 use crate::replace::{Change, replace_all};
 

@@ -3,15 +3,17 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use corefile_migrate::{Error, Finding, Options, Order, Report, Verdict};
+use corefile_migrate::{Error, Options, Order, Report, Verdict};
 
 use crate::args::{self, Format};
+use crate::changes;
+use crate::entry::{Entry, Judged};
 use crate::format::diff::Diffs;
-use crate::format::{self, diff, github, json, markdown, sarif, text};
-use crate::imports::{Imports, Loader};
+use crate::format::{diff, github, json, markdown, sarif, text, wording};
+use crate::imports::Loader;
 use crate::input::{self, Input};
 use crate::output::{Streams, printable};
-use crate::{Status, changes, wrong_call};
+use crate::status::{Status, wrong_call};
 
 pub fn migrate(args: args::Migrate, streams: &mut Streams) -> io::Result<Status> {
     let args::Files { format, ref paths, .. } = args.files;
@@ -39,44 +41,6 @@ pub fn check(args: args::Check, streams: &mut Streams) -> io::Result<Status> {
         return wrong_call("A check changes nothing, so it has no diff. Use `corefile migrate`.", streams);
     }
     run(corefile_migrate::check, &Options::on(&args.release), &args.files, Delivery::Print, streams)
-}
-
-/// One FILE of the command line, and what came of it.
-pub struct Entry {
-    pub name: String,
-    pub result: Result<Judged, String>,
-}
-
-pub struct Judged {
-    pub input: Input,
-    pub report: Report,
-    pub imports: Imports,
-    /// What the engine was last called with, imports included.
-    pub options: Options,
-}
-
-impl Judged {
-    /// The file that a finding points into.
-    pub fn source(&self, finding: &Finding) -> &Input {
-        finding.file.as_ref().and_then(|name| self.imports.get(name)).unwrap_or(&self.input)
-    }
-
-    /// The name of the file that a finding points into.
-    pub fn source_name(&self, finding: &Finding) -> String {
-        finding.file.clone().unwrap_or_else(|| input::name(&self.input.path))
-    }
-
-    /// The document and all that it imports.
-    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
-        [&self.input].into_iter().chain(self.imports.values())
-    }
-
-    /// Each file whose bytes the migration changes, with its new text.
-    pub fn changes(&self) -> impl Iterator<Item = (&Input, &str)> {
-        let document = self.report.output.as_deref().map(|output| (&self.input, output));
-        let imported = self.report.files.iter().filter_map(|new| Some((self.imports.get(&new.name)?, &*new.output)));
-        document.into_iter().chain(imported).filter(|(old, new)| old.is_changed_by(new))
-    }
 }
 
 /// What becomes of a migrated document.
@@ -169,7 +133,7 @@ fn show<'a>(
     let pen = text::Pen::new();
     for finding in &report.findings {
         let source = (&*judged.source_name(finding), &*judged.source(finding).text);
-        pen.draw(finding, Some(source), format::fix(finding, report), err)?;
+        pen.draw(finding, Some(source), wording::fix(finding, report), err)?;
     }
     text::verdict(&entry.name, report, err)?;
     let names = judged.changes().map(|(file, _)| (file.path == judged.input.path, input::name(&file.path)));

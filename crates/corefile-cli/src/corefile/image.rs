@@ -7,7 +7,7 @@ use corefile_migrate::image::{self, ImageReport};
 use crate::args::{self, PlainFormat};
 use crate::format::{json, text};
 use crate::output::{Streams, printable};
-use crate::{Status, wrong_call};
+use crate::status::{Status, wrong_call};
 
 pub fn inspect(args: &args::Image, streams: &mut Streams) -> io::Result<Status> {
     let report = match image::inspect(&args.reference, args.to.as_deref()) {

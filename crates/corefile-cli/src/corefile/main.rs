@@ -2,6 +2,7 @@
 
 mod args;
 mod changes;
+mod entry;
 mod files;
 mod format;
 mod image;
@@ -13,30 +14,16 @@ mod output;
 mod plan;
 mod releases;
 mod replace;
+mod status;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use corefile_migrate::{Finding, Severity};
 
 use crate::args::Command;
 use crate::output::Streams;
-
-/// The exit status. Of several files, the worst counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Passes = 0,
-    Fails = 1,
-    WrongCall = 2,
-}
-
-impl Status {
-    fn of(fails: bool, findings: &[Finding], deny_warnings: bool) -> Self {
-        let denied = deny_warnings && findings.iter().any(|finding| finding.severity <= Severity::Warning);
-        if fails || denied { Self::Fails } else { Self::Passes }
-    }
-}
+use crate::status::Status;
 
 fn main() -> ExitCode {
     let command = Command::parse();
@@ -63,8 +50,4 @@ fn run(command: Command, streams: &mut Streams) -> io::Result<Status> {
             streams.out.write_all(&script).map(|()| Status::Passes)
         }
     }
-}
-
-fn wrong_call(message: &str, streams: &mut Streams) -> io::Result<Status> {
-    writeln!(streams.err, "error: {}", output::printable(message)).map(|()| Status::WrongCall)
 }

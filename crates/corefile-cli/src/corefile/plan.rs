@@ -6,10 +6,11 @@ use corefile_migrate::cluster::{self, Plan, PlanOptions};
 use corefile_migrate::{Options, check};
 
 use crate::args::{self, PlanFormat};
-use crate::files::Judged;
+use crate::entry::Judged;
 use crate::format::{json, text};
 use crate::output::{Streams, printable};
-use crate::{Status, files, input, wrong_call};
+use crate::status::{Status, wrong_call};
+use crate::{files, input};
 
 pub fn preview(args: args::Plan, streams: &mut Streams) -> io::Result<Status> {
     let name = input::name(&args.path);

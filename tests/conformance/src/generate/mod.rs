@@ -12,16 +12,16 @@ use serde::de::DeserializeOwned;
 
 use self::forms::{Form, forms};
 use crate::case::{Case, Group};
-use crate::guard;
+use crate::{guard, paths};
 
 const CATALOG: &str = "../../crates/corefile-migrate/catalog";
 
 /// Cases that the guard refuses, such as those of the cloud plugins, are left out.
 pub fn generated() -> Result<Group> {
-    let catalog = crate::path(CATALOG);
-    let (shared, samples) = (read(&catalog.join("words.toml"))?, read(&crate::path("samples.toml"))?);
+    let catalog = paths::path(CATALOG);
+    let (shared, samples) = (read(&catalog.join("words.toml"))?, read(&paths::path("samples.toml"))?);
     let mut cases = BTreeSet::new();
-    for (name, path) in crate::files(&catalog.join("plugins"), "toml")? {
+    for (name, path) in paths::files(&catalog.join("plugins"), "toml")? {
         let generator = Generator { name: &name, plugin: read(&path)?, shared: &shared, samples: &samples };
         cases.extend(generator.directives().iter().map(|directives| Case::of_directives(directives)));
     }

@@ -9,7 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 use similar::TextDiff;
 
-use crate::files::Judged;
+use crate::entry::Judged;
 use crate::input::{self, Input};
 use crate::output::printable;
 

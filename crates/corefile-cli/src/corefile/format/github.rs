@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use corefile_migrate::{Finding, Severity};
 
-use crate::files::Entry;
+use super::wording;
+use crate::entry::Entry;
 use crate::output::printable;
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
@@ -17,7 +18,7 @@ pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
             }
         };
         for finding @ Finding { line, column, code, message, .. } in &judged.report.findings {
-            let level = if finding.severity == Severity::Info { "notice" } else { super::severity(finding.severity) };
+            let level = if finding.severity == Severity::Info { "notice" } else { wording::severity(finding.severity) };
             let file = property(&judged.source_name(finding));
             writeln!(out, "::{level} file={file},line={line},col={column},title={code}::{}", data(message))?;
         }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use corefile_migrate::{Report, SCHEMA};
 use serde::Serialize;
 
-use crate::files::Entry;
+use crate::entry::Entry;
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
     match entries {

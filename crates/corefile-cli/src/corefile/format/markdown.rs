@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::diff::Diffs;
-use crate::files::{Entry, Judged};
+use super::wording;
+use crate::entry::{Entry, Judged};
 use crate::output::printable;
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
@@ -19,7 +20,7 @@ pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
 
 fn section(name: &str, judged: &Judged, diff: &str, out: &mut impl Write) -> io::Result<()> {
     let report = &judged.report;
-    writeln!(out, "## {}: {}\n", escape(name), super::verdict(report))?;
+    writeln!(out, "## {}: {}\n", escape(name), wording::verdict(report))?;
     if let Some(order) = report.order {
         writeln!(out, "{}\n", order.advice())?;
     }
@@ -27,8 +28,8 @@ fn section(name: &str, judged: &Judged, diff: &str, out: &mut impl Write) -> io:
         writeln!(out, "| Severity | Line | Finding | Fix |\n|---|---|---|---|")?;
         for finding in &report.findings {
             let file = finding.file.as_deref().map(|file| escape(file) + ":").unwrap_or_default();
-            let fix = super::fix(finding, report).unwrap_or_default();
-            let (severity, message) = (super::severity(finding.severity), inline(&finding.message));
+            let fix = wording::fix(finding, report).unwrap_or_default();
+            let (severity, message) = (wording::severity(finding.severity), inline(&finding.message));
             writeln!(out, "| {severity} | {file}{} | {message} | {} |", finding.line, inline(&fix))?;
         }
         writeln!(out)?;

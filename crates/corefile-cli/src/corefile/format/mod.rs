@@ -1,4 +1,4 @@
-//! The ways to display reports, and the wording that they share.
+//! The ways to display reports.
 
 pub mod diff;
 pub mod github;
@@ -6,40 +6,4 @@ pub mod json;
 pub mod markdown;
 pub mod sarif;
 pub mod text;
-
-use corefile_migrate::{Finding, Grade, Report, Severity, Verdict};
-
-/// The verdict, as the end of a sentence about the file.
-fn verdict(report: &Report) -> String {
-    let Report { to, from, .. } = report;
-    let migrated = from.map(|from| format!("migrated from {from}, ")).unwrap_or_default();
-    match report.verdict {
-        Verdict::Starts => format!("{migrated}starts on CoreDNS {to}"),
-        Verdict::Unknown => format!("{migrated}unknown whether it starts on CoreDNS {to}"),
-        Verdict::Fails => format!("{migrated}fails on CoreDNS {to}"),
-    }
-}
-
-/// The state of a finding's fix, and the flag that changes it.
-pub fn fix(finding: &Finding, report: &Report) -> Option<String> {
-    let (fix, id) = (finding.fix.as_ref()?, &finding.id);
-    let grade = match fix.grade {
-        Grade::Safe => "safe",
-        Grade::Review => "review",
-        Grade::Manual => "manual",
-        Grade::Optional => "optional",
-    };
-    Some(match (report.output.is_some(), fix.applied) {
-        (false, _) => format!("`corefile migrate` has a fix ({grade})"),
-        (true, true) => format!("fix applied ({grade}); leave it out with `--skip {id}`"),
-        (true, false) => format!("fix not applied ({grade}); apply it with `--accept {id}`"),
-    })
-}
-
-fn severity(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Info => "info",
-    }
-}
+pub mod wording;

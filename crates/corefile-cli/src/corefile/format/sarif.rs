@@ -7,7 +7,8 @@ use corefile_migrate::{Finding, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::files::{Entry, Judged};
+use super::wording;
+use crate::entry::{Entry, Judged};
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
     let codes: BTreeSet<&str> = findings(entries).map(|(finding, _)| finding.code).collect();
@@ -59,7 +60,7 @@ fn findings(entries: &[Entry]) -> impl Iterator<Item = (&Finding, &Judged)> {
 fn sarif_result(finding: &Finding, judged: &Judged) -> Value {
     json!({
         "ruleId": finding.code,
-        "level": if finding.severity == Severity::Info { "note" } else { super::severity(finding.severity) },
+        "level": if finding.severity == Severity::Info { "note" } else { wording::severity(finding.severity) },
         "message": { "text": finding.message },
         "locations": [{ "physicalLocation": {
             "artifactLocation": { "uri": uri(&judged.source_name(finding)) },

@@ -7,6 +7,7 @@ use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer,
 use anstream::{AutoStream, ColorChoice};
 use corefile_migrate::{Finding, Report, Severity};
 
+use super::wording;
 use crate::output::printable;
 
 /// A longer line is not drawn: many findings on one huge line would take quadratic time.
@@ -37,7 +38,7 @@ impl Pen {
 }
 
 pub fn verdict(name: &str, report: &Report, err: &mut impl Write) -> io::Result<()> {
-    writeln!(err, "{}: {}.", printable(name), super::verdict(report))
+    writeln!(err, "{}: {}.", printable(name), wording::verdict(report))
 }
 
 fn place<'a>(finding: &Finding, name: &'a str, text: &'a str) -> Element<'a> {
