@@ -14,7 +14,7 @@ export function corefile(args, input = "") {
 
 export function answeredCases() {
   return JSON.parse(readFileSync(new URL("cases.json", import.meta.url), "utf8")).map((given) => {
-    const operands = { image: [given.input], releases: [] }[given.call] ?? ["-"];
+    const operands = ["migrate", "check", "plan"].includes(given.call) ? ["-"] : [given.input ?? []].flat();
     const args = [given.call, "--format", "json", ...Object.entries(given.options ?? {}).flatMap(flags), ...operands];
     return { ...given, answer: corefile(args, given.input) };
   });

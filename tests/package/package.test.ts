@@ -74,6 +74,8 @@ const wrongCalls = [
   ["migrate", [".", { ...range, files: [{ name: "a" }] }], /^files\[0\]\.text: /],
   ["check", [".", { release: "banana" }], /^release: .*banana/],
   ["check", ["#".repeat(11 << 20), { release: "latest" }], /10 MiB/],
+  ["explain", [42], /^code: /],
+  ["explain", ["proxy-remved"], /^code: .*nearest is `proxy-removed`/],
   ["image", [null], /^reference: /],
   ["image", ["coredns/coredns:1.8.4", { to: "banana" }], /^to: /],
   ["plan", [".", { fromKubernetes: 1.29 }], /^fromKubernetes: /],

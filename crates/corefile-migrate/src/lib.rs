@@ -40,4 +40,5 @@ pub use image::version::{ReadVersion, read_version};
 pub use options::{File, Options};
 pub use release::{Release, Releases};
 pub use report::{ChangedFile, MissingImport, Report, check, image_in, migrate, outline};
+pub use report::{CodeList, ExplainedCode, Explanation, ListedCode, explain, explain_all};
 pub use verdict::{Compatibility, Order, Verdict};

@@ -8,7 +8,7 @@ mod options;
 
 use std::collections::BTreeMap;
 
-use corefile_migrate::{Report, cluster, image};
+use corefile_migrate::{CodeList, Explanation, Report, cluster, image};
 use options::{CheckOptions, ImageOptions, MigrateOptions, PlanOptions};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -16,6 +16,7 @@ fn main() {
     let mut declarations = Declarations::default();
     declarations.visit::<(MigrateOptions, CheckOptions, ImageOptions, PlanOptions)>();
     declarations.visit::<(Report, image::ImageReport, cluster::Plan, cluster::ReleaseInfo)>();
+    declarations.visit::<(CodeList, Explanation)>();
     println!("// Generated from the Rust types.");
     for declaration in declarations.by_name.values() {
         println!("\n{declaration}");

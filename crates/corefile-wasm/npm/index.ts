@@ -3,6 +3,8 @@
 import init, * as engine from "./generated/engine.js";
 import type {
   CheckOptions,
+  CodeList,
+  Explanation,
   ImageOptions,
   ImageReport,
   MigrateOptions,
@@ -35,6 +37,14 @@ export async function image(reference: string, options?: ImageOptions): Promise<
 /** Previews what a cluster's own upgrade does to CoreDNS, and lists the steps to take. */
 export async function plan(text: string, options: PlanOptions): Promise<Plan> {
   return call(() => engine.plan(text, options));
+}
+
+/** Lists every code that a finding can have. */
+export function explain(): Promise<CodeList>;
+/** Explains a code, or the code of a finding's id. */
+export function explain(code: string): Promise<Explanation>;
+export async function explain(code?: string): Promise<CodeList | Explanation> {
+  return call(() => engine.explain(code));
 }
 
 /** The CoreDNS releases that the engine knows, oldest first. */

@@ -29,6 +29,7 @@ async fn answers_as_the_command_does() {
             "check" => functions::check(&input, &options),
             "image" => functions::image(&input, &options),
             "plan" => functions::plan(&input, &options),
+            "explain" => functions::explain(&input),
             "releases" => functions::releases(),
             other => panic!("there is no function {other}"),
         };

@@ -40,6 +40,14 @@ pub fn plan(text: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {
 }
 
 #[wasm_bindgen]
+pub fn explain(code: &JsValue) -> Result<JsValue, JsError> {
+    let Some(code) = Option::<String>::read(code, "code")? else {
+        return answer(&corefile_migrate::explain_all());
+    };
+    answer(&corefile_migrate::explain(&code).map_err(|error| JsError::new(&format!("code: {error}")))?)
+}
+
+#[wasm_bindgen]
 pub fn releases() -> Result<JsValue, JsError> {
     answer(&cluster::releases())
 }

@@ -1,6 +1,6 @@
 // Only type-checked: right calls must pass, and each wrong one must be refused.
 
-import { check, type Finding, image, migrate, plan, releases } from "corefile-migrate";
+import { check, explain, type Finding, image, migrate, plan, releases, type Topic } from "corefile-migrate";
 
 const report = await migrate("", { from: "1.3.1", to: "latest", files: [{ name: "a", text: "" }] });
 export const output: string = report.output;
@@ -10,7 +10,12 @@ export const applied: boolean | undefined = findings[0]?.fix?.applied;
 export const target: string | null = (await image("coredns/coredns:1.8.4")).target;
 export const commands: string[] | undefined = (await plan("", { toKubernetes: "1.30" })).steps[0]?.commands;
 export const version: string | undefined = (await releases())[0]?.version;
+export const topics: Topic[] = [...findings, ...(await explain()).codes].map(({ topic }) => topic);
+export const causesVerdict: boolean | undefined = findings[0]?.causes_verdict;
+export const example: string | null = (await explain("proxy-removed")).codes[0].example;
 
+// @ts-expect-error: the list has no examples.
+export const listedExample: unknown = (await explain()).codes[0]?.example;
 // @ts-expect-error: there is no target.
 await migrate("", { from: "1.3.1" });
 // @ts-expect-error: there is no such option.
