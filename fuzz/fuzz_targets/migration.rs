@@ -1,6 +1,6 @@
 #![no_main]
 
-use corefile_migrate::{Form, Options, Releases, Severity, Verdict, check, migrate};
+use corefile_migrate::{Code, Form, Options, Releases, Severity, Verdict, check, migrate};
 
 // The first three bytes pick the releases and the flags; the rest is the Corefile.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .into_iter()
             .filter(|finding| finding.severity == Severity::Error);
         assert_eq!(
-            errors.map(|finding| finding.code).find(|code| !["not-a-corefile", "no-corefile"].contains(code)),
+            errors.map(|finding| finding.kind).find(|code| ![Code::NotACorefile, Code::NoCorefile].contains(code)),
             None
         );
     }

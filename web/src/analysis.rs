@@ -89,7 +89,7 @@ impl Analysis {
         findings.sort_by_key(|finding| {
             let grade = finding.fix.as_ref().map(|fix| fix.grade);
             let blocks = grade.map_or(finding.severity == Severity::Error, |grade| grade != Grade::Optional);
-            (!blocks, !is_doubt(finding), finding.file.as_deref(), finding.line, finding.column, finding.code)
+            (!blocks, !is_doubt(finding), finding.file.as_deref(), finding.line, finding.column, finding.kind)
         });
         findings
     }
@@ -136,9 +136,9 @@ impl Group {
     }
 }
 
-/// A warning that is tied to no release and has no fix is about something that could not be checked.
+/// Whether it is about something that could not be checked, and so makes the verdict `unknown`.
 pub fn is_doubt(finding: &Finding) -> bool {
-    finding.severity == Severity::Warning && finding.release.is_none() && finding.fix.is_none()
+    finding.causes_verdict && finding.severity != Severity::Error
 }
 
 pub fn is_applied(finding: &Finding) -> bool {

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use corefile_migrate::cluster::{Plan, PlanOptions};
 use corefile_migrate::{
-    Encoding, Error, File, Finding, Grade, Release, Report, cluster, decode, image, image_in, migrate, read_version,
+    Code, Encoding, Error, File, Finding, Grade, Release, Report, Topic, cluster, decode, image, image_in, migrate,
+    read_version,
 };
 
 use crate::analysis::{Analysis, Group, Outcome, is_applied};
@@ -113,7 +114,7 @@ impl State {
 
     /// A plugin in the text that no official image has.
     pub fn external_plugin(&self) -> Option<&str> {
-        self.report()?.findings.iter().find(|finding| finding.code == "external-plugin")?.plugin.as_deref()
+        self.report()?.findings.iter().find(|finding| finding.kind == Code::ExternalPlugin)?.plugin.as_deref()
     }
 
     /// The image that runs today, as the user or else the document gives it.
@@ -134,7 +135,7 @@ impl State {
 
     /// Left alone, the engine adds new defaults where kubeadm would, so the report tells how the switch stands.
     pub fn adds_defaults(&self) -> bool {
-        let is_added = |finding: &Finding| finding.code.starts_with("add-") && is_applied(finding);
+        let is_added = |finding: &Finding| finding.topic == Topic::Default && is_applied(finding);
         self.work.defaults.unwrap_or_else(|| self.report().is_some_and(|report| report.findings.iter().any(is_added)))
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use corefile_migrate::{Encoding, File, Finding, Options, Report};
+use corefile_migrate::{Code, Encoding, File, Finding, Options, Report};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Work {
@@ -31,7 +31,7 @@ pub struct Choice {
     pub id: String,
     pub apply: bool,
     /// The finding's code and first byte. An id holds a line number, so it cannot outlast typing above it.
-    anchor: Option<(&'static str, usize)>,
+    anchor: Option<(Code, usize)>,
 }
 
 impl Work {
@@ -102,8 +102,8 @@ impl Choice {
     }
 }
 
-fn anchor(finding: &Finding) -> Option<(&'static str, usize)> {
-    Some((finding.code, finding.span.as_ref().filter(|_| finding.file.is_none())?.start))
+fn anchor(finding: &Finding) -> Option<(Code, usize)> {
+    Some((finding.kind, finding.span.as_ref().filter(|_| finding.file.is_none())?.start))
 }
 
 /// Whether a picker's text is an image reference rather than a bare version.

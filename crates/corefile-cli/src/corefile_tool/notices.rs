@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use corefile_migrate::{Finding, Release, Releases};
+use corefile_migrate::{Finding, Release, Releases, Status, Topic};
 
 const NEW_DEFAULT: &str = "added as a default";
 
@@ -29,7 +29,7 @@ struct Notice<'a> {
 impl<'a> Notice<'a> {
     fn of(finding: &'a Finding, earliest: Release) -> Option<Self> {
         let (plugin, option) = (finding.plugin.as_deref()?, finding.option.as_deref());
-        let state = state(finding.code, option.unwrap_or(plugin))?;
+        let state = state(finding)?;
         Some(Self { plugin, option, state, release: finding.release?.max(earliest), line: finding.line })
     }
 
@@ -46,14 +46,15 @@ impl<'a> Notice<'a> {
     }
 }
 
-/// What a finding's code says of the plugin or option `name` itself. One about a part of it, such as
-/// `proxy-metrics-removed`, has no sentence in the Go tool's forms.
-fn state(code: &'static str, name: &str) -> Option<&'static str> {
-    if code.starts_with("add-") {
+/// What became of the plugin or option itself. A finding about a part of it has no sentence in the Go tool's forms.
+fn state(finding: &Finding) -> Option<&'static str> {
+    if finding.topic == Topic::Default {
         return Some(NEW_DEFAULT);
     }
-    let (subject, state) = code.rsplit_once('-')?;
-    let name = name.replace('_', "-");
-    let is_whole = matches!(subject, "plugin" | "option") || subject.ends_with(&name) || subject == name + "s";
-    (is_whole && matches!(state, "deprecated" | "ignored" | "removed")).then_some(state)
+    match finding.kind.status()? {
+        Status::Deprecated => Some("deprecated"),
+        Status::Ignored => Some("ignored"),
+        Status::Removed => Some("removed"),
+        _ => None,
+    }
 }
