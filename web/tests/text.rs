@@ -1,5 +1,7 @@
 //! Diffs, colours, hover text, offsets and secrets.
 
+use corefile_migrate::outline::Outline;
+use corefile_migrate::{MAX_INPUT_BYTES, Options};
 use corefile_syntax::{Edit, apply};
 use corefile_web::text::diff::Diff;
 use corefile_web::text::highlight::highlight;
@@ -81,6 +83,28 @@ fn hovering_names_the_releases_of_plugins_and_options_only() {
 }
 
 #[test]
+fn hovering_works_wherever_a_plugin_is_written() {
+    let texts = [
+        ". {\n  forward . 192.0.2.1 {\n    expire 9s\n  }\n}\n",
+        "kind: ConfigMap\ndata:\n  Corefile: |\n    . {\n      forward . 192.0.2.1 {\n        expire 9s\n      }\n    }\n",
+        r#"{"kind": "ConfigMap", "data": {"Corefile": ". {\n  forward . 192.0.2.1 {\n    expire 9s\n  }\n}\n"}}"#,
+        "(unused) {\n  forward . 192.0.2.1 {\n    expire 9s\n  }\n}\n. {\n  whoami\n}\n",
+        "(options) {\n  expire 9s\n}\n. {\n  forward . 192.0.2.1 {\n    import options\n  }\n}\n",
+        ". {\n  forward . 192.0.2.1 {\n    expire 9s\n",
+        "(unclosed) {\n  forward . 192.0.2.1 {\n    expire 9s\n",
+        ". {\n  forward . 192.0.2.1 {\n    expire 9s\n  }\n  log \"open\n}\n",
+        ". {\n  cache {\n    success 9\n  forward . 192.0.2.1 {\n    expire 9s\n  }\n}\n",
+        "kind: ConfigMap\ndata:\n  Corefile: |\n    . {\n      forward . 192.0.2.1 {\n        expire 9s",
+    ];
+    for text in texts {
+        for (name, opening) in [("forward", "The `forward` plugin"), ("expire", "The `expire` option of `forward`")] {
+            let (span, sentence) = hover(text, text.find(name).unwrap()).unwrap_or_else(|| panic!("{name} in {text}"));
+            assert_eq!((&text[span], sentence.starts_with(opening)), (name, true), "{text}");
+        }
+    }
+}
+
+#[test]
 fn offsets_convert_both_ways_in_any_order() {
     let text = "a🏢é\r\n€b";
     let mut utf16 = Utf16::new(text);
@@ -105,6 +129,22 @@ fn secrets_are_blanked_and_nothing_else() {
         ("\"a\": \"x {\\n  password p4ss\\n}\"", "\"a\": \"x {\\n  password REDACTED\\n}\""),
         ("tls.key: TWFkZSB1cCBmb3IgYSB0ZXN0Lg==", "tls.key: REDACTED"),
         ("- API_TOKEN=abc", "- API_TOKEN=REDACTED"),
+        (". {\n  etcd { credentials me hunter2 }\n}", ". {\n  etcd { credentials REDACTED REDACTED }\n}"),
+        (
+            ". {\n  etcd {\n  credentials me \"a #b\"\n}\n}",
+            ". {\n  etcd {\n  credentials REDACTED \"REDACTED REDACTED\"\n}\n}",
+        ),
+        (". {\n  whoami # password: hunter2\n}", ". {\n  whoami # password: REDACTED\n}"),
+        (". {\n  log . \"token: abc\"\n}", ". {\n  log . \"token: REDACTED\"\n}"),
+        (". {\n  grpc . https://me:hunter2@a\n}", ". {\n  grpc . https://me:REDACTED@a\n}"),
+        (
+            ". {\n-----BEGIN PRIVATE KEY-----\nabc\n-----END PRIVATE KEY-----\n}",
+            ". {\n-----BEGIN PRIVATE KEY-----\nREDACTED\n-----END PRIVATE KEY-----\n}",
+        ),
+        (
+            "data:\n  token: abc\n  Corefile: |\n    . {\n      tsig {\n        secret key. abc\n      }\n    }\n",
+            "data:\n  token: REDACTED\n  Corefile: |\n    . {\n      tsig {\n        secret key. REDACTED\n      }\n    }\n",
+        ),
     ];
     for (text, blanked) in secret {
         assert_eq!(secrets::blank(text), blanked);
@@ -114,4 +154,11 @@ fn secrets_are_blanked_and_nothing_else() {
     for text in harmless.into_iter().chain(corefile_web::examples::EXAMPLES.iter().map(|example| example.text)) {
         assert_eq!(secrets::blank(text), text);
     }
+}
+
+#[test]
+fn a_text_that_has_no_model_is_still_searched_for_secrets() {
+    let text = format!("password hunter2\n{}", "#".repeat(MAX_INPUT_BYTES));
+    assert!(Outline::new(&text, &Options::default()).is_err());
+    assert!(secrets::blank(&text).starts_with("password REDACTED\n"));
 }

@@ -2,35 +2,22 @@
 
 use std::ops::Range;
 
-use corefile_migrate::describe;
-use corefile_syntax::{TokenKind, tokens};
+use corefile_migrate::outline::{Outline, Plugin, Word};
+use corefile_migrate::{Options, describe};
 
 /// The name at byte `offset`, and a sentence about it.
 pub fn hover(text: &str, offset: usize) -> Option<(Range<usize>, String)> {
-    // The first word of each line whose brace is still open.
-    let mut blocks: Vec<&str> = Vec::new();
-    let mut first = None;
-    for token in tokens(text) {
-        let written = &text[token.span.clone()];
-        if token.span.end > offset {
-            let is_name = token.kind == TokenKind::Word && first.is_none();
-            return is_name.then(|| sentence(&blocks, written)).flatten().map(|sentence| (token.span, sentence));
-        }
-        match (token.kind, written) {
-            (TokenKind::Word, "{") => blocks.push(first.take().unwrap_or_default()),
-            (TokenKind::Word, "}") => drop(blocks.pop()),
-            (TokenKind::Word | TokenKind::Quoted, _) => first = first.or(Some(written)),
-            _ if written.contains('\n') => first = None,
-            _ => {}
-        }
-    }
-    None
+    let options = Options::default();
+    let outline = Outline::new(text, &options).ok()?;
+    outline.plugins().iter().find_map(|plugin| hover_in(plugin, offset))
 }
 
-fn sentence(blocks: &[&str], name: &str) -> Option<String> {
-    match blocks.iter().take(2).rev().find_map(|plugin| Some((plugin, describe(plugin, Some(name))?))) {
-        Some((plugin, releases)) => Some(format!("The `{name}` option of `{plugin}` is in {releases}.")),
-        None if blocks.len() > 1 => None,
-        None => Some(format!("The `{name}` plugin is in {}.", describe(name, None)?)),
+fn hover_in(plugin: &Plugin, offset: usize) -> Option<(Range<usize>, String)> {
+    let Word { value: name, span, .. } = plugin.line.name();
+    if span.contains(&offset) {
+        return Some((span.clone(), format!("The `{name}` plugin is in {}.", describe(name, None)?)));
     }
+    let option = plugin.options.iter().map(|line| line.name()).find(|option| option.span.contains(&offset))?;
+    let releases = describe(name, Some(option.value))?;
+    Some((option.span.clone(), format!("The `{}` option of `{name}` is in {releases}.", option.value)))
 }
