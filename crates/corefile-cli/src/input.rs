@@ -25,9 +25,7 @@ impl Input {
             return Err(format!("The input is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20));
         }
         let (text, encoding) = decode(bytes.clone()).map_err(|error| error.to_string())?;
-        // Standard input and other pipes have no path.
-        let real_path = path.canonicalize().ok().filter(|_| !is_stdin(path)).unwrap_or(path.into());
-        Ok(Self { path: path.into(), real_path, text, encoding, bytes })
+        Ok(Self { path: path.into(), real_path: real_path(path), text, encoding, bytes })
     }
 
     /// Whether the file still holds what was read from it.
@@ -43,6 +41,14 @@ impl Input {
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// The same for every way to name a file. Standard input, other pipes and missing files keep the path that they have.
+pub fn real_path(path: &Path) -> PathBuf {
+    if is_stdin(path) {
+        return path.into();
+    }
+    path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
 /// What messages call the file.

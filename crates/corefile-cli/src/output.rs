@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::io::{self, BufWriter, ErrorKind, StderrLock, StdoutLock, Write};
 
 const BUFFER_BYTES: usize = 64 << 10;
+/// GitHub Actions obeys the older form of its commands, such as `##[error]`, anywhere in a line.
+const LOG_COMMAND: &str = "##[";
 
 pub struct Streams {
     pub out: BufWriter<Pipe<StdoutLock<'static>>>,
@@ -49,7 +51,10 @@ fn unless_closed<T>(result: io::Result<T>, done: T) -> io::Result<T> {
     }
 }
 
-/// Text that stays on one line and cannot steer a terminal.
+/// Text that stays on one line, and can steer neither a terminal nor a job's log.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if text.contains(char::is_control) { text.replace(char::is_control, "\u{fffd}").into() } else { text.into() }
+    if !text.contains(char::is_control) && !text.contains(LOG_COMMAND) {
+        return text.into();
+    }
+    text.replace(char::is_control, "\u{fffd}").replace(LOG_COMMAND, "##\u{fffd}").into()
 }

@@ -52,6 +52,9 @@ pub enum Command {
     /// Preview what a cluster's own upgrade does to CoreDNS, and list the steps to take
     #[command(after_help = PLAN_HELP)]
     Plan(Plan),
+    /// Explain a finding's code, or list all codes
+    #[command(after_help = "Examples:\n  corefile explain proxy-removed\n  corefile explain | grep forward")]
+    Explain(Explain),
     /// List the CoreDNS releases that this tool knows
     #[command(after_help = "Example:\n  corefile releases --format json")]
     Releases {
@@ -161,7 +164,7 @@ pub struct Plan {
     pub to: Option<String>,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
-    pub format: PlanFormat,
+    pub format: ProseFormat,
     /// Exit with 1 on a warning too
     #[arg(long)]
     pub deny_warnings: bool,
@@ -171,6 +174,15 @@ pub struct Plan {
     /// The Corefile or its ConfigMap, with any other objects; `-` is standard input
     #[arg(value_name = "FILE")]
     pub path: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// A code such as `proxy-removed`, or a finding's id such as `proxy-removed:2:5`
+    pub code: Option<String>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub format: ProseFormat,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -192,7 +204,7 @@ pub enum PlainFormat {
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-pub enum PlanFormat {
+pub enum ProseFormat {
     #[default]
     Text,
     Json,

@@ -1,14 +1,33 @@
 //! What came of each file that the command line names.
 
+use std::path::{Path, PathBuf};
+
 use corefile_migrate::{Finding, Options, Report};
 
 use crate::imports::Imports;
 use crate::input::{self, Input};
 
-/// One FILE of the command line, and what came of it.
-pub struct Entry {
+/// One FILE of the command line.
+pub struct Named {
+    /// Its place among the FILEs, from 0.
+    pub position: usize,
     pub name: String,
-    pub result: Result<Judged, String>,
+    pub real_path: PathBuf,
+}
+
+/// A named document, and what came of it.
+pub struct Entry {
+    pub named: Named,
+    pub result: Result<Judged, Failure>,
+    /// The named files that it imports and speaks for.
+    pub fragments: Vec<Named>,
+}
+
+/// A document that ended in an error.
+pub struct Failure {
+    pub why: String,
+    /// The real paths of what it imports, as far as that could be seen.
+    pub imports: Vec<PathBuf>,
 }
 
 pub struct Judged {
@@ -17,6 +36,26 @@ pub struct Judged {
     pub imports: Imports,
     /// What the engine was last called with, imports included.
     pub options: Options,
+}
+
+impl Entry {
+    pub fn new(position: usize, path: &Path, result: Result<Judged, Failure>) -> Self {
+        let named = Named { position, name: input::name(path), real_path: input::real_path(path) };
+        Self { named, result, fragments: Vec::new() }
+    }
+
+    /// The real paths of the files that it imports, whether or not it ended in an error.
+    pub fn imports(&self) -> Vec<&Path> {
+        match &self.result {
+            Ok(judged) => judged.imports.values().map(|file| &*file.real_path).collect(),
+            Err(failure) => failure.imports.iter().map(PathBuf::as_path).collect(),
+        }
+    }
+
+    pub fn fail(&mut self, why: String) {
+        let imports = self.imports().into_iter().map(PathBuf::from).collect();
+        self.result = Err(Failure { why, imports });
+    }
 }
 
 impl Judged {

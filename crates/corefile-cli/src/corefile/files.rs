@@ -1,19 +1,18 @@
 //! `corefile migrate` and `corefile check`: runs the engine on each file, and decides the exit status.
 
 use std::io::{self, Write};
-use std::path::Path;
 
-use corefile_migrate::{Error, Options, Order, Report, Verdict};
+use corefile_migrate::{Options, Order, Verdict};
 
 use crate::args::{self, Format};
-use crate::changes;
-use crate::entry::{Entry, Judged};
+use crate::entry::{Entry, Judged, Named};
 use crate::format::diff::Diffs;
-use crate::format::{diff, github, json, markdown, sarif, text, wording};
-use crate::imports::Loader;
-use crate::input::{self, Input};
+use crate::format::{diff, github, json, markdown, patch_name, sarif, text, wording};
+use crate::input;
+use crate::judge::{Engine, judge};
 use crate::output::{Streams, printable};
 use crate::status::{Status, wrong_call};
+use crate::{changes, conflicts, fragments};
 
 pub fn migrate(args: args::Migrate, streams: &mut Streams) -> io::Result<Status> {
     let args::Files { format, ref paths, .. } = args.files;
@@ -54,8 +53,6 @@ enum Delivery {
     Write,
 }
 
-type Engine = fn(&str, &Options) -> Result<Report, Error>;
-
 fn run(
     engine: Engine,
     options: &Options,
@@ -66,16 +63,19 @@ fn run(
     if args.paths.iter().filter(|path| input::is_stdin(path)).count() > 1 {
         return wrong_call("Standard input can be read only once.", streams);
     }
-    let entry = |path: &Path| {
-        let result = judge(engine, options.clone(), path, args.no_imports).and_then(|judged| {
-            let refusal = if args.format == Format::Diff { diff::refusal(&judged) } else { None };
-            refusal.map_or(Ok(judged), Err)
-        });
-        Entry { name: input::name(path), result }
-    };
-    let mut entries: Vec<Entry> = args.paths.iter().map(|path| entry(path)).collect();
+    let mut entries = Vec::new();
+    for (position, path) in args.paths.iter().enumerate() {
+        let mut entry = Entry::new(position, path, judge(engine, options.clone(), path, args.no_imports));
+        if args.format == Format::Diff
+            && let Some(why) = entry.result.as_ref().ok().and_then(diff::refusal)
+        {
+            entry.fail(why);
+        }
+        entries.push(entry);
+    }
     if options.in_place && entries.len() > 1 {
-        changes::refuse_conflicts(&mut entries);
+        entries = fragments::leave_to_importers(entries);
+        conflicts::refuse(&mut entries);
     }
     if delivery == Delivery::Write {
         changes::write(&mut entries);
@@ -95,20 +95,6 @@ fn run(
     // The process ends next, and freeing a large report piece by piece would only delay that.
     std::mem::forget(entries);
     Ok(status.unwrap_or(Status::Passes))
-}
-
-/// Calls the engine until no further imported file is found on disk.
-pub fn judge(engine: Engine, mut options: Options, path: &Path, no_imports: bool) -> Result<Judged, String> {
-    let input = Input::read(path)?;
-    (options.encoding, options.exact_paths) = (input.encoding, true);
-    options.name = (!input::is_stdin(path)).then(|| input::name(path));
-    let mut loader = Loader::new(path);
-    loop {
-        let report = engine(&input.text, &options).map_err(|error| error.to_string())?;
-        if no_imports || !loader.load(&report.imports, &mut options)? {
-            return Ok(Judged { input, report, imports: loader.files, options });
-        }
-    }
 }
 
 /// The formats for a terminal: the document or its diff on standard output, the rest on standard error.
@@ -135,7 +121,16 @@ fn show<'a>(
         let source = (&*judged.source_name(finding), &*judged.source(finding).text);
         pen.draw(finding, Some(source), wording::fix(finding, report), err)?;
     }
-    text::verdict(&entry.name, report, err)?;
+    text::verdict(&entry.named.name, report, err)?;
+    for fragment in &entry.fragments {
+        let (fragment, importer) = (printable(&fragment.name), printable(&entry.named.name));
+        writeln!(err, "{fragment}: judged as part of {importer}, which imports it.")?;
+    }
+    if !withheld && format == Format::Diff {
+        for warning in judged.changes().filter_map(|(file, _)| patch_name::warning(file)) {
+            writeln!(err, "warning: {}", printable(&warning))?;
+        }
+    }
     let names = judged.changes().map(|(file, _)| (file.path == judged.input.path, input::name(&file.path)));
     match (withheld, delivery) {
         _ if report.output.is_none() => {}
@@ -158,10 +153,10 @@ fn show<'a>(
 /// Ends standard error with what must not be missed: files that were not judged, then the order of the rollout.
 fn conclude(entries: &[Entry], format: Format, err: &mut impl Write) -> io::Result<()> {
     let mut orders = Vec::new();
-    for Entry { name, result } in entries {
+    for Entry { named: Named { name, .. }, result, .. } in entries {
         match result {
             Ok(judged) => orders.extend(judged.report.order.map(|order| (order, name))),
-            Err(why) => writeln!(err, "error: {}: {}", printable(name), printable(why))?,
+            Err(failure) => writeln!(err, "error: {}: {}", printable(name), printable(&failure.why))?,
         }
     }
     let is_urgent = |order| matches!(order, Order::WithImage | Order::AfterImage);

@@ -15,6 +15,10 @@ pub type Imports = BTreeMap<String, Input>;
 pub struct Loader<'a> {
     document: &'a Path,
     pub files: Imports,
+    /// The first reason why an import could not be loaded. The other imports are loaded all the same.
+    pub error: Option<String>,
+    /// The real paths of the files that could not be loaded.
+    pub unread: HashSet<PathBuf>,
     bytes: usize,
     /// Each pattern that was looked for, with the folder that it starts from.
     tried: HashSet<(PathBuf, String)>,
@@ -25,12 +29,12 @@ pub struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub fn new(document: &'a Path) -> Self {
-        let (files, tried, listings, steps) = Default::default();
-        Self { document, files, bytes: 0, tried, listings, steps }
+        let (files, unread, tried, listings, steps) = Default::default();
+        Self { document, files, error: None, unread, bytes: 0, tried, listings, steps }
     }
 
     /// Adds what is on disk of `imports` to `options`, and says whether any of it is new.
-    pub fn load(&mut self, imports: &[MissingImport], options: &mut Options) -> Result<bool, String> {
+    pub fn load(&mut self, imports: &[MissingImport], options: &mut Options) -> bool {
         let known = options.files.len() + options.folders.len();
         for import in imports {
             let importer = import.file.as_ref().map_or(self.document, Path::new);
@@ -38,14 +42,23 @@ impl<'a> Loader<'a> {
             if !self.tried.insert((folder.into(), import.pattern.clone())) {
                 continue;
             }
-            let paths = self.matches(folder, &import.pattern).map_err(|error| error.to_string())?;
+            let paths = self.matches(folder, &import.pattern).unwrap_or_else(|error| {
+                self.error.get_or_insert(error.to_string());
+                Vec::new()
+            });
             // Reading a device or a pipe might never end, and a dangling link may lead somewhere on the server.
             // The import then stays unanswered, which the report says.
-            if paths.iter().all(|path| path.is_file() || path.is_dir()) {
-                paths.iter().try_for_each(|path| self.add(path, options))?;
+            if !paths.iter().all(|path| path.is_file() || path.is_dir()) {
+                continue;
+            }
+            for path in paths {
+                if let Err(why) = self.add(&path, options) {
+                    self.error.get_or_insert(why);
+                    self.unread.insert(input::real_path(&path));
+                }
             }
         }
-        Ok(options.files.len() + options.folders.len() > known)
+        options.files.len() + options.folders.len() > known
     }
 
     fn add(&mut self, path: &Path, options: &mut Options) -> Result<(), String> {
@@ -58,15 +71,21 @@ impl<'a> Loader<'a> {
             return Ok(());
         }
         let path = if input::is_stdin(path) { Path::new("./-") } else { path };
+        self.within_limit()?;
         let input = Input::read(path).map_err(|why| format!("It imports {}. {why}", input::name(path)))?;
         self.bytes += input.text.len();
-        if self.bytes > MAX_INPUT_BYTES {
-            return Err(format!("Its imports are larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20));
-        }
+        self.within_limit()?;
         let mut file = File::new(&name, &input.text);
         file.encoding = input.encoding;
         options.files.push(file);
         self.files.insert(name, input);
+        Ok(())
+    }
+
+    fn within_limit(&self) -> Result<(), String> {
+        if self.bytes > MAX_INPUT_BYTES {
+            return Err(format!("Its imports are larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20));
+        }
         Ok(())
     }
 

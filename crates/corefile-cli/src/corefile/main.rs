@@ -2,13 +2,17 @@
 
 mod args;
 mod changes;
+mod conflicts;
 mod entry;
+mod explain;
 mod files;
 mod format;
+mod fragments;
 mod image;
 mod imports;
 #[path = "../input.rs"]
 mod input;
+mod judge;
 #[path = "../output.rs"]
 mod output;
 mod plan;
@@ -42,6 +46,7 @@ fn run(command: Command, streams: &mut Streams) -> io::Result<Status> {
         Command::Check(args) => files::check(args, streams),
         Command::Image(args) => image::inspect(&args, streams),
         Command::Plan(args) => plan::preview(args, streams),
+        Command::Explain(args) => explain::run(&args, streams),
         Command::Releases { format } => releases::list(format, &mut streams.out).map(|()| Status::Passes),
         Command::Completions { shell } => {
             // The generator panics on a failed write, so it writes to memory.

@@ -5,20 +5,21 @@ use std::io::{self, Write};
 use corefile_migrate::cluster::{self, Plan, PlanOptions};
 use corefile_migrate::{Options, check};
 
-use crate::args::{self, PlanFormat};
+use crate::args::{self, ProseFormat};
 use crate::entry::Judged;
 use crate::format::{json, text};
+use crate::input;
+use crate::judge::judge;
 use crate::output::{Streams, printable};
 use crate::status::{Status, wrong_call};
-use crate::{files, input};
 
 pub fn preview(args: args::Plan, streams: &mut Streams) -> io::Result<Status> {
     let name = input::name(&args.path);
     // Which files are imported does not depend on the release, so a check finds them.
     let Judged { input, imports, options: loaded, .. } =
-        match files::judge(check, Options::default(), &args.path, args.no_imports) {
+        match judge(check, Options::default(), &args.path, args.no_imports) {
             Ok(judged) => judged,
-            Err(why) => return wrong_call(&format!("{name}: {why}"), streams),
+            Err(failure) => return wrong_call(&format!("{name}: {}", failure.why), streams),
         };
     let mut options = PlanOptions::default();
     options.platform = args.platform.unwrap_or_default();
@@ -31,9 +32,9 @@ pub fn preview(args: args::Plan, streams: &mut Streams) -> io::Result<Status> {
         Err(error) => return wrong_call(&error.to_string(), streams),
     };
     match args.format {
-        PlanFormat::Json => json::line(&plan, &mut streams.out)?,
-        PlanFormat::Markdown => streams.out.write_all(plan.markdown.as_bytes())?,
-        PlanFormat::Text => {
+        ProseFormat::Json => json::line(&plan, &mut streams.out)?,
+        ProseFormat::Markdown => streams.out.write_all(plan.markdown.as_bytes())?,
+        ProseFormat::Text => {
             summary(&plan, &mut streams.out)?;
             steps(&plan, &mut streams.out)?;
             let pen = text::Pen::new();

@@ -51,6 +51,16 @@ fn corefile_does_no_harm() {
 }
 
 #[test]
+fn corefile_with_shared_files() {
+    run_suite(COREFILE, include_str!("../cases/shared-files.toml"));
+}
+
+#[test]
+fn corefile_explain() {
+    run_suite(COREFILE, include_str!("../cases/explain.toml"));
+}
+
+#[test]
 fn corefile_tool() {
     run_suite(env!("CARGO_BIN_EXE_corefile-tool"), include_str!("../cases/corefile-tool.toml"));
 }

@@ -1,7 +1,10 @@
 //! End-to-end tests of both binaries.
 
 mod cases;
+#[cfg(unix)]
+mod patches;
 mod peer_suite;
+mod registry;
 mod shapes;
 mod support;
 mod surroundings;

@@ -48,6 +48,22 @@ fn each_shape_gets_its_verdict_within_the_caps() {
     }
 }
 
+#[test]
+fn a_refusal_passes_along_a_long_chain_of_shared_files_within_the_caps() {
+    const DOCUMENTS: usize = 2000;
+    let folder = tempfile::tempdir().unwrap();
+    let names: Vec<String> = (0..DOCUMENTS).map(|index| format!("document{index}")).collect();
+    for (index, name) in names.iter().enumerate() {
+        let fault = if index == 0 { "cache {\n bogus\n }" } else { "" };
+        let text = format!("a.example {{\n import {index}\n {fault}\n}}\nb.example {{\n import {}\n}}\n", index + 1);
+        put(folder.path(), name, text);
+    }
+    (0..=DOCUMENTS).for_each(|index| put(folder.path(), &index.to_string(), "proxy . 192.0.2.1\n"));
+    let migrate = ["migrate", "--from", "1.3.1", "--to", "1.11.3", "--format", "diff"];
+    let ran = run(command("sh", folder.path()).args(["-c", CAPS, "sh", COREFILE]).args(migrate).args(&names));
+    assert_eq!((ran.status, ran.stderr.matches("uses that file too").count()), (2, DOCUMENTS - 1));
+}
+
 impl Piece {
     fn text(&self, count: usize) -> String {
         match self {

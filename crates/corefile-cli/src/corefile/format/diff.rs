@@ -9,9 +9,9 @@ use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 use similar::TextDiff;
 
+use super::{patch_name, wording};
 use crate::entry::Judged;
 use crate::input::{self, Input};
-use crate::output::printable;
 
 /// Past this, the rest of the diff is still right, only longer than it need be.
 const SEARCH_TIME: Duration = Duration::from_secs(1);
@@ -66,9 +66,7 @@ fn style(line: &str) -> Style {
 }
 
 fn header(file: &Input) -> String {
-    let name = input::name(&file.path);
-    // `patch` reads a name with spaces up to a tab.
-    let name = format!("{}{}", printable(&name), if name.contains(' ') { "\t" } else { "" });
+    let name = patch_name::of(file);
     format!("--- {name}\n+++ {name}\n")
 }
 
@@ -89,7 +87,7 @@ fn hunks(old: &str, new: &str) -> String {
 
 /// A line of the user's file that keeps its tabs, and can steer neither a terminal nor a job's log.
 fn printable_line(line: &str) -> String {
-    let line = line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}");
+    let line = wording::quoted_line(line);
     // GitHub Actions obeys a line such as `::error::`, indented or not.
     let is_command = line.trim_start().strip_prefix("::").is_some_and(|rest| rest.contains("::"));
     if is_command { line.replacen(':', "\u{fffd}", 1) } else { line }

@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use corefile_migrate::{Finding, Severity};
 
 use super::wording;
-use crate::entry::Entry;
+use crate::entry::{Entry, Failure, Named};
 use crate::output::printable;
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
-    for Entry { name, result } in entries {
+    for Entry { named: Named { name, .. }, result, .. } in entries {
         let judged = match result {
             Ok(judged) => judged,
-            Err(why) => {
+            Err(Failure { why, .. }) => {
                 writeln!(out, "::error file={}::{}", property(name), data(why))?;
                 continue;
             }

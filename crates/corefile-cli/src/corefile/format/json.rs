@@ -1,19 +1,25 @@
 //! The report as JSON: an object for one file, and for several a list of them, each with its `path`.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use corefile_migrate::{Report, SCHEMA};
+use corefile_migrate::{Form, Report, SCHEMA};
 use serde::Serialize;
 
-use crate::entry::Entry;
+use crate::entry::{Entry, Judged, Named};
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
-    match entries {
-        [entry] => line(&answer(entry), out),
-        _ => line(
-            &entries.iter().map(|entry| Named { path: &entry.name, answer: answer(entry) }).collect::<Vec<_>>(),
-            out,
-        ),
+    let mut by_position = BTreeMap::new();
+    for entry in entries {
+        let item = Item { path: &entry.named.name, imported_by: None, answer: answer(entry) };
+        by_position.insert(entry.named.position, item);
+        by_position.extend(entry.fragments.iter().map(|fragment| (fragment.position, fragment_item(fragment, entry))));
+    }
+    let items: Vec<Item> = by_position.into_values().collect();
+    match &items[..] {
+        [item] => line(&item.answer, out),
+        _ => line(&items, out),
     }
 }
 
@@ -25,20 +31,41 @@ pub fn line(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Answer<'a> {
-    Report(&'a Report),
+    Report(Cow<'a, Report>),
     Error { schema: u32, error: &'a str },
 }
 
 #[derive(Serialize)]
-struct Named<'a> {
+struct Item<'a> {
     path: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    imported_by: Option<&'a str>,
     #[serde(flatten)]
     answer: Answer<'a>,
 }
 
 fn answer(entry: &Entry) -> Answer<'_> {
     match &entry.result {
-        Ok(judged) => Answer::Report(&judged.report),
-        Err(error) => Answer::Error { schema: SCHEMA, error },
+        Ok(judged) => Answer::Report(Cow::Borrowed(&judged.report)),
+        Err(failure) => Answer::Error { schema: SCHEMA, error: &failure.why },
     }
+}
+
+fn fragment_item<'a>(fragment: &'a Named, importer: &'a Entry) -> Item<'a> {
+    let answer = match &importer.result {
+        Ok(judged) => Answer::Report(Cow::Owned(fragment_report(fragment, judged))),
+        Err(_) => answer(importer),
+    };
+    Item { path: &fragment.name, imported_by: Some(&importer.named.name), answer }
+}
+
+/// The importer's verdict with the fragment's own output. The findings stay with the importer, so none counts twice.
+fn fragment_report(fragment: &Named, importer: &Judged) -> Report {
+    let changed = importer.changes().find(|(file, _)| file.real_path == fragment.real_path).map(|(_, text)| text);
+    let as_read = importer.inputs().find(|file| file.real_path == fragment.real_path).map(|file| &*file.text);
+    let mut report = importer.report.clone();
+    report.form = Form::Corefile;
+    report.output = changed.or(as_read).map(String::from);
+    (report.findings, report.files, report.missing_imports, report.imports, report.edits) = Default::default();
+    report
 }

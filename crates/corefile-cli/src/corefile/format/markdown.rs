@@ -4,15 +4,15 @@ use std::io::{self, Write};
 
 use super::diff::Diffs;
 use super::wording;
-use crate::entry::{Entry, Judged};
+use crate::entry::{Entry, Failure, Judged, Named};
 use crate::output::printable;
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
     let mut diffs = Diffs::default();
-    for Entry { name, result } in entries {
+    for Entry { named: Named { name, .. }, result, .. } in entries {
         match result {
             Ok(judged) => section(name, judged, &diffs.for_reading(judged), out)?,
-            Err(why) => writeln!(out, "## {}: error\n\n{}\n", escape(name), inline(why))?,
+            Err(Failure { why, .. }) => writeln!(out, "## {}: error\n\n{}\n", escape(name), inline(why))?,
         }
     }
     Ok(())
@@ -35,15 +35,20 @@ fn section(name: &str, judged: &Judged, diff: &str, out: &mut impl Write) -> io:
         writeln!(out)?;
     }
     if !diff.is_empty() {
-        let longest_run = diff.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest_run.max(2) + 1);
-        writeln!(out, "{fence}diff\n{diff}{fence}\n")?;
+        writeln!(out, "{}\n", fenced("diff", diff))?;
     }
     Ok(())
 }
 
+/// A block of code, whose fence is longer than any run of backticks in it.
+pub fn fenced(language: &str, code: &str) -> String {
+    let longest_run = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}", code.strip_suffix('\n').unwrap_or(code))
+}
+
 /// A message, whose backticks mark code. One whose code holds a backtick, or what would end a table cell, is escaped whole.
-fn inline(message: &str) -> String {
+pub fn inline(message: &str) -> String {
     let parts: Vec<&str> = message.split('`').collect();
     if parts.len().is_multiple_of(2) || message.contains("``") || message.contains('|') {
         return escape(message);

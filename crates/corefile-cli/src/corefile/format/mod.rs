@@ -4,6 +4,7 @@ pub mod diff;
 pub mod github;
 pub mod json;
 pub mod markdown;
+pub mod patch_name;
 pub mod sarif;
 pub mod text;
 pub mod wording;

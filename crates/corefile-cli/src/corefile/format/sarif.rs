@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use corefile_migrate::{Finding, Severity};
+use corefile_migrate::{Code, Finding, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -11,9 +11,9 @@ use super::wording;
 use crate::entry::{Entry, Judged};
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
-    let codes: BTreeSet<&str> = findings(entries).map(|(finding, _)| finding.code).collect();
-    let rules: Vec<Value> = codes.into_iter().map(|code| json!({ "id": code })).collect();
-    let failure = |entry: &Entry| Some(format!("{}: {}", entry.name, entry.result.as_ref().err()?));
+    let codes: BTreeSet<Code> = findings(entries).map(|(finding, _)| finding.kind).collect();
+    let rules: Vec<Value> = codes.into_iter().map(rule).collect();
+    let failure = |entry: &Entry| Some(format!("{}: {}", entry.named.name, entry.result.as_ref().err()?.why));
     let failures =
         entries.iter().filter_map(failure).map(|text| json!({ "level": "error", "message": { "text": text } }));
     let failures: Vec<Value> = failures.collect();
@@ -55,6 +55,18 @@ fn results<S: Serializer>(entries: &[Entry], serializer: S) -> Result<S::Ok, S::
 fn findings(entries: &[Entry]) -> impl Iterator<Item = (&Finding, &Judged)> {
     let judged = entries.iter().filter_map(|entry| entry.result.as_ref().ok());
     judged.flat_map(|judged| judged.report.findings.iter().map(move |finding| (finding, judged)))
+}
+
+fn rule(code: Code) -> Value {
+    let description = code.explanation().unwrap_or(code.summary());
+    let example = code.example().map(|example| format!("\n\nExample:\n\n{example}")).unwrap_or_default();
+    json!({
+        "id": code.name(),
+        "shortDescription": { "text": code.summary() },
+        "fullDescription": { "text": description },
+        "help": { "text": format!("{description}{example}") },
+        "properties": { "tags": [code.topic()] },
+    })
 }
 
 fn sarif_result(finding: &Finding, judged: &Judged) -> Value {

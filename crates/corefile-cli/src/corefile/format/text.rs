@@ -45,6 +45,9 @@ fn place<'a>(finding: &Finding, name: &'a str, text: &'a str) -> Element<'a> {
     let (name, line) = (printable(name), finding.line as usize);
     match finding.span.as_ref().map(|span| line_around(text, span)) {
         Some(Some((text, span))) => {
+            // What replaces a control character may be longer than it, which moves the span.
+            let moved = |offset: usize| wording::quoted_line(&text[..offset]).len();
+            let (text, span) = (wording::quoted_line(text), moved(span.start)..moved(span.end));
             Snippet::source(text).line_start(line).path(name).annotation(AnnotationKind::Primary.span(span)).into()
         }
         Some(None) => Origin::path(name).line(line).char_column(finding.column as usize).into(),

@@ -2,6 +2,8 @@
 
 use corefile_migrate::{Finding, Grade, Report, Severity, Verdict};
 
+use crate::output::printable;
+
 /// The verdict, as the end of a sentence about the file.
 pub fn verdict(report: &Report) -> String {
     let Report { to, from, .. } = report;
@@ -35,4 +37,9 @@ pub fn severity(severity: Severity) -> &'static str {
         Severity::Warning => "warning",
         Severity::Info => "info",
     }
+}
+
+/// A line of the user's file, made printable but for its tabs.
+pub fn quoted_line(line: &str) -> String {
+    line.split('\t').map(printable).collect::<Vec<_>>().join("\t")
 }
