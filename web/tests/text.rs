@@ -93,8 +93,9 @@ fn hovering_works_wherever_a_plugin_is_written() {
         ". {\n  forward . 192.0.2.1 {\n    expire 9s\n",
         "(unclosed) {\n  forward . 192.0.2.1 {\n    expire 9s\n",
         ". {\n  forward . 192.0.2.1 {\n    expire 9s\n  }\n  log \"open\n}\n",
-        ". {\n  cache {\n    success 9\n  forward . 192.0.2.1 {\n    expire 9s\n  }\n}\n",
+        ". {\n  forward . 192.0.2.1 {\n    expire 9s\n  cache\n}\na.example {\n  whoami\n}\n",
         "kind: ConfigMap\ndata:\n  Corefile: |\n    . {\n      forward . 192.0.2.1 {\n        expire 9s",
+        "forward . 192.0.2.1 {\n  expire 9s\n}\n",
     ];
     for text in texts {
         for (name, opening) in [("forward", "The `forward` plugin"), ("expire", "The `expire` option of `forward`")] {
