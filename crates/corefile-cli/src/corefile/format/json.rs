@@ -1,6 +1,5 @@
 //! The report as JSON: an object for one file, and for several a list of them, each with its `path`.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -31,7 +30,8 @@ pub fn line(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Answer<'a> {
-    Report(Cow<'a, Report>),
+    Report(&'a Report),
+    Fragment(Box<Report>),
     Error { schema: u32, error: &'a str },
 }
 
@@ -46,14 +46,14 @@ struct Item<'a> {
 
 fn answer(entry: &Entry) -> Answer<'_> {
     match &entry.result {
-        Ok(judged) => Answer::Report(Cow::Borrowed(&judged.report)),
+        Ok(judged) => Answer::Report(&judged.report),
         Err(failure) => Answer::Error { schema: SCHEMA, error: &failure.why },
     }
 }
 
 fn fragment_item<'a>(fragment: &'a Named, importer: &'a Entry) -> Item<'a> {
     let answer = match &importer.result {
-        Ok(judged) => Answer::Report(Cow::Owned(fragment_report(fragment, judged))),
+        Ok(judged) => Answer::Fragment(Box::new(fragment_report(fragment, judged))),
         Err(_) => answer(importer),
     };
     Item { path: &fragment.name, imported_by: Some(&importer.named.name), answer }
