@@ -51,6 +51,7 @@ pub enum TokenKind {
 /// A token's kind and its text. Every parser fails at the end of the input, and `token` only there.
 type Lexed<'a> = IResult<&'a str, (TokenKind, &'a str), ()>;
 
+#[inline]
 fn token(input: &str) -> Lexed<'_> {
     alt((space, word, comment, quoted)).parse(input)
 }
@@ -60,17 +61,21 @@ fn bom(input: &str) -> Lexed<'_> {
 }
 
 fn space(input: &str) -> Lexed<'_> {
-    take_while1(char::is_whitespace).map(|written| (TokenKind::Space, written)).parse(input)
+    let (rest, written) = run_of(char::is_whitespace, input)?;
+    Ok((rest, (TokenKind::Space, written)))
 }
 
 fn word(input: &str) -> Lexed<'_> {
     if input.starts_with('"') {
         return Err(nom::Err::Error(()));
     }
-    let (rest, written) = take_till1(|c| c == '#' || ends_word(c))(input)?;
+    let (rest, written) = run_of(|c| matches!(c, '$'..='~') || c != '#' && !ends_word(c), input)?;
     // The `\r` of a line end is not the word's.
-    let written = if rest.starts_with('#') { written } else { written.trim_end_matches('\r') };
-    Ok((&input[written.len()..], (TokenKind::Word, written)))
+    if written.ends_with('\r') && !rest.starts_with('#') {
+        let written = written.trim_end_matches('\r');
+        return Ok((&input[written.len()..], (TokenKind::Word, written)));
+    }
+    Ok((rest, (TokenKind::Word, written)))
 }
 
 fn comment(input: &str) -> Lexed<'_> {
@@ -90,6 +95,16 @@ fn quoted(input: &str) -> Lexed<'_> {
     let (rest, (_, _, close)) = (char('"'), inside, opt(char('"'))).parse(input)?;
     let kind = if close.is_some() { TokenKind::Quoted } else { TokenKind::OpenQuote };
     Ok((rest, (kind, &input[..input.len() - rest.len()])))
+}
+
+/// As `take_while1`, but it reads ASCII by bytes: decoding each character makes lexing a quarter slower.
+#[inline]
+fn run_of(belongs: impl Fn(char) -> bool, input: &str) -> IResult<&str, &str, ()> {
+    match input.bytes().position(|byte| !byte.is_ascii() || !belongs(byte.into())) {
+        Some(0) if input.as_bytes()[0].is_ascii() => Err(nom::Err::Error(())),
+        Some(end) if input.as_bytes()[end].is_ascii() => Ok((&input[end..], &input[..end])),
+        _ => take_while1(belongs)(input),
+    }
 }
 
 /// A carriage return separates nothing: CoreDNS deletes it, even inside a word.

@@ -80,7 +80,7 @@ fn zone<'a>(key: &Key<'a>, checked: &mut Checked<'a>) {
         "}" => Some((Code::SpareBrace, "This `}` closes nothing: delete it.")),
         _ if zone.starts_with('{') => Some((Code::BraceGlued, "Put a line end after the `{`.")),
         _ if zone.ends_with('{') => Some((Code::BraceGlued, "Put a space before the `{`.")),
-        _ if zone.contains("://") => {
+        _ if zone.contains('/') && zone.contains("://") => {
             Some((Code::SchemeUnknown, "No release has this scheme; schemes are in lower case."))
         }
         _ if zone.contains(',') => Some((Code::ZonesGlued, "Put a space after each comma.")),

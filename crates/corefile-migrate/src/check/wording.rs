@@ -232,9 +232,15 @@ fn leftover(problem: &Problem, plugin: &Plugin, on: Release) -> Wording {
 /// The closest of `names` within `edits` slips of the finger. Short names allow fewer.
 pub fn nearest<'n>(word: &str, names: impl Iterator<Item = &'n str>, edits: usize) -> Option<&'n str> {
     let word = word.get(..word.len().min(48))?.to_ascii_lowercase();
-    let close = names.filter(|name| name.len().abs_diff(word.len()) <= edits).filter_map(|name| {
+    let close = names.filter_map(|name| {
+        let allowed = edits.min(name.len().max(word.len()) / 4);
+        // Each letter that the word lacks takes an edit, which rules out most names without measuring.
+        let lacking = name.bytes().filter(|letter| !word.as_bytes().contains(letter)).count();
+        if name.len().abs_diff(word.len()) > allowed || lacking > allowed {
+            return None;
+        }
         let distance = strsim::osa_distance(name, &word);
-        (distance <= edits.min(name.len().max(word.len()) / 4)).then_some((distance, name))
+        (distance <= allowed).then_some((distance, name))
     });
     close.min().map(|(_, name)| name)
 }

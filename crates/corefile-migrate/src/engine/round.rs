@@ -100,7 +100,13 @@ impl<'a> Round<'_, '_, 'a> {
 
     /// Says whether any of their lines is edited in this round. A line gets one repair in a round, and none after
     /// one was left undone.
+    #[inline]
     fn settles(&mut self, repairs: Vec<Repair<'a>>) -> Result<bool, Error> {
+        // Nearly every rule has nothing to say about nearly every line.
+        if repairs.is_empty() { Ok(false) } else { self.apply_all(repairs) }
+    }
+
+    fn apply_all(&mut self, repairs: Vec<Repair<'a>>) -> Result<bool, Error> {
         let mut is_edited = false;
         for repair in repairs {
             if self.applier.has_edited(repair.at) {
