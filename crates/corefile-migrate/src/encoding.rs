@@ -46,7 +46,7 @@ impl Encoding {
             Self::Utf16Be if output.starts_with('\u{feff}') => {
                 output.encode_utf16().flat_map(u16::to_be_bytes).collect()
             }
-            Self::Latin1 if mem::is_str_latin1(output) => mem::encode_latin1_lossy(output),
+            Self::Latin1 => latin1(output).into(),
             _ => output.as_bytes().into(),
         }
     }
@@ -56,7 +56,19 @@ impl Encoding {
     }
 }
 
+/// The file's own characters get their bytes back. Any other came from an escape in YAML, which stands for UTF-8.
+fn latin1(text: &str) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(text.len());
+    for c in text.chars() {
+        match u8::try_from(c) {
+            Ok(byte) => bytes.push(byte),
+            Err(_) => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
+        }
+    }
+    bytes
+}
+
 fn utf16(bytes: &[u8], order: &'static encoding_rs::Encoding) -> Option<String> {
     let (text, malformed) = order.decode_with_bom_removal(bytes);
-    (!malformed).then(|| text.into())
+    if malformed { None } else { Some(text.into()) }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::index::FileId;
 use super::text::{bom, next_line};
 use crate::catalog::Code;
 use crate::encoding::Encoding;
@@ -21,17 +22,17 @@ pub struct Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub fn text(self, file: usize) -> &'a str {
-        file.checked_sub(1).map_or(self.document, |index| &self.options.files[index].text)
+    pub fn text(self, file: FileId) -> &'a str {
+        file.further_index().map_or(self.document, |index| &self.options.files[index].text)
     }
 
-    pub fn encoding(self, file: usize) -> Encoding {
-        file.checked_sub(1).map_or(self.options.encoding, |index| self.options.files[index].encoding)
+    pub fn encoding(self, file: FileId) -> Encoding {
+        file.further_index().map_or(self.options.encoding, |index| self.options.files[index].encoding)
     }
 
     /// None for the document.
-    pub fn name(self, file: usize) -> Option<&'a str> {
-        file.checked_sub(1).map(|index| &*self.options.files[index].name)
+    pub fn name(self, file: FileId) -> Option<&'a str> {
+        file.further_index().map(|index| &*self.options.files[index].name)
     }
 }
 
@@ -40,13 +41,13 @@ pub struct Consent<'a> {
     pub files: Files<'a>,
     pub task: Task,
     /// By file, offset and code.
-    choices: FxHashMap<(usize, usize, &'a str), bool>,
+    choices: FxHashMap<(FileId, usize, &'a str), bool>,
 }
 
 /// An id taken apart. Ids sort in the order of the text.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Id<'a> {
-    file: usize,
+    file: FileId,
     line: usize,
     column: usize,
     code: &'a str,
@@ -76,11 +77,11 @@ impl<'a> Consent<'a> {
     }
 
     /// Whether the finding with this code at this byte was accepted or skipped.
-    pub fn choice(&self, file: usize, offset: usize, code: Code) -> Option<bool> {
+    pub fn choice(&self, file: FileId, offset: usize, code: Code) -> Option<bool> {
         self.choices.get(&(file, offset, code.name())).copied()
     }
 
-    pub fn applies(&self, file: usize, offset: usize, code: Code, by_default: bool) -> bool {
+    pub fn applies(&self, file: FileId, offset: usize, code: Code, by_default: bool) -> bool {
         self.task == Task::Migrate && self.choice(file, offset, code).unwrap_or(by_default)
     }
 
@@ -94,8 +95,10 @@ impl<'a> Id<'a> {
         let (rest, column) = id.rsplit_once(':')?;
         let (rest, line) = rest.rsplit_once(':')?;
         let (code, file) = match rest.split_once(':') {
-            Some((code, name)) => (code, 1 + files.options.files.iter().position(|file| file.name == name)?),
-            None => (rest, 0),
+            Some((code, name)) => {
+                (code, FileId::further(files.options.files.iter().position(|file| file.name == name)?))
+            }
+            None => (rest, FileId::DOCUMENT),
         };
         Some(Self { file, line: line.parse().ok()?, column: column.split('+').next()?.parse().ok()?, code })
     }
@@ -123,6 +126,6 @@ impl<'a> Cursor<'a> {
         for c in rest_of_line.take(column.saturating_sub(self.column)) {
             (self.column, self.offset) = (self.column + 1, self.offset + c.len_utf8());
         }
-        (self.line == line && self.column == column).then_some(self.offset)
+        if self.line == line && self.column == column { Some(self.offset) } else { None }
     }
 }

@@ -1,18 +1,22 @@
-//! Remarks on a text as a whole: that it is empty, is some other kind of text, or is a template.
+//! Findings on a text as a whole: that it is empty, is some other kind of text, or is a template.
 
-use super::read::{Part, Reading, Remark};
+use index_vec::IndexVec;
+
+use super::fix::{finding_at, warning};
+use super::index::LayerId;
+use super::read::Reading;
 use super::syntax::{after_comments, resembles_corefile};
 use crate::catalog::Code;
-use crate::finding::{Finding, Located, Severity};
+use crate::finding::{Located, Severity};
 use crate::model::{Model, Role, SourceId};
 
 const EXAMPLE: &str = "A Corefile is made of server blocks, such as `.:53 { … }` with one plugin on each line. \
     Give one, or the ConfigMap or Helm values that hold it.";
 
 /// What is wrong with the document's only Corefile as a whole, if anything. An error replaces the engine's findings.
-pub fn doubt(reading: &Reading, model: &Model) -> Option<Remark> {
+pub fn doubt(reading: &Reading, model: &Model) -> Option<Located<LayerId>> {
     let mut read = reading.parts.iter().filter(|part| part.role != Role::Other);
-    let part: &Part = read.next().filter(|part| part.role == Role::Corefile && part.template.is_none())?;
+    let part = read.next().filter(|part| part.role == Role::Corefile && part.template.is_none())?;
     if read.next().is_some() || reading.incomplete || model.has_stock_plugins() && model.syntax_errors.is_empty() {
         return None;
     }
@@ -24,7 +28,11 @@ pub fn doubt(reading: &Reading, model: &Model) -> Option<Remark> {
             "The Corefile is empty, so CoreDNS would start with its built-in default, which resolves no names.",
         )
     } else if text.contains('\0') {
-        (Code::NotACorefile, Severity::Error, "This is binary data, or UTF-16 that was read as UTF-8.")
+        (
+            Code::NotACorefile,
+            Severity::Error,
+            "This is binary data, or UTF-16 that was read as UTF-8. Save the file as UTF-8.",
+        )
     } else if resembles_corefile(text) {
         return None;
     } else if text.trim_end().contains('\n') || text.split_whitespace().nth(2).is_some() {
@@ -37,20 +45,22 @@ pub fn doubt(reading: &Reading, model: &Model) -> Option<Remark> {
             "This does not look like a Corefile: CoreDNS would take it for zone names, and serve nothing.",
         )
     };
-    Some(Remark {
-        finding: Finding::unplaced(code, severity, [what, " ", EXAMPLE].concat()),
-        layer: part.layer,
-        span: 0..0,
-    })
+    Some(Located { at: part.layer, finding: finding_at(code, severity, 0..0, [what, " ", EXAMPLE].concat()) })
 }
 
-/// For a template that the engine did not remark on, since no fixed word stands in it.
-pub fn unrendered(reading: &Reading, findings: &[Located<SourceId>], imported: &[bool]) -> Option<Remark> {
+/// For a template that the engine did not warn of, since no fixed word stands in it.
+pub fn unrendered(
+    reading: &Reading,
+    findings: &[Located<SourceId>],
+    imported: &IndexVec<SourceId, bool>,
+) -> Option<Located<LayerId>> {
     const CODE: Code = Code::UnrenderedTemplate;
     let mut read = reading.parts.iter().zip(imported).filter(|&(part, &imported)| part.is_read(imported));
     let (layer, span) = read.find_map(|(part, _)| Some((part.layer, part.template.clone()?)))?;
     let message = "This is a template. Its tags are kept as they are, and what they render to cannot be checked: \
                    render it and check the result.";
-    let remark = Remark { finding: Finding::unplaced(CODE, Severity::Warning, message), layer, span };
-    findings.iter().all(|located| located.finding.kind != CODE).then_some(remark)
+    if findings.iter().any(|located| located.finding.kind == CODE) {
+        return None;
+    }
+    Some(Located { at: layer, finding: warning(CODE, span, message) })
 }

@@ -1,15 +1,17 @@
 //! Knows where YAML and JSON documents keep a Corefile.
 
+use rustc_hash::FxHashSet;
+
 use super::form::Form;
 use super::helm;
 use super::text::contains_any;
 use super::workload::ConfFiles;
-use super::yaml::{Node, Tree, scalar};
+use super::yaml::{Node, NodeId, Tree, scalar};
 use crate::model::Role;
 
 /// For the message about a document that has none of them.
 pub const LOOKED_FOR: &str = "a ConfigMap with a `Corefile`, `Corefile.base`, `*.server` or `*.override` key, \
-    the `servers` values of the coredns Helm chart, the `corefile` value of the EKS add-on and kops's `externalCoreFile`";
+    the `servers` values of the coredns Helm chart, the `corefile` value of the EKS add-on, or kops's `externalCoreFile`";
 
 /// Keys that hold a Corefile wherever they stand, in any case.
 const COREFILE_KEYS: &[(&str, Form)] =
@@ -26,8 +28,10 @@ pub struct Holder<'t> {
     pub form: Form,
     /// The name of the file that it becomes in the pod.
     pub key: &'t str,
-    /// The id of the node that holds the files beside it, and the name of that ConfigMap.
-    pub folder: (usize, &'t str),
+    /// The node that holds the files beside it.
+    pub parent: NodeId,
+    /// Empty if it stands in none, or in one without a name.
+    pub config_map: &'t str,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,61 +55,64 @@ pub fn role_of(key: &str, config_map: &str) -> Role {
 
 /// Each holder once, however many aliases lead to it. `conf` names the files that containers pass to `-conf`.
 pub fn holders<'t>(tree: &'t Tree, text: &'t str, conf: &ConfFiles) -> Vec<Holder<'t>> {
-    let (mut holders, mut seen) = (Vec::new(), Vec::new());
-    let mut add = |node: Node<'t>, held, form, key, folder| {
-        seen.resize(seen.len().max(node.id + 1), false);
-        if !std::mem::replace(&mut seen[node.id], true) {
-            holders.push(Holder { node, held, form, key, folder });
-        }
-    };
-    let has_blocks = |node: Node| text[node.span()].contains(['{', '\n']) || node.text().contains("\\n");
-    for string in tree.node(text, 0).items().filter(|node| node.is_scalar() && text[node.span()].starts_with('"')) {
-        add(string, Held::Text(Role::Corefile), Form::Corefile, "", (0, ""));
+    let mut holders = Vec::new();
+    for node in tree.root(text).items().filter(|node| node.is_scalar() && text[node.span()].starts_with('"')) {
+        let held = Held::Text(Role::Corefile);
+        holders.push(Holder { node, held, form: Form::Corefile, key: "", parent: NodeId::ROOT, config_map: "" });
     }
     for mapping in tree.mappings(text) {
         for (key, value) in mapping.entries() {
             let key = key.text();
-            if matches!(key, "data" | "stringData") && (key == "stringData" || mapping.get("kind").text() != "Secret") {
-                let name = mapping.at("metadata.name").text();
-                for (key, file) in
-                    value.entries().filter(|(key, file)| file.is_scalar() && !DOCUMENT_KEYS.contains(&key.text()))
-                {
-                    let passed = conf.contains(key.text());
-                    let role = if passed { Role::Corefile } else { role_of(key.text(), name) };
-                    add(file, Held::Text(role), Form::ConfigMap, key.text(), (value.id, name));
-                }
+            if key == "stringData" || key == "data" && mapping.get("kind").text() != "Secret" {
+                holders.extend(in_config_map(value, mapping.at("metadata.name").text(), conf));
             } else if key == "servers" && helm::is_values(mapping) {
-                add(mapping, Held::Servers, Form::HelmValues, "Corefile", (mapping.id, ""));
-                for file in mapping.get("zoneFiles").items().filter(|file| file.get("contents").is_scalar()) {
-                    add(
-                        file.get("contents"),
-                        Held::Text(Role::Other),
-                        Form::HelmValues,
-                        file.get("filename").text(),
-                        (mapping.id, ""),
-                    );
-                }
-            } else if !value.is_scalar() {
-            } else if DOCUMENT_KEYS.contains(&key) && contains_any(&scalar::read(value).text, &["servers", "orefile"]) {
-                add(value, Held::Document, Form::Other, "", (0, ""));
-            } else if let Some(&(_, form)) = COREFILE_KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(key)) {
-                // A single word is a path or base64.
-                if has_blocks(value) {
-                    add(
-                        value,
-                        Held::Text(Role::Corefile),
-                        if key == "corefile" { Form::EksAddon } else { form },
-                        key,
-                        (mapping.id, ""),
-                    );
-                }
-            } else if let role @ (Role::Servers | Role::Directives) = role_of(key, "") {
-                // Keys that were pasted without their ConfigMap.
-                if text[value.span()].starts_with('|') || text[value.span()].ends_with("\\n\"") {
-                    add(value, Held::Text(role), Form::ConfigMap, key, (mapping.id, ""));
-                }
+                holders.extend(in_values(mapping));
+            } else if value.is_scalar() {
+                holders.extend(under_key(mapping, key, value));
             }
         }
     }
+    let mut seen = FxHashSet::default();
+    holders.retain(|holder| seen.insert(holder.node.id));
     holders
+}
+
+fn in_config_map<'t>(data: Node<'t>, config_map: &'t str, conf: &ConfFiles) -> impl Iterator<Item = Holder<'t>> {
+    let files = data.entries().filter(|(key, file)| file.is_scalar() && !DOCUMENT_KEYS.contains(&key.text()));
+    files.map(move |(key, node)| {
+        let key = key.text();
+        let role = if conf.contains(key) { Role::Corefile } else { role_of(key, config_map) };
+        Holder { node, held: Held::Text(role), form: Form::ConfigMap, key, parent: data.id, config_map }
+    })
+}
+
+fn in_values(values: Node<'_>) -> impl Iterator<Item = Holder<'_>> {
+    let holder =
+        move |node, held, key| Holder { node, held, form: Form::HelmValues, key, parent: values.id, config_map: "" };
+    let files = values.get("zoneFiles").items().filter(|file| file.get("contents").is_scalar());
+    let files =
+        files.map(move |file| holder(file.get("contents"), Held::Text(Role::Other), file.get("filename").text()));
+    [holder(values, Held::Servers, "Corefile")].into_iter().chain(files)
+}
+
+/// A scalar that its key alone shows to be ours.
+fn under_key<'t>(mapping: Node<'t>, key: &'t str, node: Node<'t>) -> Option<Holder<'t>> {
+    let holder = |held, form| Some(Holder { node, held, form, key, parent: mapping.id, config_map: "" });
+    let written = &node.source[node.span()];
+    if DOCUMENT_KEYS.contains(&key) && contains_any(&scalar::read(node).text, &["servers", "orefile"]) {
+        return holder(Held::Document, Form::Other);
+    }
+    if let Some(&(_, form)) = COREFILE_KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(key)) {
+        // A single word is a path or base64.
+        if !written.contains(['{', '\n']) && !node.text().contains("\\n") {
+            return None;
+        }
+        return holder(Held::Text(Role::Corefile), if key == "corefile" { Form::EksAddon } else { form });
+    }
+    // Keys that were pasted without their ConfigMap.
+    let role = role_of(key, "");
+    if role != Role::Other && (written.starts_with('|') || written.ends_with("\\n\"")) {
+        return holder(Held::Text(role), Form::ConfigMap);
+    }
+    None
 }

@@ -6,9 +6,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use corefile_syntax::glob::{Names, Steps, is_glob};
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
-use super::read::{Part, Reading};
+use super::part::{Part, Parts};
+use super::read::Reading;
 use crate::error::Error;
 use crate::model::{Imported, Role, SourceId};
 
@@ -16,33 +18,34 @@ use crate::model::{Imported, Role, SourceId};
 const OWN_FOLDERS: &[&str] = &["", "/etc/coredns"];
 
 pub struct Resolver<'a> {
-    parts: &'a [Part],
+    parts: &'a Parts,
     /// The path of the file that each part is or stands in.
-    paths: Vec<String>,
+    paths: IndexVec<SourceId, String>,
     /// The paths of the folders that were supplied as such.
     folders: Vec<String>,
     exact_paths: bool,
     index: OnceCell<Index>,
     /// The answers of [`Self::mountable_keys`], since many Corefiles of one document import alike.
-    mountable: RefCell<FxHashMap<String, Rc<[usize]>>>,
+    mountable: RefCell<FxHashMap<String, Rc<[SourceId]>>>,
     steps: Steps,
-    imported: Vec<Cell<bool>>,
+    imported: IndexVec<SourceId, Cell<bool>>,
 }
 
 /// Built at the first import, since most documents have none.
 struct Index {
     /// The part of each bare file by its path, and none for each folder.
-    paths: Names<Option<usize>>,
+    paths: Names<Option<SourceId>>,
     /// The bare files that are there to be imported, by their names alone.
-    files: Names<usize>,
+    files: Names<SourceId>,
     /// The keys of all ConfigMaps, but for their Corefiles.
-    keys: Names<usize>,
+    keys: Names<SourceId>,
     config_maps: Vec<ConfigMap>,
 }
 
 struct ConfigMap {
-    parts: Range<usize>,
-    keys: Names<usize>,
+    /// The first part after its own.
+    end: SourceId,
+    keys: Names<SourceId>,
 }
 
 impl<'a> Resolver<'a> {
@@ -57,26 +60,31 @@ impl<'a> Resolver<'a> {
             index: OnceCell::new(),
             mountable: RefCell::default(),
             steps: Steps::default(),
-            imported: vec![Cell::new(false); parts.len()],
+            imported: index_vec![Cell::new(false); parts.len()],
         }
     }
 
     /// What `pattern` names in the part `importer`.
     pub fn resolve(&self, importer: SourceId, pattern: &str) -> Result<Imported, Error> {
-        let imported = self.search(importer.index(), &tidy(pattern))?;
+        let imported = self.search(importer, &tidy(pattern))?;
         if let Imported::Sources(parts) = &imported {
-            parts.iter().for_each(|part| self.imported[part.index()].set(true));
+            parts.iter().for_each(|part| self.imported[*part].set(true));
         }
         Ok(imported)
     }
 
+    /// Whether any import so far has named the part.
+    pub fn is_imported(&self, part: SourceId) -> bool {
+        self.imported[part].get()
+    }
+
     /// For each part, whether it was imported.
-    pub fn imported(self) -> Vec<bool> {
+    pub fn imported(self) -> IndexVec<SourceId, bool> {
         self.imported.iter().map(Cell::get).collect()
     }
 
     /// Tries the places in the order that docs/documents.md gives.
-    fn search(&self, importer: usize, pattern: &str) -> Result<Imported, Error> {
+    fn search(&self, importer: SourceId, pattern: &str) -> Result<Imported, Error> {
         let (folder, glob) = split(pattern);
         let in_config_map = self.parts[importer].folder.is_some();
         let mut found = Vec::new();
@@ -103,10 +111,10 @@ impl<'a> Resolver<'a> {
         if found.is_empty() && !(may_be_empty && self.is_at_hand(importer, folder)?) {
             return Ok(Imported::NotSupplied);
         }
-        Ok(Imported::Sources(found.into_iter().map(SourceId::new).collect()))
+        Ok(Imported::Sources(found))
     }
 
-    fn is_at_hand(&self, importer: usize, folder: &str) -> Result<bool, Error> {
+    fn is_at_hand(&self, importer: SourceId, folder: &str) -> Result<bool, Error> {
         let everything = [folder, "/*"].concat();
         Ok(!self.mountable_keys(&everything)?.is_empty()
             || self.files_at(importer, &everything)?.is_none_or(|files| !files.is_empty())
@@ -114,7 +122,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The files that `pattern` names, seen from the importing file. None if it names a folder too.
-    fn files_at(&self, importer: usize, pattern: &str) -> Result<Option<Vec<usize>>, Error> {
+    fn files_at(&self, importer: SourceId, pattern: &str) -> Result<Option<Vec<SourceId>>, Error> {
         let base = split(&self.paths[importer]).0;
         let is_relative = !pattern.starts_with('/') && !base.is_empty();
         let path = if is_relative { tidy(&[base, "/", pattern].concat()) } else { pattern.into() };
@@ -122,13 +130,13 @@ impl<'a> Resolver<'a> {
     }
 
     /// The matching keys of the ConfigMap that `key` is in.
-    fn keys_beside(&self, key: usize, glob: &str) -> Result<Vec<usize>, Error> {
+    fn keys_beside(&self, key: SourceId, glob: &str) -> Result<Vec<SourceId>, Error> {
         let config_maps = &self.index().config_maps;
-        self.matching(&config_maps[config_maps.partition_point(|map| map.parts.end <= key)].keys, glob)
+        self.matching(&config_maps[config_maps.partition_point(|map| map.end <= key)].keys, glob)
     }
 
     /// One folder is one ConfigMap: the next in the document that has such a key, or else the last.
-    fn keys_elsewhere(&self, importer: usize, pattern: &str) -> Result<Vec<usize>, Error> {
+    fn keys_elsewhere(&self, importer: SourceId, pattern: &str) -> Result<Vec<SourceId>, Error> {
         let keys = self.mountable_keys(pattern)?;
         let next = keys.get(keys.partition_point(|&key| key < importer));
         let Some(&key) = next.or(keys.last()) else { return Ok(Vec::new()) };
@@ -138,12 +146,12 @@ impl<'a> Resolver<'a> {
     }
 
     /// In document order, the matching keys of the ConfigMaps whose names fit the pattern's folder best.
-    fn mountable_keys(&self, pattern: &str) -> Result<Rc<[usize]>, Error> {
+    fn mountable_keys(&self, pattern: &str) -> Result<Rc<[SourceId]>, Error> {
         if let Some(known) = self.mountable.borrow().get(pattern) {
             return Ok(known.clone());
         }
         let (folder, glob) = split(pattern);
-        let fit = |key: usize| Fit::of(self.parts[key].folder.as_ref().map_or("", |map| &map.name), split(folder).1);
+        let fit = |key: SourceId| Fit::of(self.parts[key].config_map(), split(folder).1);
         let mut keys = self.matching(&self.index().keys, glob)?;
         let best = if glob == "*" { Some(Fit::NamedAlike) } else { keys.iter().map(|&key| fit(key)).max() };
         keys.retain(|&key| Some(fit(key)) == best);
@@ -162,25 +170,28 @@ impl<'a> Resolver<'a> {
 }
 
 impl Index {
-    fn new(parts: &[Part], paths: &[String], folders: &[String]) -> Self {
+    fn new(parts: &Parts, paths: &IndexVec<SourceId, String>, folders: &[String]) -> Self {
         let by_name = |range: Range<usize>, wanted: fn(&Part) -> bool| {
-            let named = range.filter(|&part| wanted(&parts[part]) && !parts[part].name.is_empty());
-            named.map(|part| (split(&parts[part].name).1.to_owned(), part)).collect::<Names<usize>>()
+            let named = range.map(SourceId::new).filter(|&part| wanted(&parts[part]) && !parts[part].name.is_empty());
+            named.map(|part| (split(&parts[part].name).1.to_owned(), part)).collect::<Names<SourceId>>()
         };
         let (mut config_maps, mut start) = (Vec::new(), 0);
-        for run in parts.chunk_by(|a, b| a.folder == b.folder) {
+        for run in parts.raw.chunk_by(|a, b| a.folder == b.folder) {
             let range = start..start + run.len();
             start = range.end;
-            config_maps.push(ConfigMap { keys: by_name(range.clone(), |part| part.folder.is_some()), parts: range });
+            config_maps
+                .push(ConfigMap { keys: by_name(range, |part| part.folder.is_some()), end: SourceId::new(start) });
         }
-        let files = (0..parts.len()).filter(|&part| parts[part].folder.is_none() && !paths[part].is_empty());
+        let files = parts.indices().filter(|&part| parts[part].folder.is_none() && !paths[part].is_empty());
         let mut folders: BTreeSet<&str> = folders.iter().map(String::as_str).collect();
         folders.extend(paths.iter().flat_map(|path| path.match_indices('/').map(|(slash, _)| &path[..slash])));
         folders.retain(|folder| !matches!(split(folder).1, "" | ".."));
         let folders = folders.into_iter().map(|folder| (folder.to_owned(), None));
         Self {
             paths: files.map(|part| (paths[part].clone(), Some(part))).chain(folders).collect(),
-            files: by_name(0..parts.len(), |part| part.folder.is_none() && part.role == Role::Other),
+            files: by_name(0..parts.len(), |part| {
+                part.folder.is_none() && part.role == Role::Other && !part.is_foreign
+            }),
             keys: by_name(0..parts.len(), |part| part.folder.is_some() && part.role != Role::Corefile),
             config_maps,
         }

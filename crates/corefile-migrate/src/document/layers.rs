@@ -7,26 +7,27 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use corefile_syntax::{Edit, TokenKind, apply, tokens};
+use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
 use super::helm;
 use super::holders::{Held, holders};
+use super::index::{FileId, LayerId};
 use super::map::{Derived, Map};
 use super::template::{Mask, unmask};
 use super::text::in_order;
 use super::workload::ConfFiles;
-use super::yaml::{Node, Tree, scalar};
+use super::yaml::{Node, NodeId, Tree, scalar};
 use crate::error::Error;
 
 /// A layer comes after the one that it was derived from.
 #[derive(Default)]
-pub struct Layers<'a>(Vec<Layer<'a>>);
+pub struct Layers<'a>(IndexVec<LayerId, Layer<'a>>);
 
 struct Layer<'a> {
     text: Cow<'a, str>,
-    /// 0 for the document, then the further files.
-    file: usize,
-    outer: Option<(usize, Link)>,
+    file: FileId,
+    outer: Option<(LayerId, Link)>,
     map: Map,
     tree: Option<Tree>,
     edits: Vec<Edit>,
@@ -41,60 +42,66 @@ pub enum Link {
     /// Into the holder with this index and node.
     Held {
         index: usize,
-        node: usize,
+        node: NodeId,
         held: Held,
     },
 }
 
+pub struct EditedFile {
+    pub file: FileId,
+    pub edits: Vec<Edit>,
+    pub output: String,
+}
+
 impl<'a> Layers<'a> {
-    pub fn add_file(&mut self, file: usize, text: &'a str) -> usize {
+    pub fn add_file(&mut self, file: FileId, text: &'a str) -> LayerId {
         self.push(text.into(), file, None, Map::default())
     }
 
-    pub fn add(&mut self, outer: usize, link: Link, derived: Derived) -> usize {
+    pub fn add(&mut self, outer: LayerId, link: Link, derived: Derived) -> LayerId {
         self.push(derived.text.into(), self.file(outer), Some((outer, link)), derived.map)
     }
 
-    fn push(&mut self, text: Cow<'a, str>, file: usize, outer: Option<(usize, Link)>, map: Map) -> usize {
-        self.0.push(Layer { text, file, outer, map, tree: None, edits: Vec::new(), promised: Vec::new() });
-        self.0.len() - 1
+    fn push(&mut self, text: Cow<'a, str>, file: FileId, outer: Option<(LayerId, Link)>, map: Map) -> LayerId {
+        self.0.push(Layer { text, file, outer, map, tree: None, edits: Vec::new(), promised: Vec::new() })
     }
 
-    pub fn text(&self, layer: usize) -> &str {
+    pub fn text(&self, layer: LayerId) -> &str {
         &self.0[layer].text
     }
 
-    pub fn file(&self, layer: usize) -> usize {
+    pub fn file(&self, layer: LayerId) -> FileId {
         self.0[layer].file
     }
 
-    pub fn set_tree(&mut self, layer: usize, tree: Tree) {
+    pub fn set_tree(&mut self, layer: LayerId, tree: Tree) {
         self.0[layer].tree = Some(tree);
     }
 
     /// Each layer that is YAML, with its tree and text.
-    pub fn trees(&self) -> impl Iterator<Item = (usize, &Tree, &str)> {
-        self.trees_from(0)
+    pub fn trees(&self) -> impl Iterator<Item = (LayerId, &Tree, &str)> {
+        self.trees_from(LayerId::new(0))
     }
 
-    pub fn trees_from(&self, first: usize) -> impl Iterator<Item = (usize, &Tree, &str)> {
-        (first..).zip(&self.0[first..]).filter_map(|(index, layer)| Some((index, layer.tree.as_ref()?, &*layer.text)))
+    pub fn trees_from(&self, first: LayerId) -> impl Iterator<Item = (LayerId, &Tree, &str)> {
+        let layers = (first.index()..).map(LayerId::new).zip(&self.0.raw[first.index()..]);
+        layers.filter_map(|(id, layer)| Some((id, layer.tree.as_ref()?, &*layer.text)))
     }
 
     /// Where the bytes `span` of a layer stand in its file.
-    pub fn pasted(&self, mut layer: usize, mut span: Range<usize>) -> Range<usize> {
+    pub fn pasted(&self, mut layer: LayerId, mut span: Range<usize>) -> Range<usize> {
         while let Some((outer, _)) = self.0[layer].outer {
             (span, layer) = (self.0[layer].map.span(span), outer);
         }
         span
     }
 
-    pub fn is_masked(&self, layer: usize) -> bool {
+    pub fn is_masked(&self, layer: LayerId) -> bool {
         matches!(self.0[layer].outer, Some((_, Link::Masked(_))))
     }
 
     /// The text of a layer before its templates were masked.
-    pub fn unmasked(&self, layer: usize) -> &str {
+    pub fn unmasked(&self, layer: LayerId) -> &str {
         match self.0[layer].outer {
             Some((outer, Link::Masked(_))) => self.text(outer),
             _ => self.text(layer),
@@ -102,38 +109,38 @@ impl<'a> Layers<'a> {
     }
 
     /// `text` with the masks of `layer` restored.
-    pub fn unmask(&self, layer: usize, text: &str) -> Option<String> {
+    pub fn unmask(&self, layer: LayerId, text: &str) -> Option<String> {
         let (outer, Link::Masked(masks)) = self.0[layer].outer.as_ref()? else { return None };
         Some(unmask(text, masks, self.text(*outer)))
     }
 
-    pub fn edit(&mut self, layer: usize, edits: Vec<Edit>) {
+    pub fn edit(&mut self, layer: LayerId, edits: Vec<Edit>) {
         match &mut self.0[layer].edits {
             pending if pending.is_empty() => *pending = edits,
             pending => pending.extend(edits),
         }
     }
 
-    /// Carries all edits outward, and gives each file's edits and output, last file first.
+    /// Carries all edits outward, and gives the files that have any, in their order.
     ///
     /// Each edited document is parsed again, and must hold exactly the Corefiles that were meant.
-    pub fn finish(mut self, conf: &ConfFiles) -> Result<Vec<(usize, Vec<Edit>, String)>, Error> {
+    pub fn finish(mut self, conf: &ConfFiles) -> Result<Vec<EditedFile>, Error> {
         let mut files = Vec::new();
         while let Some(layer) = self.0.pop() {
-            if !layer.edits.is_empty() {
-                files.extend(self.carry(layer, conf).ok_or_else(|| {
-                    Error::new(
-                        "The changes cannot be written back into this document without breaking it or changing \
-                         more than the Corefile, as when YAML aliases share a part that must change in one place \
-                         only. Migrate the rendered Corefile on its own.",
-                    )
-                })?);
+            if !layer.edits.is_empty() && self.carry(layer, conf, &mut files).is_none() {
+                return Err(Error::new(
+                    "The changes cannot be written back into this document without breaking it or changing more than \
+                     the Corefile, as when YAML aliases share a part that must change in one place only. Migrate the \
+                     rendered Corefile on its own.",
+                ));
             }
         }
+        files.reverse();
         Ok(files)
     }
 
-    fn carry(&mut self, mut layer: Layer, conf: &ConfFiles) -> Option<Option<(usize, Vec<Edit>, String)>> {
+    /// Hands the edits of `layer` to the one outside it, or to `files`. None if they cannot be written.
+    fn carry(&mut self, mut layer: Layer, conf: &ConfFiles, files: &mut Vec<EditedFile>) -> Option<()> {
         let mut edits = std::mem::take(&mut layer.edits);
         if !edits.windows(2).all(|pair| pair[0].span.end < pair[1].span.start) {
             edits = in_order(edits);
@@ -142,7 +149,10 @@ impl<'a> Layers<'a> {
         if layer.tree.as_ref().is_some_and(|tree| !keeps_promises(tree, &layer, &output, conf)) {
             return None;
         }
-        let Some((outer, link)) = layer.outer else { return Some(Some((layer.file, edits, output))) };
+        let Some((outer, link)) = layer.outer else {
+            files.push(EditedFile { file: layer.file, edits, output });
+            return Some(());
+        };
         let carried = match link {
             Link::Held { index, node, held } => {
                 self.0[outer].promised.push((index, output));
@@ -167,7 +177,7 @@ impl<'a> Layers<'a> {
             self.edit(outer, vec![Edit::insert(0, "")]);
         }
         self.edit(outer, carried);
-        Some(None)
+        Some(())
     }
 }
 
@@ -191,8 +201,8 @@ fn keeps_promises(before: &Tree, layer: &Layer, output: &str, conf: &ConfFiles) 
             return false;
         }
     }
-    needed.extend(before.node(&layer.text, 0).comments(0..layer.text.len()));
-    present.extend(after.node(output, 0).comments(0..output.len()).map(String::from));
+    needed.extend(before.root(&layer.text).comments(0..layer.text.len()));
+    present.extend(after.root(output).comments(0..output.len()).map(String::from));
     after.broken.len() == before.broken.len() && needed.into_iter().all(|comment| present.contains(comment))
 }
 

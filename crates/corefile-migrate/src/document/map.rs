@@ -100,7 +100,10 @@ impl Map {
     /// The bytes that the byte at `offset` was put in the place of; none if it is a copy.
     pub fn replaced(&self, offset: usize) -> Option<Range<usize>> {
         let piece = &self.pieces[self.piece_before(offset + 1)?];
-        (!piece.copied).then_some(piece.outer.start as usize..piece.outer.end as usize)
+        if piece.copied {
+            return None;
+        }
+        Some(piece.outer.start as usize..piece.outer.end as usize)
     }
 
     fn origin_of(&self, offset: usize, piece: Option<usize>, end: bool) -> usize {
@@ -121,7 +124,7 @@ impl Map {
 
 /// The one edit that turns `old` into `new`, without what both start and end with.
 pub fn difference(old: &str, new: &str) -> Edit {
-    let same = |(a, b): (char, char)| (a == b).then_some(a.len_utf8());
+    let same = |(a, b): (char, char)| if a == b { Some(a.len_utf8()) } else { None };
     let start: usize = old.chars().zip(new.chars()).map_while(same).sum();
     let tail: usize = old[start..].chars().rev().zip(new[start..].chars().rev()).map_while(same).sum();
     Edit::new(start..old.len() - tail, &new[start..new.len() - tail])

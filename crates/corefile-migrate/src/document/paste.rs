@@ -10,39 +10,58 @@ use super::text::{INVISIBLE, bom, indentation, is_blank, line_start, lines, next
 use super::yaml::Tree;
 use crate::catalog::Code;
 
-/// One cause of misreading, and the edits that remove it.
-pub struct Repair {
+/// Finds and repairs one cause of misreading.
+pub struct Rule {
     pub code: Code,
-    /// What is wrong, then what to do about it.
-    pub cause: &'static str,
-    pub edits: Vec<Edit>,
+    pub message: &'static str,
+    /// Gives no edits for a text that needs none.
+    pub edits: fn(&str) -> Vec<Edit>,
 }
 
-/// Looks for one cause in a text.
-pub type Search = fn(&str) -> Option<Repair>;
+pub const LINE_ENDS: Rule = Rule {
+    code: Code::CarriageReturns,
+    message: "The lines end in a carriage return alone, so CoreDNS reads them all as one line. End them with line feeds.",
+    edits: carriage_returns,
+};
 
 /// What can break YAML.
-pub const IN_YAML: &[Search] = &[hard_spaces, lost_indentation];
+pub const IN_YAML: &[Rule] = &[
+    Rule {
+        code: Code::NoBreakSpaces,
+        message: "YAML does not read these no-break spaces as spaces. Replace them with plain ones.",
+        edits: hard_spaces,
+    },
+    Rule {
+        code: Code::LostIndentation,
+        message: "The first line lacks the indentation of all the others, so this is not valid YAML. Indent it like them.",
+        edits: lost_indentation,
+    },
+];
 
 /// What can stand inside a Corefile.
-pub const INSIDE: &[Search] = &[invisible_characters, curly_quotes];
+pub const IN_COREFILE: &[Rule] = &[
+    Rule {
+        code: Code::InvisibleCharacter,
+        message: "An invisible character stands here, which CoreDNS reads as part of a word. Delete it.",
+        edits: invisible_characters,
+    },
+    Rule {
+        code: Code::SmartQuotes,
+        message: "These quotes are curly, as word processors make them, and CoreDNS does not take them for quotes. \
+                  Replace them with straight ones.",
+        edits: curly_quotes,
+    },
+];
 
-fn repair(code: Code, cause: &'static str, edits: Vec<Edit>) -> Option<Repair> {
-    (!edits.is_empty()).then_some(Repair { code, cause, edits })
-}
-
-pub fn carriage_returns(text: &str) -> Option<Repair> {
+fn carriage_returns(text: &str) -> Vec<Edit> {
     if text.contains('\n') || !text.trim_ascii().contains('\r') {
-        return None;
+        return Vec::new();
     }
-    let cause =
-        "Lines end in a carriage return alone, which CoreDNS does not take for a line end. They need line feeds.";
-    let edits = text.match_indices('\r').map(|(at, _)| Edit::new(at..at + 1, "\n"));
-    repair(Code::CarriageReturns, cause, edits.collect())
+    text.match_indices('\r').map(|(at, _)| Edit::new(at..at + 1, "\n")).collect()
 }
 
 /// Web pages and chat programs put in spaces that YAML does not count as such.
-fn hard_spaces(text: &str) -> Option<Repair> {
+fn hard_spaces(text: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
     for (offset, line) in odd_lines(text) {
         // Only the indentation, the dash and the key: the value is the user's.
@@ -53,11 +72,9 @@ fn hard_spaces(text: &str) -> Option<Repair> {
         edits.extend(spaces.map(|(at, space)| Edit::new(offset + at..offset + at + space.len(), " ")));
     }
     if edits.is_empty() || is_manifest(text) {
-        return None;
+        return Vec::new();
     }
-    let edits = outside_values(text, edits);
-    let cause = "No-break spaces stand where YAML needs plain ones. They have to be replaced.";
-    repair(Code::NoBreakSpaces, cause, edits)
+    outside_values(text, edits)
 }
 
 /// Leaves out the edits that fall in the text of a scalar, going by the document with all of them made.
@@ -82,37 +99,34 @@ fn outside_values(text: &str, mut edits: Vec<Edit>) -> Vec<Edit> {
 }
 
 /// A selection in an indented document often starts at the first letter.
-fn lost_indentation(text: &str) -> Option<Repair> {
+fn lost_indentation(text: &str) -> Vec<Edit> {
     let mut lines = lines(text).map(|(_, line)| line).filter(|line| !is_blank(line));
-    let (first, second) = (lines.next()?, lines.next()?);
+    let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return Vec::new() };
     let margin = &second[..indentation(second)];
     let is_key = |line: &str| line.split_ascii_whitespace().next().is_some_and(|word| word.ends_with(':'));
     let has_value = first.split_ascii_whitespace().nth(1).is_some_and(|value| value.starts_with(char::is_alphanumeric));
     let lost = indentation(first) == 0 && !margin.is_empty() && is_key(first) && has_value && is_key(second);
     if !lost || !lines.all(|line| line.starts_with(margin)) || is_manifest(text) {
-        return None;
+        return Vec::new();
     }
     let edits = vec![Edit::insert(bom(text), margin)];
     if !is_manifest(&Derived::edited(text, &edits).text) {
-        return None;
+        return Vec::new();
     }
-    let cause =
-        "The first line lacks the indentation of all the others, so this is not valid YAML. It has to be added.";
-    repair(Code::LostIndentation, cause, edits)
+    edits
 }
 
-fn invisible_characters(text: &str) -> Option<Repair> {
+fn invisible_characters(text: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
     for (offset, line) in odd_lines(text) {
         let code = &line[..line.find(['#', '"']).unwrap_or(line.len())];
         let invisible = code.char_indices().filter(|&(at, c)| offset + at >= bom(text) && INVISIBLE.contains(&c));
         edits.extend(invisible.map(|(at, c)| Edit::delete(offset + at..offset + at + c.len_utf8())));
     }
-    let cause = "An invisible character stands here, which CoreDNS reads as part of a word. It has to go.";
-    repair(Code::InvisibleCharacter, cause, edits)
+    edits
 }
 
-fn curly_quotes(text: &str) -> Option<Repair> {
+fn curly_quotes(text: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
     for (offset, line) in odd_lines(text) {
         let mut rest = 0;
@@ -122,9 +136,7 @@ fn curly_quotes(text: &str) -> Option<Repair> {
             edits.extend(curly.map(|quote| Edit::new(offset + quote.start..offset + quote.end, "\"")));
         }
     }
-    let cause = "These quotes are curly, as word processors make them, and CoreDNS does not take them for quotes. \
-                 They need to be straight.";
-    repair(Code::SmartQuotes, cause, edits)
+    edits
 }
 
 /// The next pair of quotes of any kind around whole words, from `start` on and before any comment.

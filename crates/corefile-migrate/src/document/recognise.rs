@@ -1,11 +1,12 @@
 //! Tells whether a text makes sense as a whole. Only one that does not is repaired, and only into one that does.
 
-use corefile_syntax::{Item, Tree as Corefile, parse};
+use corefile_syntax::{Item, Tree as Corefile, Word, parse, parse_directives};
 
 use super::holders::{Held, holders};
 use super::syntax::{Syntax, is_script, resembles_corefile, syntax_of};
 use super::template::{Branches, mask};
 use super::yaml::Tree;
+use crate::catalog;
 use crate::model::Role;
 
 /// Whether the program that it is meant for would take all of `text`, leaving nothing over.
@@ -42,13 +43,46 @@ pub fn is_manifest(text: &str) -> bool {
     })
 }
 
+/// Whether `text` is written for CoreDNS: most of its directives are stock plugins. Other languages have braces too.
+pub fn is_for_coredns(text: &str, role: Role) -> bool {
+    let corefile = parse(text);
+    let mut names = Vec::new();
+    for item in &corefile.items {
+        match item {
+            Item::Server(server) => names.extend(server.directives.iter().map(|line| &corefile.words[line.start])),
+            Item::Snippet(snippet) => names.extend(directive_names(&corefile.words[snippet.body.clone()])),
+            Item::Import(at) => names.push(&corefile.words[*at]),
+        }
+    }
+    names.is_empty() && resembles_corefile(text)
+        || are_mostly_stock(&names)
+        || role != Role::Corefile && are_mostly_stock(&directive_names(&corefile.words))
+}
+
+/// Whether a line of a server block may start with this word in some stock release.
+pub fn is_directive(word: &str) -> bool {
+    word == "import" || catalog::plugin(word).is_some()
+}
+
+fn directive_names<'a>(body: &'a [Word<'a>]) -> Vec<&'a Word<'a>> {
+    parse_directives(body).nodes.into_iter().map(|line| &body[line.start]).collect()
+}
+
+/// Template tags count for neither side.
+fn are_mostly_stock(names: &[&Word]) -> bool {
+    let plain = names.iter().filter(|name| name.value.starts_with(char::is_alphabetic));
+    2 * plain.clone().filter(|name| is_directive(&name.value)).count() > plain.count()
+}
+
 /// Prose is YAML too, as one long string, so only mappings and lists count.
 fn well_formed(text: &str) -> Option<Tree> {
     let tree = Tree::parse(text).ok()?;
     let has_prose =
-        tree.node(text, 0).items().any(|document| document.is_scalar() && !text[document.span()].starts_with('"'));
-    let parses = tree.broken.is_empty();
-    (parses && !has_prose).then_some(tree)
+        tree.root(text).items().any(|document| document.is_scalar() && !text[document.span()].starts_with('"'));
+    if has_prose || !tree.broken.is_empty() {
+        return None;
+    }
+    Some(tree)
 }
 
 fn with_corefile(text: &str, holds: impl Fn(&Corefile) -> bool) -> bool {

@@ -103,7 +103,7 @@ pub fn described(text: &str) -> Vec<Verbatim<'_>> {
     while let Some((offset, whole)) = lines.next() {
         let line = whole.trim_start_matches('\u{feff}').trim_ascii();
         let below = lines.peek().map_or("", |(_, line)| line.trim_ascii());
-        if let Some(key) = line.strip_suffix(':').filter(|_| below == "----") {
+        if let (Some(key), "----") = (line.strip_suffix(':'), below) {
             let start = lines.next().map_or(0, |(offset, line)| offset + line.len());
             found.push(Verbatim { config_map, key, value: start..start });
             open = true;
@@ -111,7 +111,7 @@ pub fn described(text: &str) -> Vec<Verbatim<'_>> {
             (config_map, open) = (name.trim_ascii(), false);
         } else if below == "====" || line.starts_with("Events:") {
             open = false;
-        } else if let Some(last) = found.last_mut().filter(|_| open && !is_blank(line)) {
+        } else if let (Some(last), true) = (found.last_mut(), open && !is_blank(line)) {
             last.value.end = offset + whole.len();
         }
     }
@@ -123,22 +123,46 @@ pub fn here_documents(text: &str) -> Vec<Verbatim<'_>> {
     if !text.contains("<<") {
         return Vec::new();
     }
+    let may_be_ours = |body: &str| has_structure(body) || resembles_corefile(body);
     let is_ours = |HereDocument { command, body }: &HereDocument| {
         let applies = command.contains("kubectl ") && !command.contains(" exec ") && has_structure(&text[body.clone()]);
-        applies || names_corefile(command)
+        applies || writes_corefile(command) || takes_corefile(command) && may_be_ours(&text[body.clone()])
     };
     let documents = all_here_documents(text).into_iter().filter(is_ours);
     documents.map(|document| Verbatim { config_map: "", key: "Corefile", value: document.body }).collect()
 }
 
+/// The endings of files that may quote a Corefile, but are none.
+pub const PAGE_ENDINGS: &[&str] = &[".md", ".txt", ".html", ".rst"];
+
 /// `Corefile.md` is a page about one.
-fn names_corefile(command: &str) -> bool {
-    command.split("orefile").skip(1).any(|rest| !starts_with_any(rest, &[".md", ".txt", ".html", ".sh"]))
+pub fn names_corefile(text: &str) -> bool {
+    text.split("orefile").skip(1).any(|rest| !starts_with_any(rest, PAGE_ENDINGS) && !rest.starts_with(".sh"))
+}
+
+/// As in `cat > Corefile` and `tee Corefile`.
+fn writes_corefile(command: &str) -> bool {
+    let redirected = command.split('>').skip(1).filter_map(|rest| rest.split_ascii_whitespace().next());
+    let copied = command.split_ascii_whitespace().skip_while(|word| !word.ends_with("tee"));
+    redirected.chain(copied).any(names_corefile)
+}
+
+/// As in `Corefile = <<EOF` and `install - Corefile <<EOF`, but not where a quoted sentence has the word.
+fn takes_corefile(command: &str) -> bool {
+    let mut is_quoted = false;
+    for word in command.split_ascii_whitespace() {
+        let toggles = word.matches(['"', '\'']).count() % 2 == 1;
+        if names_corefile(word) && (word.contains('=') || !is_quoted && !toggles) {
+            return true;
+        }
+        is_quoted ^= toggles;
+    }
+    false
 }
 
 pub struct HereDocument<'a> {
     /// The line that opens it.
-    command: &'a str,
+    pub command: &'a str,
     pub body: Range<usize>,
 }
 

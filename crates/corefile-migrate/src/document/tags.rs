@@ -115,7 +115,7 @@ impl<'a> Tags<'a> {
         }
         let found = depth == 0 && ends_line(self.text, offset);
         self.misses += usize::from(!found) * MAX_MISSES / 4;
-        found.then_some(offset)
+        if found { Some(offset) } else { None }
     }
 
     /// The tag that starts at `offset`.
@@ -141,7 +141,8 @@ impl<'a> Tags<'a> {
         let code = inside.trim_start_matches(['-', '+', '~', ' ', '\t', '\r', '\n']);
         let word = &code[..code.bytes().take_while(u8::is_ascii_alphanumeric).count()];
         let known = CONTROL_WORDS.iter().find(|(_, words)| words.split(' ').any(|known| known == word));
-        let keyword = known.filter(|_| !code[word.len()..].starts_with(['_', '.'])).map(|&(control, _)| control);
+        let is_name = code[word.len()..].starts_with(['_', '.']);
+        let keyword = if is_name { None } else { known.map(|&(control, _)| control) };
         let silent = match open {
             // CoreDNS's `{%NAME%}`, a regular expression's `${1}`, and a brace before a comment are no tags.
             "{%" if keyword.is_none() && !inside.contains(' ') => return None,

@@ -6,8 +6,7 @@ use std::ops::Range;
 use super::map::Derived;
 use super::tags::{Control, Tags, may_be_templated};
 use super::text::{bom, contains_any, ends_line, indentation, next_line, starts_with_any};
-use crate::catalog::MASK_END;
-use crate::catalog::MASK_START;
+use crate::catalog::{MASK_END, MASK_START};
 
 /// A word in capitals is a placeholder if it is one of these, or has an underscore and one of the parts below.
 const PLACEHOLDERS: &[&str] = &["UPSTREAMNAMESERVER", "STUBDOMAINS", "FEDERATIONS"];
@@ -98,7 +97,10 @@ pub fn mask(text: &str, branches: Branches) -> Option<Masked> {
     }
     masked.derived.copy(text, copied..text.len());
     masked.unread_from = tags.unread_from();
-    (!masked.masks.is_empty() || masked.unread_from.is_some()).then_some(masked)
+    if masked.masks.is_empty() && masked.unread_from.is_none() {
+        return None;
+    }
+    Some(masked)
 }
 
 /// `text` with each mask replaced by what it stands for in `original`.
@@ -159,7 +161,7 @@ fn placeholder(text: &str, at: usize, starts_word: bool) -> Option<usize> {
         b'A'..=b'Z' if !b"/.-".contains(&before) => {
             let name = name(0, b'_');
             let telling = PLACEHOLDERS.contains(&name) || name.contains('_') && contains_any(name, PLACEHOLDER_PARTS);
-            (capitals(name) && telling).then_some(name.len())
+            if capitals(name) && telling { Some(name.len()) } else { None }
         }
         _ => None,
     }

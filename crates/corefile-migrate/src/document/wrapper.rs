@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use corefile_syntax::Edit;
 
-use super::paste::Repair;
 use super::recognise::{is_one_document, reads_as_it_is};
 use super::syntax::{self, Syntax};
 use super::text::{bom, contains_any, indentation, is_blank, line_start, lines, starts_with_any};
 use crate::catalog::Code;
 
 pub struct Wrapper {
-    /// Takes the wrapper off.
-    pub repair: Repair,
+    pub code: Code,
+    pub message: &'static str,
+    /// They take the wrapper off.
+    pub edits: Vec<Edit>,
     /// The texts inside it.
     pub contents: Vec<Range<usize>>,
     /// It holds one Corefile or manifest and nothing else, so taking it off loses nothing.
@@ -32,7 +33,7 @@ struct Line<'a> {
     text: &'a str,
 }
 
-/// The repair removes the fence lines. What stands outside the blocks becomes comments, so that none of it is lost.
+/// The fix removes the fence lines. What stands outside the blocks becomes comments, so that none of it is lost.
 fn fence(text: &str) -> Option<Wrapper> {
     if !contains_any(text, &["```", "~~~"]) {
         return None;
@@ -71,14 +72,14 @@ fn fence(text: &str) -> Option<Wrapper> {
         let inside = &text[contents[0].clone()];
         prompt(inside).map_or_else(|| is_one_document(inside), |prompt| prompt.is_spare)
     };
-    let cause = match is_spare {
+    let message = match is_spare {
         true => "A Markdown fence stands around this text, and would be read as part of it. The fix deletes the fence.",
         false => {
             "This text has Markdown fences, which would be read as part of the file. \
              The fix deletes them, and turns all the text outside them into comments."
         }
     };
-    Some(Wrapper { repair: Repair { code: Code::MarkdownFence, cause, edits }, contents, is_spare })
+    Some(Wrapper { code: Code::MarkdownFence, message, edits, contents, is_spare })
 }
 
 fn is_fence(line: &Line) -> bool {
@@ -116,7 +117,7 @@ fn fenced_blocks(lines: &[Line]) -> Option<Vec<Range<usize>>> {
     if blocks.is_empty() { all_blank(&lines[above]).then(|| vec![inside(&fences)]) } else { Some(blocks) }
 }
 
-/// The repair removes commands above the document, and the end of their here-document or the next prompt below it.
+/// The fix removes commands above the document, and the end of their here-document or the next prompt below it.
 fn prompt(text: &str) -> Option<Wrapper> {
     let above = CommandsAbove::read(text);
     let inside = above.end..above.start_of_commands_below(text);
@@ -134,9 +135,9 @@ fn prompt(text: &str) -> Option<Wrapper> {
         return None;
     }
     let is_spare = is_document && (above.has_prompt || above.terminator.is_none());
-    let cause = "A shell prompt or command stands around this text, and would be read as part of it. \
+    let message = "A shell prompt or command stands around this text, and would be read as part of it. \
                  The fix deletes those lines.";
-    Some(Wrapper { repair: Repair { code: Code::ShellPrompt, cause, edits }, contents: vec![inside], is_spare })
+    Some(Wrapper { code: Code::ShellPrompt, message, edits, contents: vec![inside], is_spare })
 }
 
 struct CommandsAbove<'a> {
@@ -201,7 +202,10 @@ fn after_prompt(line: &str) -> Option<&str> {
     let (offset, sign) = line.char_indices().find(ends_prompt)?;
     // The name of a Python environment may come first.
     let before = &line[..offset];
-    let before = before.split_once(") ").filter(|_| line.starts_with('(')).map_or(before, |(_, rest)| rest);
+    let before = match before.split_once(") ") {
+        Some((_, rest)) if line.starts_with('(') => rest,
+        _ => before,
+    };
     let (first, command) = (before.split(' ').next().unwrap_or_default(), &line[offset + sign.len_utf8()..]);
     let is_prompt = match sign {
         '>' => first == "PS" || first.contains(":\\"),
@@ -217,5 +221,5 @@ fn after_prompt(line: &str) -> Option<&str> {
                 || before.contains('~') && !before.contains(": ")
         }
     };
-    is_prompt.then_some(command)
+    if is_prompt { Some(command) } else { None }
 }

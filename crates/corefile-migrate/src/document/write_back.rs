@@ -25,11 +25,11 @@ fn written(document: &str, edits: &mut dyn FnMut(&str) -> Vec<Edit>) -> (String,
     let options = Options::default();
     let consent = Consent::new(Files { document, options: &options }, Task::Migrate);
     let Reading { mut layers, parts, .. } = Reading::new(consent).unwrap();
-    let edits = edits(layers.text(parts[0].layer));
-    let intended = apply(layers.text(parts[0].layer), &edits).unwrap();
-    layers.edit(parts[0].layer, edits.clone());
+    let edits = edits(layers.text(parts.raw[0].layer));
+    let intended = apply(layers.text(parts.raw[0].layer), &edits).unwrap();
+    layers.edit(parts.raw[0].layer, edits.clone());
     let output = layers.finish(&Default::default()).unwrap_or_else(|_| panic!("{document}\n{edits:?}")).pop();
-    (output.map_or(document.into(), |(_, _, output)| output), intended)
+    (output.map_or(document.into(), |file| file.output), intended)
 }
 
 #[test]

@@ -3,11 +3,12 @@
 use super::assemble::{Call, assemble};
 use super::types::Report;
 use crate::catalog::Code;
+use crate::document::beside;
+use crate::document::build::{self, Mounts};
 use crate::document::consent::{Consent, Files, Task};
+use crate::document::images::{NamedImage, images};
 use crate::document::imports::Resolver;
 use crate::document::read::Reading;
-use crate::document::workload::{self, NamedImage};
-use crate::document::{beside, build};
 use crate::engine::{self, Job};
 use crate::error::Error;
 use crate::image::version::{ReadVersion, read_version};
@@ -29,7 +30,7 @@ pub fn check(text: &str, options: &Options) -> Result<Report, Error> {
 pub fn image_in(text: &str) -> Option<String> {
     let options = Options::default();
     let reading = Reading::new(Consent::new(Files { document: text, options: &options }, Task::Migrate)).ok()?;
-    let mut images = workload::images(&reading.layers).into_iter().map(|image| image.reference);
+    let mut images = images(&reading.layers).into_iter().map(|image| image.reference);
     images.find(|reference| reference.contains([':', '/']))
 }
 
@@ -55,7 +56,7 @@ pub fn analyse(text: &str, options: &Options, task: Task) -> Result<Analysis, Er
 
     let mut reading = Reading::new(Consent::new(Files { document: text, options }, task))?;
     let Reading { layers, parts, consent, .. } = &reading;
-    let images = workload::images(layers);
+    let images = images(layers);
     let from = match given {
         None if task == Task::Migrate && parts.iter().any(|part| part.role != Role::Other) => {
             Some(source_release(&images)?)
@@ -69,21 +70,27 @@ pub fn analyse(text: &str, options: &Options, task: Task) -> Result<Analysis, Er
         defaults: options.defaults,
         probes_ready: from.is_some() && beside::probes_ready(layers),
     };
+    let mounts = Mounts::new(layers, &images);
+    let builds = build::of_parts(parts, layers, &images, &mounts, options);
+    let (sources, resolver) = (reading.sources(&builds), Resolver::new(&reading));
     let choice = |code: Code, place: &Place| {
+        let layer = parts[place.source].layer;
+        if reading.foreign_part(layer).is_some_and(|whole| resolver.is_imported(whole)) {
+            return Some(false);
+        }
         if !consent.has_choices() {
             return None;
         }
-        let layer = parts[place.source.index()].layer;
         consent.choice(layers.file(layer), layers.pasted(layer, place.span.clone()).start, code)
     };
-    let builds = build::of_parts(parts, layers, &images, options);
-    let (sources, resolver) = (reading.sources(&builds), Resolver::new(&reading));
     let resolve = |importer, pattern: &str| resolver.resolve(importer, pattern);
     let outcome = engine::run(&Job { sources: &sources, resolve: &resolve, goal, choice: &choice })?;
     let imported = resolver.imported();
+    let mut findings = build::unassigned(parts, &builds, &mounts);
     if task == Task::Migrate {
-        reading.remarks.extend(build::missing_node_local(parts, &builds, to.release));
+        findings.extend(build::missing_node_local(parts, &builds, to.release));
     }
+    reading.findings.append(&mut findings);
     let (report, resolved) = assemble(&Call { from, to }, reading, outcome, &imported)?;
     Ok(Analysis { report, resolved })
 }

@@ -1,26 +1,28 @@
-//! Puts the engine's outcome and this module's own findings together, in terms of the pasted files.
+//! Puts the engine's outcome and the findings about the document together, in terms of the given files.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
+use std::mem::take;
 
-use corefile_syntax::Edit;
-use rustc_hash::{FxHashMap, FxHashSet};
+use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
 
+use super::draft::{Draft, Overruling};
 use super::ids;
 use super::types::{ChangedFile, MissingImport, Report};
-use crate::catalog::{Code, Grade, MASK_START};
-use crate::document::beside::{self, Advice, Situation};
-use crate::document::consent::{Consent, Task};
-use crate::document::layers::Layers;
-use crate::document::read::{Flaw, Part, Reading, Remark};
+use crate::catalog::Code;
+use crate::document::beside::{self, ImportedKeys, Situation};
+use crate::document::consent::Task;
+use crate::document::fix::{TextFix, finding_at};
+use crate::document::index::FileId;
+use crate::document::layers::EditedFile;
+use crate::document::part::Parts;
+use crate::document::read::{GivenFile, Reading};
 use crate::document::{Form, content};
 use crate::engine::Outcome;
 use crate::error::Error;
-use crate::finding::{Finding, Fix, Located, SCHEMA, Severity};
+use crate::finding::{Located, SCHEMA, Severity};
 use crate::image::version::ReadVersion;
-use crate::model::{Import, ImportTarget, Resolved, Role, SourceId};
-use crate::release::Releases;
-use crate::verdict::{Compatibility, Order, Verdict};
+use crate::model::{Import, ImportTarget, Model, Resolved, Role, SourceId};
+use crate::verdict::Verdict;
 
 /// The releases that were asked for.
 pub struct Call {
@@ -32,72 +34,42 @@ pub fn assemble(
     call: &Call,
     mut reading: Reading,
     mut outcome: Outcome,
-    imported: &[bool],
+    imported: &IndexVec<SourceId, bool>,
 ) -> Result<(Report, Resolved), Error> {
-    let model = outcome.resolved.model();
-    let doubts = [content::doubt(&reading, model), content::unrendered(&reading, &outcome.findings, imported)];
-    reading.remarks.extend(doubts.into_iter().flatten());
-    let Reading { consent, layers, files, parts, flaws, remarks, form, conf, incomplete, .. } = reading;
-    let is_read = |part: usize| parts[part].is_read(imported[part]);
-    // A text that cannot be read comes back as it is.
-    let may_edit = remarks.iter().all(|remark| remark.finding.severity != Severity::Error);
-    if !may_edit {
-        (outcome.findings, outcome.general, outcome.edits) = Default::default();
-    }
-    let answered = beside::answered(&layers);
-    outcome.findings.retain(|located| !answered.contains(&located.finding.kind));
-    let mut findings = pasted(outcome.findings, &parts, &layers);
-    let general = outcome.general.into_iter().chain(call.from.iter().chain([&call.to]).filter_map(ReadVersion::remark));
-    findings.extend(general.map(|finding| Located { at: 0, finding }));
-    let unsure = incomplete || (0..parts.len()).any(|part| is_read(part) && parts[part].template.is_some());
-    let mut draft = Draft { consent: &consent, layers, findings, input_fails: false, output_fails: false, unsure };
-    for Remark { finding, layer, span } in remarks {
-        draft.add(layer, span, finding);
-    }
-    for (part, edits) in parts.iter().zip(outcome.edits) {
-        draft.layers.edit(part.layer, edits);
-    }
-    for flaw in flaws.into_iter().filter(|flaw| may_edit && flaw.part.is_none_or(is_read)) {
-        draft.flaw(flaw);
-    }
-    for (layer, part) in files.into_iter().filter(|(_, part)| may_edit && part.is_none_or(is_read)) {
-        if consent.files.encoding(draft.layers.file(layer)).is_utf16() {
-            draft.utf16(layer, part.is_some());
-        }
-    }
-    for (_, part) in parts.iter().enumerate().filter(|&(index, part)| part.folder.is_none() && !is_read(index)) {
-        let message = "No `import` names this file, so it was not read.";
-        draft.add(part.layer, 0..0, Finding::unplaced(Code::FileNotImported, Severity::Info, message));
-    }
+    let doubts = [
+        content::doubt(&reading, outcome.resolved.model()),
+        content::unrendered(&reading, &outcome.findings, imported),
+    ];
+    reading.findings.extend(doubts.into_iter().flatten());
+    let Reading { consent, layers, files, parts, fixes, findings, form, conf, incomplete, .. } = reading;
     let (from, to) = (call.from.as_ref().map(|from| from.release), call.to.release);
-    if may_edit {
-        let situation = Situation::new(from, to, model, imported_keys(&parts, imported));
-        beside::advise(&draft.layers, &situation).into_iter().for_each(|advice| draft.advice(advice));
-    }
+    // A text that cannot be read comes back as it is.
+    let is_readable = findings.iter().all(|located| located.finding.severity != Severity::Error);
+    let usage = Usage::new(&parts, imported, &files);
+    let overruling = Overruling { unsure: incomplete || usage.reads_template(), ..Overruling::default() };
+    let mut draft = Draft { consent, layers, findings: Vec::new(), overruling };
 
-    let Draft { layers, mut findings, input_fails, output_fails, unsure, .. } = draft;
-    layers.trees().try_for_each(|(_, tree, _)| tree.within_budget())?;
-    let distinct = |wanted: fn(ImportTarget) -> bool| {
-        let mut seen = FxHashSet::default();
-        let patterns = model.imports.iter().filter(|import| may_edit && wanted(import.target)).map(Import::pattern);
-        let distinct = patterns.filter(|word| seen.insert((word.file, &word.value))).map(|word| {
-            let layer = parts[SourceId::of(word).index()].layer;
-            MissingImport {
-                pattern: layers.unmask(layer, &word.value).unwrap_or_else(|| word.value.to_string()),
-                file: consent.files.name(layers.file(layer)).map(String::from),
-            }
-        });
-        distinct.collect()
-    };
-    let output_releases = adjust(outcome.output, output_fails, unsure);
-    let verdict = output_releases.verdict(to);
-    for Located { finding, .. } in &mut findings {
-        finding.causes_verdict = match verdict {
-            Verdict::Fails => finding.severity == Severity::Error,
-            Verdict::Unknown => finding.causes_verdict || finding.kind.is_doubt(),
-            Verdict::Starts => false,
-        };
+    if is_readable {
+        take_outcome(&mut draft, &mut outcome, &usage);
     }
+    let on_versions = call.from.iter().chain([&call.to]).filter_map(ReadVersion::remark);
+    draft.findings.extend(on_versions.map(|finding| Located { at: FileId::DOCUMENT, finding }));
+    findings.into_iter().for_each(|located| draft.add(located));
+    let model = outcome.resolved.model();
+    if is_readable {
+        repair(&mut draft, fixes, &files, &usage);
+        judge_beside(&mut draft, &Situation::new(from, to, model, usage.imported_keys()), &usage);
+    }
+    name_unread_files(&mut draft, &usage);
+    draft.layers.trees().try_for_each(|(_, tree, _)| tree.within_budget())?;
+
+    let patterns = |wanted| if is_readable { import_patterns(model, &parts, &draft, wanted) } else { Vec::new() };
+    let missing_imports = patterns(|target| target == ImportTarget::NotSupplied);
+    let imports = patterns(|target| target != ImportTarget::Snippet);
+    let Draft { consent, layers, mut findings, overruling } = draft;
+    let output_releases = overruling.output(outcome.output);
+    let verdict = output_releases.verdict(to);
+    mark_causes(&mut findings, verdict);
     let mut report = Report {
         schema: SCHEMA,
         form: form.unwrap_or(Form::Other),
@@ -106,21 +78,16 @@ pub fn assemble(
         verdict,
         output: None,
         findings: ids::finish(findings, consent.files),
-        order: if verdict == Verdict::Fails {
-            None
-        } else {
-            outcome.order.map(|order| after_repair(order, input_fails))
-        },
-        input_releases: adjust(outcome.input, input_fails, unsure),
+        order: if verdict == Verdict::Fails { None } else { outcome.order.map(|order| overruling.order(order)) },
+        input_releases: overruling.input(outcome.input),
         output_releases,
         files: Vec::new(),
-        missing_imports: distinct(|target| target == ImportTarget::NotSupplied),
-        imports: distinct(|target| target != ImportTarget::Snippet),
+        missing_imports,
+        imports,
         edits: Vec::new(),
     };
     if consent.task == Task::Migrate {
-        let changed = if may_edit { layers.finish(&conf)? } else { Vec::new() };
-        for (file, edits, output) in changed.into_iter().rev() {
+        for EditedFile { file, edits, output } in layers.finish(&conf)? {
             match consent.files.name(file) {
                 Some(name) => report.files.push(ChangedFile { name: name.into(), output }),
                 None => (report.edits, report.output) = (edits, Some(output)),
@@ -131,113 +98,137 @@ pub fn assemble(
     Ok((report, outcome.resolved))
 }
 
-fn imported_keys<'a>(parts: &'a [Part], imported: &[bool]) -> FxHashMap<&'a str, BTreeSet<&'a str>> {
-    let mut keys = FxHashMap::<_, BTreeSet<_>>::default();
-    for (part, _) in parts.iter().zip(imported).filter(|&(part, &imported)| imported && part.role != Role::Corefile) {
-        if let Some(config_map) = &part.folder {
-            keys.entry(&*config_map.name).or_default().insert(&*part.name);
-        }
-    }
-    keys
+/// Which of the texts CoreDNS reads.
+struct Usage<'a> {
+    parts: &'a Parts,
+    imported: &'a IndexVec<SourceId, bool>,
+    /// The files that are no Corefiles, but that an import reads as such. They are judged, and never edited.
+    frozen: FxHashSet<FileId>,
 }
 
-/// The engine's findings, in terms of the pasted files.
-fn pasted(findings: Vec<Located<SourceId>>, parts: &[Part], layers: &Layers) -> Vec<Located<usize>> {
-    let carry = |Located { at, mut finding }: Located<SourceId>| {
-        let layer = parts[at.index()].layer;
-        if layers.is_masked(layer) {
-            let texts = [Some(&mut finding.message), finding.plugin.as_mut(), finding.option.as_mut()];
-            for text in texts.into_iter().flatten().filter(|text| text.contains(MASK_START)) {
-                *text = layers.unmask(layer, text).unwrap_or_default().into();
+impl<'a> Usage<'a> {
+    fn new(parts: &'a Parts, imported: &'a IndexVec<SourceId, bool>, files: &[GivenFile]) -> Self {
+        let frozen = files.iter().filter(|file| file.foreign.is_some_and(|part| imported[part]));
+        Self { parts, imported, frozen: frozen.map(|file| file.id).collect() }
+    }
+
+    fn is_read(&self, part: SourceId) -> bool {
+        self.parts[part].is_read(self.imported[part])
+    }
+
+    fn reads_template(&self) -> bool {
+        self.parts.iter_enumerated().any(|(id, part)| part.template.is_some() && self.is_read(id))
+    }
+
+    fn imported_keys(&self) -> ImportedKeys<'a> {
+        let mut keys = ImportedKeys::default();
+        for (id, part) in self.parts.iter_enumerated() {
+            if self.imported[id] && part.role != Role::Corefile && part.folder.is_some() {
+                keys.entry(part.config_map()).or_default().insert(&part.name);
             }
         }
-        for span in finding.span.iter_mut().chain(finding.fix.iter_mut().flat_map(|fix| &mut fix.spans)) {
-            *span = layers.pasted(layer, span.clone());
+        keys
+    }
+}
+
+fn take_outcome(draft: &mut Draft, outcome: &mut Outcome, usage: &Usage) {
+    let answered = beside::answered(&draft.layers);
+    draft.findings.reserve(outcome.findings.len());
+    for Located { at, mut finding } in take(&mut outcome.findings) {
+        let layer = usage.parts[at].layer;
+        if usage.frozen.contains(&draft.layers.file(layer)) {
+            finding.fix = None;
         }
-        Located { at: layers.file(layer), finding }
-    };
-    findings.into_iter().map(carry).collect()
-}
-
-fn adjust(engine: Compatibility, fails: bool, unsure: bool) -> Compatibility {
-    Compatibility::new(
-        if fails { Releases::ALL } else { engine.fails() },
-        if unsure { Releases::ALL } else { engine.unknown },
-    )
-}
-
-/// The engine sees the text repaired, so it cannot know that the file as it is starts nowhere.
-fn after_repair(order: Order, repaired: bool) -> Order {
-    match order {
-        Order::ImageOnly if repaired => Order::BeforeImage,
-        Order::AfterImage if repaired => Order::WithImage,
-        _ => order,
-    }
-}
-
-struct Draft<'a> {
-    consent: &'a Consent<'a>,
-    layers: Layers<'a>,
-    findings: Vec<Located<usize>>,
-    /// These three hold on every release, whatever the engine says.
-    input_fails: bool,
-    output_fails: bool,
-    unsure: bool,
-}
-
-impl Draft<'_> {
-    /// Adds a finding of this module. An error stops every release.
-    fn add(&mut self, layer: usize, span: Range<usize>, finding: Finding) {
-        if finding.severity == Severity::Error {
-            (self.input_fails, self.output_fails) = (true, true);
+        if !answered.contains(&finding.kind) {
+            draft.add_from_engine(layer, finding);
         }
-        let finding = Finding { span: Some(self.layers.pasted(layer, span)), ..finding };
-        self.findings.push(Located { at: self.layers.file(layer), finding });
     }
-
-    fn flaw(&mut self, Flaw { layer, repair, grade, applied, part }: Flaw) {
-        let span = repair.edits[0].span.clone();
-        let severity = if part.is_some() && !applied { Severity::Error } else { Severity::Warning };
-        self.input_fails |= part.is_some();
-        let finding = Finding::unplaced(repair.code, severity, repair.cause);
-        self.offer(Advice { finding, layer, span, edits: repair.edits }, grade, applied);
+    draft.findings.extend(outcome.general.drain(..).map(|finding| Located { at: FileId::DOCUMENT, finding }));
+    for (part, edits) in usage.parts.iter().zip(take(&mut outcome.edits)) {
+        if !usage.frozen.contains(&draft.layers.file(part.layer)) {
+            draft.layers.edit(part.layer, edits);
+        } else if !edits.is_empty() {
+            let message = "A fix elsewhere needs a change in this file too. It is no Corefile, so it was left as it \
+                           is, and the result was not checked. Move it to where no `import` matches it.";
+            draft.add(Located {
+                at: part.layer,
+                finding: finding_at(Code::CheckIncomplete, Severity::Warning, 0..0, message),
+            });
+        }
     }
+}
 
-    /// The bytes are written by [`crate::Encoding::encode`], which keeps UTF-16 only after a byte order mark.
-    fn utf16(&mut self, layer: usize, is_bare: bool) {
-        let applied = self.is_applied(layer, &(0..0), Code::Utf16, true);
-        let (severity, effect) = match is_bare {
-            true if applied => (Severity::Warning, "CoreDNS cannot read that, so the output is UTF-8."),
-            true => (Severity::Error, "CoreDNS cannot read that: it has to be UTF-8."),
-            false => (Severity::Info, "More programs can read it as UTF-8."),
+/// Repairs the text as pasted, and the encodings.
+fn repair(draft: &mut Draft, fixes: Vec<TextFix>, files: &[GivenFile], usage: &Usage) {
+    let is_needed = |part: Option<SourceId>| part.is_none_or(|part| usage.is_read(part));
+    for fix in fixes {
+        if is_needed(fix.part) && !usage.frozen.contains(&draft.layers.file(fix.reason.at)) {
+            draft.apply(fix);
+        }
+    }
+    for file in files {
+        if !draft.consent.files.encoding(file.id).is_utf16() || !is_needed(file.bare) {
+            continue;
+        }
+        if usage.frozen.contains(&file.id) {
+            let message = "An `import` matches this file, which is UTF-16 and no Corefile, so CoreDNS cannot read it. \
+                           Move it elsewhere.";
+            draft.add(Located { at: file.layer, finding: finding_at(Code::Utf16, Severity::Error, 0..0, message) });
+        } else {
+            draft.utf16(file);
+        }
+    }
+}
+
+/// Changes outside the Corefile are made only when accepted.
+fn judge_beside(draft: &mut Draft, situation: &Situation, usage: &Usage) {
+    for located in beside::findings(&draft.layers, situation) {
+        draft.add(located);
+    }
+    for fix in beside::fixes(&draft.layers, situation) {
+        if !usage.frozen.contains(&draft.layers.file(fix.reason.at)) {
+            draft.apply(fix.decide(&draft.consent, &draft.layers, false));
+        }
+    }
+}
+
+fn name_unread_files(draft: &mut Draft, usage: &Usage) {
+    for (id, part) in usage.parts.iter_enumerated() {
+        if part.folder.is_none() && !part.is_foreign && !usage.is_read(id) {
+            let message = "No `import` names this file, so it was not read.";
+            draft.add(Located {
+                at: part.layer,
+                finding: finding_at(Code::FileNotImported, Severity::Info, 0..0, message),
+            });
+        }
+    }
+}
+
+/// The patterns of the wanted imports, each once for the file that it stands in.
+fn import_patterns(
+    model: &Model,
+    parts: &Parts,
+    draft: &Draft,
+    wanted: fn(ImportTarget) -> bool,
+) -> Vec<MissingImport> {
+    let mut seen = FxHashSet::default();
+    let patterns = model.imports.iter().filter(|import| wanted(import.target)).map(Import::pattern);
+    let distinct = patterns.filter(|word| seen.insert((word.file, &word.value))).map(|word| {
+        let layer = parts[SourceId::of(word)].layer;
+        MissingImport {
+            pattern: draft.layers.unmask(layer, &word.value).unwrap_or_else(|| word.value.to_string()),
+            file: draft.consent.files.name(draft.layers.file(layer)).map(String::from),
+        }
+    });
+    distinct.collect()
+}
+
+fn mark_causes(findings: &mut [Located<FileId>], verdict: Verdict) {
+    for Located { finding, .. } in findings {
+        finding.causes_verdict = match verdict {
+            Verdict::Fails => finding.severity == Severity::Error,
+            Verdict::Unknown => finding.causes_verdict || finding.kind.is_doubt(),
+            Verdict::Starts => false,
         };
-        let message = format!("The file is UTF-16, as `>` writes it in Windows PowerShell. {effect}");
-        self.input_fails |= is_bare;
-        let fix =
-            (self.consent.task == Task::Migrate).then_some(Fix { grade: Grade::Safe, applied, spans: Vec::new() });
-        self.add(layer, 0..0, Finding { fix, ..Finding::unplaced(Code::Utf16, severity, message) });
-        // An empty edit still lists a further file as changed.
-        let keeps = !applied && !self.layers.text(layer).starts_with('\u{feff}');
-        self.layers.edit(layer, vec![Edit::insert(0, if keeps { "\u{feff}" } else { "" })]);
-    }
-
-    /// Changes outside the Corefile are made only when accepted.
-    fn advice(&mut self, advice: Advice) {
-        self.unsure |= advice.finding.kind.is_doubt();
-        let applied = self.is_applied(advice.layer, &advice.span, advice.finding.kind, false);
-        self.offer(advice, Grade::Optional, applied);
-    }
-
-    fn offer(&mut self, Advice { mut finding, layer, span, edits }: Advice, grade: Grade, applied: bool) {
-        if self.consent.task == Task::Migrate && !edits.is_empty() {
-            let spans = edits.iter().map(|edit| self.layers.pasted(layer, edit.span.clone())).collect();
-            finding.fix = Some(Fix { grade, applied, spans });
-            self.layers.edit(layer, if applied { edits } else { Vec::new() });
-        }
-        self.add(layer, span, finding);
-    }
-
-    fn is_applied(&self, layer: usize, span: &Range<usize>, code: Code, by_default: bool) -> bool {
-        self.consent.applies(self.layers.file(layer), self.layers.pasted(layer, span.clone()).start, code, by_default)
     }
 }

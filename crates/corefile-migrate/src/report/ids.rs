@@ -8,12 +8,13 @@ use rustc_hash::FxHashSet;
 
 use crate::catalog::Code;
 use crate::document::consent::Files;
+use crate::document::index::FileId;
 use crate::finding::{Finding, Located, Severity};
 use crate::options::Options;
 
 /// Errors, then warnings, then notes; each group in the order of the files.
-pub fn finish(mut located: Vec<Located<usize>>, files: Files) -> Vec<Finding> {
-    let mut in_text_order: Vec<&mut Located<usize>> = located.iter_mut().collect();
+pub fn finish(mut located: Vec<Located<FileId>>, files: Files) -> Vec<Finding> {
+    let mut in_text_order: Vec<&mut Located<FileId>> = located.iter_mut().collect();
     in_text_order.sort_by_key(|located| place(located));
     for in_file in in_text_order.chunk_by_mut(|a, b| a.at == b.at) {
         identify(in_file, files);
@@ -27,11 +28,11 @@ pub fn finish(mut located: Vec<Located<usize>>, files: Files) -> Vec<Finding> {
 }
 
 /// The file, and the offset in it. A finding about the whole document comes first.
-fn place(located: &Located<usize>) -> (usize, Option<usize>) {
+fn place(located: &Located<FileId>) -> (FileId, Option<usize>) {
     (located.at, located.finding.span.as_ref().map(|span| span.start))
 }
 
-fn identify(in_file: &mut [&mut Located<usize>], files: Files) {
+fn identify(in_file: &mut [&mut Located<FileId>], files: Files) {
     let (name, mut locator) = (files.name(in_file[0].at), Locator::new(files.text(in_file[0].at)));
     let (mut previous, mut counts) = (None, Vec::<(Code, u32)>::new());
     for Located { finding, .. } in in_file {

@@ -3,6 +3,7 @@
 mod analyse;
 mod assemble;
 mod explain;
+mod draft;
 mod ids;
 pub mod outline;
 mod types;

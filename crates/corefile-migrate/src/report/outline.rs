@@ -16,6 +16,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use corefile_syntax::{self as syntax, parse_directives};
+use index_vec::index_vec;
 use rustc_hash::FxHashSet;
 
 use crate::document::consent::{Consent, Files, Task};
@@ -82,7 +83,7 @@ impl<'a> Outline<'a> {
     pub fn new(text: &'a str, options: &'a Options) -> Result<Self, Error> {
         let reading = Reading::new(Consent::new(Files { document: text, options }, Task::Check))?;
         let (sources, resolver) =
-            (reading.sources(&vec![Build::Unknown; reading.parts.len()]), Resolver::new(&reading));
+            (reading.sources(&index_vec![Build::Unknown; reading.parts.len()]), Resolver::new(&reading));
         let texts = sources.iter().map(|source| Rc::new(source.text.into())).collect();
         let resolved = Resolved::new(texts, &sources, &|importer, pattern| resolver.resolve(importer, pattern))?;
         Ok(Self { reading, resolved })
@@ -138,7 +139,7 @@ impl<'a> Outline<'a> {
 
     fn word<'s>(&'s self, word: &'s syntax::Word<'s>) -> Word<'s> {
         let Reading { layers, parts, consent, .. } = &self.reading;
-        let layer = parts[SourceId::of(word).index()].layer;
+        let layer = parts[SourceId::of(word)].layer;
         Word {
             value: &word.value,
             file: consent.files.name(layers.file(layer)),

@@ -4,18 +4,15 @@ use std::ops::Range;
 
 use corefile_syntax::{Item, Word, parse};
 
-use super::BLOCK_MARGIN;
+use super::render::BLOCK_MARGIN;
+use crate::catalog::{SCHEMES, plain_dns};
 use crate::document::text::{indentation, is_blank, lines, next_line};
-
-/// The port that each scheme implies. The chart renders a server wrongly without one.
-const PORTS: &[(&str, &str)] =
-    &[("tls://", "853"), ("quic://", "853"), ("grpc://", "443"), ("https://", "443"), ("https3://", "443")];
 
 pub struct Server<'a> {
     pub start: usize,
     /// With their schemes. The chart writes the port once, after the last.
     pub zones: Vec<&'a str>,
-    pub port: &'a str,
+    pub port: String,
     pub plugins: Vec<Plugin<'a>>,
 }
 
@@ -38,18 +35,23 @@ impl Plugin<'_> {
 /// None if the text has a syntax error.
 pub fn servers(text: &str) -> Option<Vec<Server<'_>>> {
     let tree = parse(text);
+    if tree.error.is_some() {
+        return None;
+    }
     let mut servers = Vec::new();
     for item in &tree.items {
         let Item::Server(server) = item else { continue };
         let keys = &tree.words[server.keys.clone()];
         let mut zones: Vec<&str> = keys.iter().map(|key| text[key.span()].trim_end_matches(',')).collect();
         let last = zones.last_mut()?;
-        let implied = PORTS.iter().find(|(scheme, _)| last.starts_with(scheme)).map_or("53", |&(_, port)| port);
         let is_port = |port: &str| !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit());
         let port;
         (*last, port) = match last.strip_suffix('{') {
-            Some(portless) => (portless, ""),
-            None => last.rsplit_once(':').filter(|(_, port)| is_port(port)).unwrap_or((last, implied)),
+            Some(portless) => (portless, String::new()),
+            None => match last.rsplit_once(':') {
+                Some((zone, port)) if is_port(port) => (zone, port.into()),
+                _ => (*last, implied_port(last).to_string()),
+            },
         };
         let (mut plugins, mut end) = (Vec::new(), next_line(text, keys[keys.len() - 1].span().end));
         for words in server.directives.iter().map(|words| &tree.words[words.clone()]) {
@@ -60,7 +62,13 @@ pub fn servers(text: &str) -> Option<Vec<Server<'_>>> {
         plugins.extend(comments(text, end..server.close.map_or(end, |close| tree.words[close].span().start)));
         servers.push(Server { start: keys[0].span().start, zones, port, plugins });
     }
-    tree.error.is_none().then_some(servers)
+    Some(servers)
+}
+
+/// The chart renders a server wrongly without a port, so a key that has none gets that of its scheme.
+fn implied_port(key: &str) -> u16 {
+    let written = key.split_once("://").map(|(scheme, _)| scheme);
+    SCHEMES.iter().find(|scheme| Some(scheme.name) == written).unwrap_or(plain_dns()).port
 }
 
 /// Whether two Corefiles have the same servers and plugins, however they are laid out.
@@ -68,7 +76,7 @@ pub fn same_servers(a: &str, b: &str) -> bool {
     let words = |text: &str| {
         let mut words = String::new();
         for server in servers(text)? {
-            words.extend([&server.zones.join(" "), ":", server.port, "\n"]);
+            words.extend([&server.zones.join(" "), ":", &server.port, "\n"]);
             for plugin in server.plugins.iter().filter(|plugin| !plugin.is_comment()) {
                 for line in [plugin.name, plugin.parameters].into_iter().chain(plugin.block.lines()) {
                     words.extend([line.trim_ascii(), if is_blank(line) { "" } else { "\n" }]);
@@ -82,7 +90,7 @@ pub fn same_servers(a: &str, b: &str) -> bool {
 
 fn plugin<'a>(text: &'a str, words: &[Word]) -> Plugin<'a> {
     let last = &words[words.len() - 1];
-    let open = words.iter().skip(1).position(|word| word.is("{")).filter(|_| last.is("}")).map(|index| index + 1);
+    let open = if last.is("}") { (1..words.len()).find(|&index| words[index].is("{")) } else { None };
     let rest_of_line = &text[last.span().end..next_line(text, last.span().end)];
     let comment = if rest_of_line.trim_ascii_start().starts_with('#') { rest_of_line } else { "" };
     let end = open.map_or(last.span().end + comment.len(), |open| words[open - 1].span().end);

@@ -9,8 +9,8 @@ use corefile_syntax::Edit;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::{Plugin, Server, servers};
+use super::render::{Rendered, RenderedServer, render};
 use super::trace::{Origin, PluginItem, Traced, Tracer, find_moves};
-use super::{Rendered, render};
 use crate::document::map::{Derived, difference};
 use crate::document::text::is_blank;
 use crate::document::yaml::entries::{Entry, Fields, Value, lift, rewrite};
@@ -23,7 +23,7 @@ pub fn write(values: Node, edits: &[Edit]) -> Option<Vec<Edit>> {
     let (old, new) = (servers(&rendered.corefile.text)?, servers(&edited.text)?);
     let items = server_items(values, &rendered, &old)?;
 
-    let spans: Vec<Range<usize>> = rendered.servers.iter().map(|(span, _)| span.clone()).collect();
+    let spans: Vec<Range<usize>> = rendered.servers.iter().map(|server| server.span.clone()).collect();
     let mut tracer = Tracer::new(&edited.map, &spans);
     let origins: Vec<Origin> = new.iter().map(|server| tracer.trace(server.start)).collect();
     let old_comments: FxHashSet<usize> =
@@ -31,7 +31,7 @@ pub fn write(values: Node, edits: &[Edit]) -> Option<Vec<Edit>> {
     let mut plugins = Vec::new();
     for (server, &origin) in new.iter().zip(&origins) {
         let item = if let Origin::Item(index) = origin { Some(index) } else { None };
-        let mut tracer = item.map(|index| Tracer::new(&edited.map, &rendered.servers[index].1));
+        let mut tracer = item.map(|index| Tracer::new(&edited.map, &rendered.servers[index].plugins));
         plugins.extend(server.plugins.iter().map(|plugin| {
             let mut origin = tracer.as_mut().map_or(origin, |tracer| tracer.trace(plugin.start));
             // A comment may outlive the block that it stood in.
@@ -78,7 +78,7 @@ struct ServerItem<'a> {
 }
 
 fn server_items<'a>(values: Node<'a>, rendered: &Rendered, old: &'a [Server<'a>]) -> Option<Vec<ServerItem<'a>>> {
-    let item = |(node, (span, plugin_spans)): (Node<'a>, &(Range<usize>, Vec<Range<usize>>))| {
+    let item = |(node, RenderedServer { span, plugins: plugin_spans }): (Node<'a>, &RenderedServer)| {
         let server = old.get(old.partition_point(|server| server.start < span.start))?;
         let plugin = |span: &Range<usize>| {
             let next = server.plugins.get(server.plugins.partition_point(|plugin| plugin.start < span.start));
@@ -159,7 +159,7 @@ impl Writer<'_> {
     fn server_value(&self, server: &Server, plugins: &[Traced]) -> Value {
         Value::Fields(vec![
             ("zones", Value::List(server.zones.iter().copied().map(zone_value).collect())),
-            ("port", Value::Number(server.port.into())),
+            ("port", Value::Number(server.port.clone())),
             ("plugins", Value::List(plugins.iter().map(|traced| self.plugin_value(traced)).collect())),
         ])
     }
@@ -184,7 +184,7 @@ fn change_keys(node: Node, old: &Server, new: &Server, out: &mut Vec<Edit>) -> F
         }
     }
     if old.port != new.port {
-        fields.push(("port", Value::Number(new.port.into())));
+        fields.push(("port", Value::Number(new.port.clone())));
     }
     fields
 }
@@ -210,6 +210,9 @@ fn set(mapping: Node, mut fields: Fields, out: &mut Vec<Edit>) -> Option<()> {
             continue;
         };
         match &fields[field].1 {
+            // It would count again if only the later entry were removed.
+            Value::Text(text) if text.is_empty() => {}
+            _ if key.is_overridden() => plan.push(Entry::Keep(index)),
             Value::Text(text) | Value::Number(text) if node.is_scalar() && !text.is_empty() => {
                 let old = scalar::read(node);
                 let line_end = &old.text[old.text.trim_end().len()..];

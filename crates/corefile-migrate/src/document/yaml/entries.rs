@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use corefile_syntax::{Edit, apply};
 
-use super::{Node, scalar};
+use super::scalar;
+use super::tree::Node;
 use crate::document::text::{in_order, indentation, is_blank, line_start, lines, newline, next_line};
 
 #[derive(Clone)]
@@ -85,7 +86,7 @@ fn with_comments(list: Node, spans: &[Range<usize>], index: usize) -> Range<usiz
     let before = source[..start].trim_end_matches([' ', '\t']);
     if before.ends_with('\n') {
         start = before.len();
-        let floor = index.checked_sub(1).map_or(0, |previous| spans[previous].end);
+        let floor = index.checked_sub(1).map_or(0, |previous| item_end(list, spans, previous));
         while start > floor {
             let above = line_start(source, start - 1);
             if above < floor || !source[above..start].trim_ascii_start().starts_with('#') {
@@ -95,10 +96,26 @@ fn with_comments(list: Node, spans: &[Range<usize>], index: usize) -> Range<usiz
         }
     }
     if !list.kind().is_flow() {
-        return start..next_line(source, end);
+        return start..item_end(list, spans, index);
     }
     let after = source[end..].trim_start_matches([' ', '\t', ',']);
     start..if after.starts_with('#') { end + source[end..next_line(source, end)].trim_ascii_end().len() } else { end }
+}
+
+/// Where an entry ends. In a block that is after its last line, and after the comments that are indented inside an item.
+fn item_end(collection: Node, spans: &[Range<usize>], index: usize) -> usize {
+    let (source, span) = (collection.source, &spans[index]);
+    if collection.kind().is_flow() {
+        return span.end;
+    }
+    let below = next_line(source, span.end);
+    if collection.is_mapping() {
+        return below;
+    }
+    let dash = span.start - line_start(source, span.start);
+    let is_inside = |line: &str| indentation(line) > dash && line.trim_ascii_start().starts_with('#');
+    let filled = lines(&source[below..]).filter(|(_, line)| !is_blank(line));
+    filled.take_while(|(_, line)| is_inside(line)).last().map_or(below, |(offset, line)| below + offset + line.len())
 }
 
 struct Change<'a> {
@@ -163,9 +180,7 @@ impl Change<'_> {
     /// A line end, and the margin of an entry in flow style.
     fn line_break(&self, entry: Option<usize>) -> String {
         let source = self.collection.source;
-        let start = entry
-            .or((!self.spans.is_empty()).then_some(0))
-            .map_or(self.collection.span().start, |index| self.spans[index].start);
+        let start = self.spans.get(entry.unwrap_or(0)).map_or(self.collection.span().start, |span| span.start);
         let line = &source[line_start(source, start)..start];
         let margin = if is_blank(line) { line.into() } else { " ".repeat(indentation(line) + 2) };
         [newline(source), &margin].concat()
@@ -204,7 +219,7 @@ impl Change<'_> {
                     with_comments(*collection, spans, 0).start
                 }
                 0 => first.start - before_first.len(),
-                _ => next_line(source, spans[gap - 1].end),
+                _ => item_end(*collection, spans, gap - 1),
             };
             match source[..at].ends_with('\n') {
                 true => edit(at..at, &written(gap)),

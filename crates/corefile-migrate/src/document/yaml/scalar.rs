@@ -5,21 +5,20 @@ use std::ops::Range;
 
 use corefile_syntax::{Edit, apply};
 
-use super::{Kind, Node};
+use super::tree::{Kind, Node};
 use crate::document::map::{Derived, difference};
-use crate::document::tags::Tags;
 use crate::document::text::{indentation, is_blank, line_start, lines, newline, next_line};
 
 /// The value of a scalar. A block ends with its last line's end, whatever its chomping.
 pub fn read(node: Node) -> Derived {
-    decode(node.source, content(node), node.kind())
+    decode(node.source, node.content(), node.kind())
 }
 
 /// The edits to the document that make `edits` to `value`, which was read from `node`.
 ///
 /// Each is made in place. Where the result would read differently, the value is written afresh.
 pub fn write(node: Node, value: &Derived, edits: &[Edit]) -> Option<Vec<Edit>> {
-    let (source, kind, content) = (node.source, node.kind(), content(node));
+    let (source, kind, content) = (node.source, node.kind(), node.content());
     let intended = apply(&value.text, edits).ok()?;
     let reads_right = |edits: &[Edit]| {
         let shift = |edit: &Edit| {
@@ -47,7 +46,7 @@ pub fn write(node: Node, value: &Derived, edits: &[Edit]) -> Option<Vec<Edit>> {
     let header = node.span().start..node.span().start + header(node).len();
     let keeps_indentation = first_indentation(&intended).is_none_or(|spaces| spaces == 0)
         || source[header.clone()].contains(|c: char| c.is_ascii_digit());
-    if let Some(indent) = indent.filter(|_| keeps_indentation) {
+    if let (Some(indent), true) = (indent, keeps_indentation) {
         let first =
             lines(&source[content.clone()]).map(|(_, line)| line).find(|line| indentation(line) >= indent as usize);
         let margin = first.map_or_else(|| " ".repeat(indent as usize), |line| line[..indent as usize].into());
@@ -149,36 +148,6 @@ fn whole_lines(text: &str, edits: &[Edit]) -> Vec<Edit> {
 
 fn header(node: Node<'_>) -> &str {
     node.source[node.span().start..].split_ascii_whitespace().next().unwrap_or_default()
-}
-
-/// The bytes that hold the value: those inside the quotes, or the lines of a block.
-pub(super) fn content(node: Node) -> Range<usize> {
-    let Range { start, end } = node.span();
-    match node.kind() {
-        Kind::SingleQuoted | Kind::DoubleQuoted => start + 1..end - 1,
-        Kind::Block { indent, .. } => {
-            let start = next_line(node.source, start);
-            start..block_end(node.source, start..end.max(start), indent.unwrap_or(1) as usize)
-        }
-        Kind::Plain => start..end,
-        _ => start..start,
-    }
-}
-
-/// Leaves out the blank lines at the end, and template lines there that belong to the YAML around the block.
-fn block_end(source: &str, span: Range<usize>, indent: usize) -> usize {
-    let (mut tags, mut at, mut end) = (Tags::new(source), span.start, span.start);
-    while at < span.end {
-        let tags = tags.line(at);
-        let next = next_line(source, tags.map_or(at, |line| line.end));
-        let line = &source[at..next];
-        let inside = match tags {
-            Some(tags) => tags.control.is_none() || indentation(line) >= indent,
-            None => !is_blank(line) && at + indentation(line) < span.end,
-        };
-        (at, end) = (next, if inside { next } else { end });
-    }
-    end
 }
 
 fn decode(source: &str, span: Range<usize>, kind: Kind) -> Derived {

@@ -1,0 +1,55 @@
+//! Judges what stands beside the Corefile: the image, the probes, the capabilities, the volumes and the ClusterRole.
+
+mod image;
+mod pod;
+mod probe;
+mod role;
+mod situation;
+
+pub use probe::probes_ready;
+pub use situation::{ImportedKeys, Situation};
+
+use super::fix::TextFix;
+use super::images::images;
+use super::index::LayerId;
+use super::layers::Layers;
+use super::workload::containers;
+use crate::catalog::Code;
+use crate::finding::Located;
+
+/// The codes of the engine's reminders that the document answers: it shows the object that they are about.
+pub fn answered(layers: &Layers) -> Vec<Code> {
+    let mut codes = Vec::new();
+    if layers.trees().any(|(_, tree, text)| tree.mappings(text).any(role::is_for_dns)) {
+        codes.push(Code::EndpointslicesNeeded);
+    }
+    if probes_ready(layers) {
+        codes.push(Code::ReadinessProbeMoves);
+    }
+    codes
+}
+
+/// What is wrong with the containers and their pods. None of it has a fix.
+pub fn findings(layers: &Layers, situation: &Situation) -> Vec<Located<LayerId>> {
+    let mut found = Vec::new();
+    for (layer, tree, text) in layers.trees() {
+        for container in containers(tree, text) {
+            let probes = probe::PROBES.iter().map(|probe| probe.unanswered(container.node, situation));
+            let pod = [pod::capability(&container, situation), pod::unmounted(container.pod, situation)];
+            found.extend(probes.chain(pod).flatten().map(|finding| Located { at: layer, finding }));
+        }
+    }
+    if let Some(from) = situation.from {
+        found.extend(images(layers).iter().filter_map(|named| image::differs(named, from, situation.to)));
+    }
+    found
+}
+
+/// The changes that the target needs outside the Corefile. They are only offered.
+pub fn fixes(layers: &Layers, situation: &Situation) -> Vec<TextFix> {
+    let mut fixes = role::endpoint_slices(layers, situation);
+    if situation.from.is_some() {
+        fixes.extend(images(layers).iter().filter_map(|named| image::update(named, situation.to)));
+    }
+    fixes
+}

@@ -1,0 +1,200 @@
+//! Reads each given file from the outside in: line ends, fences and prompts, then the document.
+
+use std::ops::Range;
+
+use super::bare::{is_named_corefile, is_understood};
+use super::reading::{GivenFile, Reading};
+use crate::catalog::{Code, Grade};
+use crate::document::consent::Consent;
+use crate::document::fix::{TextFix, finding_at};
+use crate::document::form::Form;
+use crate::document::holders::{LOOKED_FOR, role_of};
+use crate::document::index::{FileId, LayerId};
+use crate::document::layers::Link;
+use crate::document::limit::MAX_INPUT_BYTES;
+use crate::document::map::Derived;
+use crate::document::part::{Folder, Part};
+use crate::document::paste;
+use crate::document::syntax::{Syntax, described, here_documents, is_script, syntax_of};
+use crate::document::text::contains_any;
+use crate::document::unread;
+use crate::document::wrapper::{Search, WRAPPERS, Wrapper};
+use crate::error::Error;
+use crate::finding::{Finding, Severity};
+use crate::model::{Role, SourceId};
+
+/// The endings of files that a template language reads, whether or not they have a tag yet.
+const TEMPLATE_ENDINGS: &[&str] = &[".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".gotmpl"];
+
+/// The file that a text comes from.
+#[derive(Clone, Copy)]
+struct Origin<'a> {
+    name: &'a str,
+    role: Role,
+    /// Whether a wrapper that holds nothing else may be taken off unasked.
+    may_strip: bool,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(consent: Consent<'a>) -> Result<Self, Error> {
+        let (text, options) = (consent.files.document, consent.files.options);
+        let further: usize = options.files.iter().map(|file| file.text.len()).sum();
+        if text.len().max(further) > MAX_INPUT_BYTES {
+            return Err(Error::new("The input is larger than the limit of 10 MiB."));
+        }
+        let mut reading = Self::empty(consent);
+        let name = options.name.as_deref().unwrap_or_default();
+        let role = if name.ends_with(".override") { Role::Directives } else { Role::Corefile };
+        let document = reading.file(FileId::DOCUMENT, name, role)?;
+        let form = reading.form;
+        for (index, file) in options.files.iter().enumerate().filter(|(_, file)| file.name != name) {
+            reading.file(FileId::further(index), &file.name, Role::Other)?;
+        }
+        reading.form = form;
+        if reading.parts.iter().all(|part| part.role == Role::Other) && reading.findings.is_empty() {
+            reading.report(document, no_corefile(text));
+        }
+        Ok(reading)
+    }
+
+    /// Gives the file's outermost layer.
+    fn file(&mut self, id: FileId, name: &str, role: Role) -> Result<LayerId, Error> {
+        let (first_part, first_fix, in_place) = (self.parts.next_idx(), self.fixes.len(), self.consent.in_place());
+        let layer = self.layers.add_file(id, self.consent.files.text(id));
+        let (line_ends, inner) = match self.find_repair(layer, &paste::LINE_ENDS) {
+            Some((fix, repaired)) => (Some(fix), self.layers.add(layer, Link::Verbatim, repaired)),
+            None => (None, layer),
+        };
+        self.unwrap(inner, WRAPPERS, Origin { name, role, may_strip: !in_place })?;
+        self.mark_templated(first_part, layer, name);
+
+        // Line ends and the encoding change all of a file, so in place only one that is all ours changes unasked.
+        let bare = self.bare_part(first_part);
+        if let Some(fix) = line_ends {
+            let by_default = !in_place || bare.is_some() && self.is_all_ours(inner, bare, first_fix);
+            self.fixes.insert(first_fix, fix.for_part(bare).decide(&self.consent, &self.layers, by_default));
+        }
+        let is_utf16 = self.consent.files.encoding(id).is_utf16();
+        let may_reencode = is_utf16 && (!in_place || self.is_all_ours(inner, bare, first_fix));
+        let foreign = if id != FileId::DOCUMENT && bare.is_none() { Some(self.add_foreign(layer, name)) } else { None };
+        self.files.push(GivenFile { id, layer, bare, foreign, may_reencode });
+        Ok(layer)
+    }
+
+    fn mark_templated(&mut self, first: SourceId, layer: LayerId, name: &str) {
+        let parts = &mut self.parts.raw[first.index()..];
+        let has_tags = parts.iter().any(|part| part.template.is_some())
+            || self.layers.trees_from(layer).any(|(_, tree, _)| tree.templated);
+        let templated = has_tags && contains_any(self.layers.text(layer), &["{{", "{%"])
+            || TEMPLATE_ENDINGS.iter().any(|end| name.ends_with(end));
+        parts.iter_mut().for_each(|part| part.templated = templated);
+    }
+
+    /// The first part from this one on that CoreDNS would read straight from the file.
+    fn bare_part(&self, first: SourceId) -> Option<SourceId> {
+        (first.index()..self.parts.len()).map(SourceId::new).find(|&part| self.parts[part].folder.is_none())
+    }
+
+    /// Whether the file just read is a bare Corefile or a manifest, and no script, page or unknown text.
+    fn is_all_ours(&self, layer: LayerId, bare: Option<SourceId>, first_fix: usize) -> bool {
+        let is_wrapper = |fix: &TextFix| matches!(fix.reason.finding.kind, Code::MarkdownFence | Code::ShellPrompt);
+        if self.fixes[first_fix..].iter().any(|fix| is_wrapper(fix) && !fix.applied) {
+            return false;
+        }
+        match bare.map(|part| &self.parts[part]) {
+            Some(part) => is_understood(part, self.layers.text(part.layer)),
+            None => syntax_of(self.layers.text(layer)) != Syntax::HereDocuments,
+        }
+    }
+
+    /// Reads what is left once the wrappers are off, or else each text inside them where it stands.
+    fn unwrap(&mut self, layer: LayerId, searches: &[Search], origin: Origin) -> Result<(), Error> {
+        let Some((search, inner_searches)) = searches.split_first() else { return self.document(layer, origin) };
+        let text = self.layers.text(layer);
+        let Some(Wrapper { code, message, edits, contents, is_spare }) = search(text) else {
+            return self.unwrap(layer, inner_searches, origin);
+        };
+        let fix = TextFix::repair(layer, code, message, edits);
+        let fix = fix.decide(&self.consent, &self.layers, is_spare && origin.may_strip);
+        let insides: Vec<Derived> = match fix.applied {
+            true => vec![Derived::edited(text, &fix.edits)],
+            false => contents.iter().map(|span| Derived::whole(text, span.clone())).collect(),
+        };
+        let first_part = self.parts.next_idx();
+        for inside in insides {
+            let inner = self.layers.add(layer, Link::Verbatim, inside);
+            self.unwrap(inner, inner_searches, Origin { may_strip: origin.may_strip && fix.applied, ..origin })?;
+        }
+        let mut fix = fix.for_part(self.bare_part(first_part));
+        fix.grade = if is_spare { Grade::Safe } else { Grade::Manual };
+        fix.is_required |=
+            code == Code::MarkdownFence && origin.role == Role::Corefile && is_named_corefile(origin.name);
+        if !fix.applied && !fix.is_required {
+            self.warn_of_unread(layer, contents, first_part);
+        }
+        self.fixes.push(fix);
+        Ok(())
+    }
+
+    fn document(&mut self, layer: LayerId, origin: Origin) -> Result<(), Error> {
+        match syntax_of(self.layers.text(layer)) {
+            Syntax::Corefile => {
+                self.form = Some(Form::Corefile);
+                self.add_part(Part::new(layer, origin.role, origin.name, None));
+                Ok(())
+            }
+            Syntax::Described => self.verbatim(layer, Form::KubectlDescribe),
+            Syntax::HereDocuments => self.verbatim(layer, Form::HereDocument),
+            Syntax::Yaml => {
+                let mut layer = layer;
+                for rule in paste::IN_YAML {
+                    if let Some((fix, repaired)) = self.find_repair(layer, rule) {
+                        layer = self.repair(fix, repaired, !self.consent.in_place());
+                    }
+                }
+                self.manifest(layer, 0)
+            }
+        }
+    }
+
+    /// Reads the files that stand unescaped in a script, or in the output of `kubectl describe`.
+    fn verbatim(&mut self, layer: LayerId, form: Form) -> Result<(), Error> {
+        let (text, is_script) = (self.layers.text(layer).to_owned(), form == Form::HereDocument);
+        let files = if is_script { here_documents(&text) } else { described(&text) };
+        let first_part = self.parts.next_idx();
+        for file in &files {
+            let inner = self.layers.add(layer, Link::Verbatim, Derived::whole(&text, file.value.clone()));
+            if is_script && syntax_of(self.layers.text(inner)) == Syntax::Yaml {
+                self.manifest(inner, 1)?;
+            } else {
+                let folder = Folder { layer, node: None, name: file.config_map.into() };
+                self.add_part(Part::new(inner, role_of(file.key, file.config_map), file.key, Some(folder)));
+            }
+        }
+        if self.parts.next_idx() > first_part {
+            self.form = Some(form);
+        }
+        if is_script {
+            self.warn_of_unread(layer, files.into_iter().map(|file| file.value).collect(), first_part);
+        }
+        Ok(())
+    }
+
+    /// A text from which no Corefile was read gets no verdict that the rest could belie.
+    fn warn_of_unread(&mut self, layer: LayerId, read: Vec<Range<usize>>, first_part: SourceId) {
+        if self.parts.raw[first_part.index()..].iter().all(|part| part.role == Role::Other) {
+            return;
+        }
+        for finding in unread::warnings(self.layers.text(layer), read) {
+            self.report(layer, finding);
+        }
+    }
+}
+
+fn no_corefile(text: &str) -> Finding {
+    let message = match is_script(text) {
+        true => "This is a script, and no here-document in it holds a Corefile. Give the Corefile itself.".into(),
+        false => format!("This is YAML or JSON, but it holds no Corefile. Give one of these: {LOOKED_FOR}."),
+    };
+    finding_at(Code::NoCorefile, Severity::Error, 0..0, message)
+}

@@ -1,0 +1,10 @@
+//! Takes the given files apart, down to the bare texts that the engine reads.
+//!
+//! `file` takes off what is wrapped around a document, `manifest` finds the texts in YAML, and `bare` prepares each.
+
+mod bare;
+mod file;
+mod manifest;
+mod reading;
+
+pub use reading::{GivenFile, Reading};
