@@ -1,9 +1,9 @@
 //! Runs every case in `cases/*.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use corefile_migrate::{File, Options, Report, Severity, Verdict, check, decode, migrate};
+use corefile_migrate::{Code, Encoding, File, Finding, Options, Report, Severity, Verdict, check, decode, migrate};
 use serde::Deserialize;
 
 /// Unless it says otherwise, a case moves from 1.3.1 to 1.8.0 without new defaults, changes nothing, and starts.
@@ -18,6 +18,9 @@ struct Case {
     name: Option<String>,
     files: BTreeMap<String, String>,
     exact_paths: bool,
+    in_place: bool,
+    /// How the document was saved.
+    encoding: SavedAs,
     accept: Vec<String>,
     skip: Vec<String>,
     /// The output, as texts of the input and what each becomes.
@@ -27,34 +30,91 @@ struct Case {
     form: Option<String>,
     /// The verdict of a check of the input on the source release.
     check: Option<String>,
-    /// Parts of findings, each written as `severity id message`.
+    /// Parts of findings, each written as `severity id message`. One that starts with `code:` names that code.
     finds: Vec<String>,
     lacks: Vec<String>,
     /// A part of the error, where the call is refused.
     error: Option<String>,
 }
 
-#[test]
-fn every_case_holds() {
-    let mut failures = Vec::new();
-    let mut count = 0;
+#[derive(Deserialize, Default)]
+enum SavedAs {
+    #[default]
+    #[serde(rename = "utf-8")]
+    Utf8,
+    #[serde(rename = "utf-16")]
+    Utf16,
+}
+
+/// The codes that the cases pin down.
+#[derive(Default)]
+pub struct Coverage {
+    /// Named in the `finds` of a case, and found there.
+    pub named: BTreeSet<&'static str>,
+    /// Named, and with its fix applied in a case whose exact output holds.
+    pub fixed: BTreeSet<&'static str>,
+}
+
+/// Runs all cases, and panics if any fails.
+pub fn coverage() -> Coverage {
+    let (mut coverage, mut failures) = (Coverage::default(), Vec::new());
     for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/documents/cases")).unwrap() {
         let text = fs::read_to_string(file.unwrap().path()).unwrap();
         for (name, case) in toml::from_str::<BTreeMap<String, Case>>(&text).unwrap() {
-            count += 1;
-            failures.extend(run(&case).err().map(|why| format!("{name}: {why}")));
+            if let Err(why) = run(&case).and_then(|findings| coverage.add(&case, &findings)) {
+                failures.push(format!("{name}: {why}"));
+            }
         }
     }
-    assert!(count > 0 && failures.is_empty(), "{} of {count} fail:\n\n{}", failures.len(), failures.join("\n\n"));
+    assert!(failures.is_empty(), "{} fail:\n\n{}", failures.len(), failures.join("\n\n"));
+    coverage
 }
 
-fn run(case: &Case) -> Result<(), String> {
+impl Coverage {
+    fn add(&mut self, case: &Case, findings: &[Finding]) -> Result<(), String> {
+        for name in case.finds.iter().filter_map(|part| code_in(part)) {
+            let code = Code::named(name).ok_or(format!("`{name}` is no code"))?;
+            let found: Vec<_> = findings.iter().filter(|finding| finding.kind == code).collect();
+            if found.is_empty() {
+                return Err(format!("no finding has the code `{name}`"));
+            }
+            self.named.insert(code.name());
+            if found.iter().any(|finding| finding.fix.as_ref().is_some_and(|fix| fix.applied)) {
+                self.fixed.insert(code.name());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The word after a severity, or else a first word that a colon follows.
+fn code_in(part: &str) -> Option<&str> {
+    if let Some(("error" | "warning" | "info", rest)) = part.split_once(' ') {
+        return rest.split([':', ' ']).next();
+    }
+    let (word, _) = part.split_once(':')?;
+    Some(word).filter(|word| !word.is_empty() && !word.contains(' '))
+}
+
+#[test]
+fn every_case_holds() {
+    let Coverage { named, fixed } = coverage();
+    assert!(!fixed.is_empty() && fixed.is_subset(&named), "the cases were not read");
+}
+
+/// Gives the findings of a case that holds.
+fn run(case: &Case) -> Result<Vec<Finding>, String> {
     let mut options = Options::new(case.from.as_deref().unwrap_or("1.3.1"), case.to.as_deref().unwrap_or("1.8.0"));
     (options.accept, options.skip, options.name) = (case.accept.clone(), case.skip.clone(), case.name.clone());
     (options.defaults, options.exact_paths) = (Some(case.defaults), case.exact_paths);
+    options.in_place = case.in_place;
+    options.encoding = match case.encoding {
+        SavedAs::Utf8 => Encoding::Utf8,
+        SavedAs::Utf16 => Encoding::Utf16Le,
+    };
     options.files = case.files.iter().map(|(name, text)| File::new(name, text)).collect();
     let report = match (migrate(&case.input, &options), &case.error) {
-        (Err(error), Some(part)) if error.to_string().contains(part) => return Ok(()),
+        (Err(error), Some(part)) if error.to_string().contains(part) => return Ok(Vec::new()),
         (Err(error), _) => return Err(format!("refused: {error}")),
         (Ok(_), Some(_)) => return Err("not refused".into()),
         (Ok(report), None) => report,
@@ -80,7 +140,7 @@ fn run(case: &Case) -> Result<(), String> {
         options.to = options.from.clone().unwrap();
         expect(json(check(&case.input, &options).unwrap().verdict) == *verdict, "the check's verdict differs")?;
     }
-    Ok(())
+    Ok(report.findings)
 }
 
 fn listing(report: &Report) -> String {
@@ -148,6 +208,14 @@ fn a_one_byte_encoding_keeps_its_bytes() {
     let latin1 = |text: &str| text.chars().map(|c| c as u8).collect::<Vec<_>>();
     let (checked, _, written) = migrate_bytes(&latin1(OLD), &[]);
     assert_eq!((checked, written), (Verdict::Starts, latin1(&OLD.replace("proxy", "forward"))));
+}
+
+#[test]
+fn a_one_byte_encoding_keeps_its_bytes_beside_an_escape_that_is_written_out() {
+    let values = b"# caf\xe9\nservers:\n- port: 53\n  plugins:\n  - name: kubernetes\n";
+    let (_, _, written) =
+        migrate_bytes(&[values, &br#"    configBlock: "upstream # \u20ac""#[..], b"\n"].concat(), &[]);
+    assert_eq!(written, [values, "  - name: ready\n  # €\n".as_bytes()].concat());
 }
 
 #[test]
