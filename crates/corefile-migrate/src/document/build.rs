@@ -3,7 +3,7 @@
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
-use super::fix::warning;
+use super::finding::warning;
 use super::images::NamedImage;
 use super::index::LayerId;
 use super::layers::Layers;

@@ -2,7 +2,7 @@
 
 use index_vec::IndexVec;
 
-use super::fix::{finding_at, warning};
+use super::finding::{finding_at, warning};
 use super::index::LayerId;
 use super::read::Reading;
 use super::syntax::{after_comments, resembles_corefile};

@@ -1,15 +1,13 @@
-//! Findings at the bytes of a layer, and the fixes that are made outside the engine.
-
-use std::borrow::Cow;
-use std::ops::Range;
+//! The fixes that are made outside the engine.
 
 use corefile_syntax::Edit;
 
 use super::consent::Consent;
+use super::finding::warning;
 use super::index::LayerId;
 use super::layers::Layers;
 use crate::catalog::{Code, Grade};
-use crate::finding::{Finding, Located, Severity};
+use crate::finding::{Finding, Located};
 use crate::model::SourceId;
 
 /// Edits to one layer: a repair of the text as pasted, or a change to what stands beside the Corefile.
@@ -47,17 +45,4 @@ impl TextFix {
         let offset = layers.pasted(*at, finding.span.clone().unwrap_or_default()).start;
         Self { applied: consent.applies(layers.file(*at), offset, finding.kind, by_default), ..self }
     }
-}
-
-pub fn finding_at(
-    code: Code,
-    severity: Severity,
-    span: Range<usize>,
-    message: impl Into<Cow<'static, str>>,
-) -> Finding {
-    Finding { span: Some(span), ..Finding::unplaced(code, severity, message) }
-}
-
-pub fn warning(code: Code, span: Range<usize>, message: impl Into<Cow<'static, str>>) -> Finding {
-    finding_at(code, Severity::Warning, span, message)
 }

@@ -6,6 +6,7 @@ pub mod beside;
 pub mod build;
 pub mod consent;
 pub mod content;
+pub mod finding;
 pub mod fix;
 mod form;
 mod helm;

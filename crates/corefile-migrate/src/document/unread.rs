@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fix::warning;
+use super::finding::warning;
 use super::recognise::is_directive;
 use super::syntax::{PAGE_ENDINGS, all_here_documents, names_corefile};
 use super::text::{contains_any, indentation, lines};

@@ -9,9 +9,10 @@ use super::draft::{Draft, Overruling};
 use super::ids;
 use super::types::{ChangedFile, MissingImport, Report};
 use crate::catalog::Code;
-use crate::document::beside::{self, ImportedKeys, Situation};
+use crate::document::beside::{self, ImportedKeys, Judgement, Situation};
 use crate::document::consent::Task;
-use crate::document::fix::{TextFix, finding_at};
+use crate::document::finding::finding_at;
+use crate::document::fix::TextFix;
 use crate::document::index::FileId;
 use crate::document::layers::EditedFile;
 use crate::document::part::Parts;
@@ -182,10 +183,9 @@ fn repair(draft: &mut Draft, fixes: Vec<TextFix>, files: &[GivenFile], usage: &U
 
 /// Changes outside the Corefile are made only when accepted.
 fn judge_beside(draft: &mut Draft, situation: &Situation, usage: &Usage) {
-    for located in beside::findings(&draft.layers, situation) {
-        draft.add(located);
-    }
-    for fix in beside::fixes(&draft.layers, situation) {
+    let Judgement { findings, fixes } = beside::judge(&draft.layers, situation);
+    findings.into_iter().for_each(|located| draft.add(located));
+    for fix in fixes {
         if !usage.frozen.contains(&draft.layers.file(fix.reason.at)) {
             draft.apply(fix.decide(&draft.consent, &draft.layers, false));
         }

@@ -4,7 +4,8 @@ use corefile_syntax::Edit;
 
 use crate::catalog::{Code, Grade, MASK_START};
 use crate::document::consent::{Consent, Task};
-use crate::document::fix::{TextFix, finding_at};
+use crate::document::finding::finding_at;
+use crate::document::fix::TextFix;
 use crate::document::index::{FileId, LayerId};
 use crate::document::layers::Layers;
 use crate::document::read::GivenFile;

@@ -3,7 +3,8 @@
 use corefile_syntax::Edit;
 
 use crate::catalog::Code;
-use crate::document::fix::{TextFix, finding_at, warning};
+use crate::document::finding::{finding_at, warning};
+use crate::document::fix::TextFix;
 use crate::document::images::NamedImage;
 use crate::document::index::LayerId;
 use crate::document::map::difference;
@@ -13,9 +14,9 @@ use crate::finding::{Finding, Located, Severity};
 use crate::image::inspect;
 use crate::release::Release;
 
-pub fn differs(image: &NamedImage, from: Release, to: Release) -> Option<Located<LayerId>> {
-    let release = image.version()?.release;
-    if release == from || release == to || is_node_cache(&image.reference) {
+/// `release` is the one that the image holds.
+pub fn differs(image: &NamedImage, release: Release, from: Release) -> Option<Located<LayerId>> {
+    if release == from || is_node_cache(&image.reference) {
         return None;
     }
     let message = format!(
@@ -24,18 +25,14 @@ pub fn differs(image: &NamedImage, from: Release, to: Release) -> Option<Located
     Some(Located { at: image.layer, finding: warning(Code::ImageDiffers, image.node.span(), message) })
 }
 
-pub fn update(image: &NamedImage, to: Release) -> Option<TextFix> {
-    let release = image.version()?.release;
-    if release == to {
-        return None;
-    }
+pub fn update(image: &NamedImage, release: Release, to: Release) -> TextFix {
     let (remedy, edits) = match target(&image.reference, to) {
         Some(target) => (format!("For {to}, change the image to `{target}`."), point_at(image, &target)),
         None => (format!("Change it to a build of {to} from the same publisher."), Vec::new()),
     };
     let message = format!("This is CoreDNS {release}. {remedy}");
     let finding = finding_at(Code::ImageUpdate, Severity::Info, image.node.span(), message);
-    Some(TextFix::offer(image.layer, Finding { release: Some(to), ..finding }, edits))
+    TextFix::offer(image.layer, Finding { release: Some(to), ..finding }, edits)
 }
 
 /// The publisher's image of `to`. A bare version or a template names no publisher.

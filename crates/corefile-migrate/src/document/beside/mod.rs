@@ -29,27 +29,31 @@ pub fn answered(layers: &Layers) -> Vec<Code> {
     codes
 }
 
-/// What is wrong with the containers and their pods. None of it has a fix.
-pub fn findings(layers: &Layers, situation: &Situation) -> Vec<Located<LayerId>> {
-    let mut found = Vec::new();
+pub struct Judgement {
+    /// What is wrong, and has no fix.
+    pub findings: Vec<Located<LayerId>>,
+    /// The changes that the target needs outside the Corefile. They are only offered.
+    pub fixes: Vec<TextFix>,
+}
+
+pub fn judge(layers: &Layers, situation: &Situation) -> Judgement {
+    let mut findings = Vec::new();
     for (layer, tree, text) in layers.trees() {
         for container in containers(tree, text) {
             let probes = probe::PROBES.iter().map(|probe| probe.unanswered(container.node, situation));
             let pod = [pod::capability(&container, situation), pod::unmounted(container.pod, situation)];
-            found.extend(probes.chain(pod).flatten().map(|finding| Located { at: layer, finding }));
+            findings.extend(probes.chain(pod).flatten().map(|finding| Located { at: layer, finding }));
         }
     }
-    if let Some(from) = situation.from {
-        found.extend(images(layers).iter().filter_map(|named| image::differs(named, from, situation.to)));
-    }
-    found
-}
-
-/// The changes that the target needs outside the Corefile. They are only offered.
-pub fn fixes(layers: &Layers, situation: &Situation) -> Vec<TextFix> {
     let mut fixes = role::endpoint_slices(layers, situation);
-    if situation.from.is_some() {
-        fixes.extend(images(layers).iter().filter_map(|named| image::update(named, situation.to)));
+    if let Some(from) = situation.from {
+        for named in images(layers) {
+            let Some(release) = named.version().map(|version| version.release) else { continue };
+            if release != situation.to {
+                findings.extend(image::differs(&named, release, from));
+                fixes.push(image::update(&named, release, situation.to));
+            }
+        }
     }
-    fixes
+    Judgement { findings, fixes }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::situation::Situation;
 use crate::catalog::{Code, facts};
-use crate::document::fix::warning;
+use crate::document::finding::warning;
 use crate::document::workload::{Container, is_node_cache};
 use crate::document::yaml::Node;
 use crate::finding::Finding;

@@ -2,7 +2,7 @@
 
 use super::situation::Situation;
 use crate::catalog::{self, Code, facts};
-use crate::document::fix::warning;
+use crate::document::finding::warning;
 use crate::document::layers::Layers;
 use crate::document::workload::containers;
 use crate::document::yaml::Node;

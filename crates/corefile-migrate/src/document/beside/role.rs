@@ -2,7 +2,8 @@
 
 use super::situation::Situation;
 use crate::catalog::{Code, facts};
-use crate::document::fix::{TextFix, warning};
+use crate::document::finding::warning;
+use crate::document::fix::TextFix;
 use crate::document::index::LayerId;
 use crate::document::layers::Layers;
 use crate::document::yaml::Node;

@@ -1,13 +1,18 @@
 //! Warns of the values that the chart does not render as they seem to mean.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use super::render::brace_sticks;
 use crate::catalog::Code;
-use crate::document::fix::warning;
-use crate::document::yaml::Node;
+use crate::document::finding::warning;
+use crate::document::yaml::{Node, NodeId};
 use crate::finding::Finding;
 
 pub fn doubts(values: Node) -> Vec<Finding> {
     let mut found = Vec::new();
+    // By node, since aliases lead to one value many times.
+    let mut collections = BTreeMap::new();
     for (_, config) in values.get("extraConfig").entries() {
         let block = config.get("configBlock");
         if block.is_scalar() {
@@ -15,7 +20,7 @@ pub fn doubts(values: Node) -> Vec<Finding> {
                            `parameters`. Move the block to `servers`.";
             found.push(warning(Code::HelmBlockIgnored, block.span(), message));
         }
-        not_text(config, &["parameters"], &mut found);
+        collections.extend(not_text(config, &["parameters"]));
     }
     for server in values.get("servers").items() {
         if server.is_mapping() && brace_sticks(server) {
@@ -23,28 +28,22 @@ pub fn doubts(values: Node) -> Vec<Finding> {
                            one name. Add `port: 53`.";
             found.push(warning(Code::HelmPortMissing, server.span(), message));
         }
-        not_text(server, &["port"], &mut found);
+        collections.extend(not_text(server, &["port"]));
         for zone in server.get("zones").items() {
-            not_text(zone, &["scheme", "zone"], &mut found);
+            collections.extend(not_text(zone, &["scheme", "zone"]));
         }
         for plugin in server.get("plugins").items() {
-            not_text(plugin, &["name", "parameters", "configBlock"], &mut found);
+            collections.extend(not_text(plugin, &["name", "parameters", "configBlock"]));
         }
     }
-    // Aliases lead to one value many times.
-    found.sort_by_key(|finding| (finding.span.as_ref().map(|span| span.start), finding.code));
-    found.dedup();
+    let message = "The chart needs text here, not a list or a mapping: it would fail, or write the value in Go's \
+                   notation, such as `[30]`. The value was not checked. Write it as a string.";
+    found.extend(collections.into_values().map(|span| warning(Code::HelmValueNotText, span, message)));
     found
 }
 
 /// The chart leaves out a list or mapping that is empty. Any other it prints in Go's notation, or fails on.
-fn not_text(mapping: Node, keys: &[&str], found: &mut Vec<Finding>) {
-    for key in keys {
-        let value = mapping.get(key);
-        if value.items().next().is_some() || value.entries().next().is_some() {
-            let message = "The chart needs text here, not a list or a mapping: it would fail, or write the value in \
-                           Go's notation, such as `[30]`. The value was not checked. Write it as a string.";
-            found.push(warning(Code::HelmValueNotText, value.span(), message));
-        }
-    }
+fn not_text<'a>(mapping: Node<'a>, keys: &'a [&str]) -> impl Iterator<Item = (NodeId, Range<usize>)> {
+    let is_filled = |value: &Node| value.items().next().is_some() || value.entries().next().is_some();
+    keys.iter().map(move |key| mapping.get(key)).filter(is_filled).map(|value| (value.id, value.span()))
 }

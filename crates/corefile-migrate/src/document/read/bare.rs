@@ -2,7 +2,7 @@
 
 use super::reading::Reading;
 use crate::catalog::{Code, MASK_START};
-use crate::document::fix::warning;
+use crate::document::finding::warning;
 use crate::document::index::LayerId;
 use crate::document::layers::Link;
 use crate::document::map::Derived;

@@ -2,7 +2,7 @@
 
 use super::reading::Reading;
 use crate::catalog::Code;
-use crate::document::fix::{finding_at, warning};
+use crate::document::finding::{finding_at, warning};
 use crate::document::helm;
 use crate::document::holders::{Held, Holder, holders};
 use crate::document::index::LayerId;
