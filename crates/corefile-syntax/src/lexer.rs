@@ -17,9 +17,9 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> + '_ {
     std::iter::from_fn(move || {
         let input = &text[offset..];
         let (_, (kind, written)) = match previous {
-            None => alt((bom, token)).parse(input),
+            None if input.starts_with(BOM) => bom(input),
             Some(TokenKind::Word) if input.starts_with('#') => glued_comment(input),
-            Some(_) => token(input),
+            _ => token(input),
         }
         .ok()?;
         let span = offset..offset + written.len();
@@ -53,22 +53,26 @@ type Lexed<'a> = IResult<&'a str, (TokenKind, &'a str), ()>;
 
 #[inline]
 fn token(input: &str) -> Lexed<'_> {
-    alt((space, word, comment, quoted)).parse(input)
+    match input.chars().next() {
+        Some('#') => comment(input),
+        Some('"') => quoted(input),
+        Some(first) if first.is_whitespace() => space(input),
+        _ => word(input),
+    }
 }
 
 fn bom(input: &str) -> Lexed<'_> {
     tag(BOM).map(|written| (TokenKind::Bom, written)).parse(input)
 }
 
+#[inline]
 fn space(input: &str) -> Lexed<'_> {
     let (rest, written) = run_of(char::is_whitespace, input)?;
     Ok((rest, (TokenKind::Space, written)))
 }
 
+#[inline]
 fn word(input: &str) -> Lexed<'_> {
-    if input.starts_with('"') {
-        return Err(nom::Err::Error(()));
-    }
     let (rest, written) = run_of(|c| matches!(c, '$'..='~') || c != '#' && !ends_word(c), input)?;
     // The `\r` of a line end is not the word's.
     if written.ends_with('\r') && !rest.starts_with('#') {

@@ -2,8 +2,8 @@
 
 mod analyse;
 mod assemble;
-mod explain;
 mod draft;
+mod explain;
 mod ids;
 pub mod outline;
 mod types;
