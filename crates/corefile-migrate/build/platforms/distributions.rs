@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::runbook::constant;
-use super::{Code, Names, ascending, table};
+use super::spelling::{Code, Names, ascending, table};
 use crate::codes::variant;
 use crate::files::read_toml;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Code, Names, ascending, libraries, table, three_numbers};
+use super::spelling::{Code, Names, ascending, libraries, table, three_numbers};
 use crate::codes::variant;
 use crate::files::read_toml;
 

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Code, Names, ascending, library, table, three_numbers};
+use super::library;
+use super::spelling::{Code, Names, ascending, table, three_numbers};
 use crate::files::read_toml;
 
 #[derive(Deserialize)]

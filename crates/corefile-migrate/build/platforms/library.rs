@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Code, Names, ascending, libraries, table};
+use super::spelling::{Code, Names, ascending, libraries, table};
 use crate::files::read_toml;
 
 #[derive(Deserialize)]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::Code;
+use super::spelling::Code;
 use crate::codes::variant;
 use crate::files::read_toml;
 
