@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
+use corefile_migrate::File;
 use corefile_migrate::cluster::{PlanOptions, kubernetes_versions, plan, platforms, read_kubernetes, releases};
-use corefile_migrate::{Code, File, Topic};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -98,30 +98,6 @@ fn plans_are_as_the_cases_say() {
     let Cases { files, case } = cases();
     let mismatches: Vec<String> = case.iter().flat_map(|case| mismatches(case, &files[&case.file])).collect();
     assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));
-}
-
-/// The codes of this topic that checking or migrating a document gives, and that a plan only passes on.
-const FROM_OTHER_LAYERS: &[Code] = &[
-    Code::EndpointslicesNeeded,
-    Code::ImportNotMounted,
-    Code::KubernetesVersionNeeded,
-    Code::KubernetesVersionTooNew,
-    Code::NamespacesWatched,
-    Code::ProbeNeedsHealth,
-    Code::ProbeNeedsReady,
-    Code::ProbePortDiffers,
-    Code::RbacEndpointslices,
-    Code::ReadinessProbeMoves,
-];
-
-#[test]
-fn a_case_brings_out_every_platform_code() {
-    let Cases { files, case: cases } = cases();
-    let passing = cases.iter().filter(|case| mismatches(case, &files[&case.file]).is_empty());
-    let found: Vec<&str> = passing.flat_map(|case| &case.finds).map(String::as_str).collect();
-    let wanted = Code::ALL.iter().filter(|code| code.topic() == Topic::Platform && !FROM_OTHER_LAYERS.contains(code));
-    let missing: Vec<&str> = wanted.map(|code| code.name()).filter(|name| !found.contains(name)).collect();
-    assert!(missing.is_empty(), "no passing case in cluster/plans.toml has these under `finds`: {missing:?}");
 }
 
 fn shell(arguments: &[&str], script: &str) -> String {

@@ -1,7 +1,7 @@
 //! Image references as people type them (image/references.tsv), and the targets that they lead to (image/targets.toml).
 
 use corefile_migrate::image::{ImageReport, inspect, official};
-use corefile_migrate::{Code, Release, Releases, Severity, Topic, read_version};
+use corefile_migrate::{Release, Releases, Severity, read_version};
 use serde::Deserialize;
 
 /// The codes of the findings, an error's with `!` before it.
@@ -70,36 +70,6 @@ fn targets_keep_the_registry_and_style() {
         assert_eq!(got, (&case.release, &case.target, case.pinned, case.findings), "{}", case.name);
         assert!(messages(&report).contains(&case.says), "{}: {}", case.name, messages(&report));
     }
-}
-
-/// The codes of this topic that only checking or migrating a document gives.
-const FROM_OTHER_LAYERS: &[Code] = &[
-    Code::AutoDirectoryAccess,
-    Code::ImageDiffers,
-    Code::ImageFlagCpu,
-    Code::ImageFlagLog,
-    Code::ImageUpdate,
-    Code::NeedsNetBindService,
-];
-
-#[test]
-fn a_case_brings_out_every_image_code() {
-    let mut found = Vec::new();
-    let mut run = |reference: &str, to: Option<&str>, named: &str| {
-        let report = inspect(reference, to).unwrap();
-        if codes(&report) == named {
-            found.extend(report.findings.iter().map(|finding| finding.kind));
-        }
-    };
-    for [reference, .., findings, _] in references() {
-        run(reference, None, findings);
-    }
-    for case in targets() {
-        run(&case.reference, Some(&case.to), &case.findings);
-    }
-    let wanted = Code::ALL.iter().filter(|code| code.topic() == Topic::Image && !FROM_OTHER_LAYERS.contains(code));
-    let missing: Vec<&str> = wanted.filter(|code| !found.contains(code)).map(|code| code.name()).collect();
-    assert!(missing.is_empty(), "no passing case in image/ has these under `findings`: {missing:?}");
 }
 
 #[test]

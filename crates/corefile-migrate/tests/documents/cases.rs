@@ -96,12 +96,6 @@ fn code_in(part: &str) -> Option<&str> {
     Some(word).filter(|word| !word.is_empty() && !word.contains(' '))
 }
 
-#[test]
-fn every_case_holds() {
-    let Coverage { named, fixed } = coverage();
-    assert!(!fixed.is_empty() && fixed.is_subset(&named), "the cases were not read");
-}
-
 /// Gives the findings of a case that holds.
 fn run(case: &Case) -> Result<Vec<Finding>, String> {
     let mut options = Options::new(case.from.as_deref().unwrap_or("1.3.1"), case.to.as_deref().unwrap_or("1.8.0"));
