@@ -80,6 +80,8 @@ fn hovering_names_the_releases_of_plugins_and_options_only() {
     assert_eq!(at("proxy").unwrap(), "The `proxy` plugin is in 1.0.0 to 1.4.0.");
     assert_eq!(at("max_concurrent").unwrap(), "The `max_concurrent` option of `forward` is in 1.6.8 and later.");
     assert_eq!((at("cache"), at("errors")), (None, None));
+    let after_spare_brace = ". {\n  log\n}\n}\na.example {\n  whoami\n}\n";
+    assert!(hover(after_spare_brace, after_spare_brace.find("whoami").unwrap()).is_some());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-// The boundary with the wasm module: src/host.rs declares the same interfaces. Positions count UTF-16 units.
+// The boundary with the wasm module: src/host.rs and src/playground.rs declare the same interfaces. Positions count UTF-16 units.
 
 declare module "playground" {
   /** What a playground starts from. Each of `saved`, `link` and the two releases overrides the one before. */

@@ -4,9 +4,6 @@ import { RangeSetBuilder } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView, hoverTooltip, ViewPlugin } from "@codemirror/view";
 import { describe, highlight } from "playground";
 
-/** How far past the pointer a name can reach. */
-const LONGEST_NAME = 100;
-
 const colours = ViewPlugin.define(
   (view) => ({
     decorations: paint(view),
@@ -18,7 +15,7 @@ const colours = ViewPlugin.define(
 );
 
 const releasesOnHover = hoverTooltip((view, position, side) => {
-  const found = describe(view.state.sliceDoc(0, position + LONGEST_NAME), side < 0 ? position - 1 : position);
+  const found = describe(view.state.doc.toString(), side < 0 ? position - 1 : position);
   if (!found) return null;
   const dom = sentence(found[2]);
   dom.className = "releases";

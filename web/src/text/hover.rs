@@ -19,6 +19,10 @@ fn in_plugin(plugin: &Word, options: &[Line], offset: usize) -> Option<(Range<us
         return Some((plugin.span.clone(), format!("The `{name}` plugin is in {}.", describe(name, None)?)));
     }
     let option = options.iter().map(Line::name).find(|option| option.span.contains(&offset))?;
+    // After a spare brace a zone is read as a plugin, and its plugins as options.
+    if name.contains(['.', ':']) {
+        return in_plugin(option, &[], offset);
+    }
     let releases = describe(name, Some(option.value))?;
     Some((option.span.clone(), format!("The `{}` option of `{name}` is in {releases}.", option.value)))
 }
