@@ -107,7 +107,9 @@ impl Releases {
     pub fn runs(self) -> impl Iterator<Item = (Release, Release)> {
         let firsts = Self(self.0 & !(self.0 << 1));
         let lasts = Self(self.0 & !(self.0 >> 1));
-        firsts.iter().zip(lasts.iter())
+        let members =
+            |mut set: Self| std::iter::from_fn(move || set.first().inspect(|&member| set = set - member.into()));
+        members(firsts).zip(members(lasts))
     }
 }
 

@@ -106,7 +106,7 @@ impl<'a> Ports<'a> {
 fn shared_ports<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
     let mut ports = Ports::default();
     let servers = || model.servers.iter().filter(|server| !server.key_words.is_empty());
-    for kind in HTTP_LISTENERS {
+    for kind in HTTP_LISTENERS.iter().filter(|kind| model.has(kind.plugin)) {
         for server in servers() {
             if let Some(listener) = http_listener(server, kind) {
                 ports.open(server, listener, checked);

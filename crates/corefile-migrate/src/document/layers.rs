@@ -202,7 +202,9 @@ fn keeps_promises(before: &Tree, layer: &Layer, output: &str, conf: &ConfFiles) 
         }
     }
     needed.extend(before.root(&layer.text).comments(0..layer.text.len()));
-    present.extend(after.root(output).comments(0..output.len()).map(String::from));
+    if !needed.is_empty() {
+        present.extend(after.root(output).comments(0..output.len()).map(String::from));
+    }
     after.broken.len() == before.broken.len() && needed.into_iter().all(|comment| present.contains(comment))
 }
 

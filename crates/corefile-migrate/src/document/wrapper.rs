@@ -35,7 +35,7 @@ struct Line<'a> {
 
 /// The fix removes the fence lines. What stands outside the blocks becomes comments, so that none of it is lost.
 fn fence(text: &str) -> Option<Wrapper> {
-    if !contains_any(text, &["```", "~~~"]) {
+    if !text.contains('`') && !text.contains('~') {
         return None;
     }
     let start = bom(text);

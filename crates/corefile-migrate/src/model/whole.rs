@@ -6,7 +6,7 @@ use index_vec::IndexSlice;
 use super::block::ServerBlock;
 use super::directive::{Directive, Line};
 use super::source::SourceId;
-use crate::catalog::Plugin;
+use crate::catalog::{self, Plugin};
 
 pub struct Model<'a> {
     pub texts: &'a IndexSlice<SourceId, [Text<'a>]>,
@@ -75,7 +75,7 @@ impl<'a> Model<'a> {
 
     /// Whether any block uses the stock plugin `name`.
     pub fn has(&self, name: &str) -> bool {
-        self.servers.iter().any(|server| server.has(name))
+        catalog::plugin(name).is_some_and(|plugin| self.servers.iter().any(|server| server.plugins & plugin.bit != 0))
     }
 
     pub fn has_stock_plugins(&self) -> bool {

@@ -233,7 +233,8 @@ impl<'t> Node<'t> {
             start = value.end;
         }
         gaps.push(start..span.end);
-        let lines = gaps.into_iter().flat_map(|gap| source.get(gap).unwrap_or_default().lines());
+        let gaps = gaps.into_iter().filter_map(|gap| source.get(gap));
+        let lines = gaps.filter(|gap| gap.as_bytes().contains(&b'#')).flat_map(str::lines);
         lines.filter_map(|line| Some(line[line.find('#')?..].trim_ascii_end()))
     }
 
