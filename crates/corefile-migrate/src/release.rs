@@ -107,9 +107,12 @@ impl Releases {
     pub fn runs(self) -> impl Iterator<Item = (Release, Release)> {
         let firsts = Self(self.0 & !(self.0 << 1));
         let lasts = Self(self.0 & !(self.0 >> 1));
-        let members =
-            |mut set: Self| std::iter::from_fn(move || set.first().inspect(|&member| set = set - member.into()));
-        members(firsts).zip(members(lasts))
+        firsts.members().zip(lasts.members())
+    }
+
+    /// As `iter`, but it steps from member to member instead of trying every release.
+    fn members(mut self) -> impl Iterator<Item = Release> {
+        std::iter::from_fn(move || self.first().inspect(|&member| self = self - member.into()))
     }
 }
 
@@ -205,6 +208,6 @@ impl Serialize for Release {
 
 impl Serialize for Releases {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter())
+        serializer.collect_seq(self.members())
     }
 }
