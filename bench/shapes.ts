@@ -52,6 +52,13 @@ export async function timeShapes(): Promise<void> {
     const large = lay(shape, 10 * shape.count, "target/bench/shape-large");
     const [short, long] = await race([command(small), command(large)], 3);
     const [little, much] = [small, large].map(peakMemory);
-    row(shape.name, String(shape.count), show(short, " ms"), show(little, " MiB"), show(long, " ms"), show(much, " MiB"));
+    row(
+      shape.name,
+      String(shape.count),
+      show(short, " ms"),
+      show(little, " MiB"),
+      show(long, " ms"),
+      show(much, " MiB"),
+    );
   }
 }
