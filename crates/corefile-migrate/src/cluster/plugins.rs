@@ -6,6 +6,7 @@ use crate::model::{Directive, Model};
 pub struct Plugins {
     /// It has `kubernetes`, or an import that was not supplied may bring it.
     pub may_watch_api: bool,
+    pub has_unseen_import: bool,
     pub cluster_domain: Option<String>,
     pub health: Option<Endpoint>,
     pub ready: Option<Endpoint>,
@@ -22,7 +23,7 @@ pub struct Endpoint {
 impl Plugins {
     /// Those of the model's first Corefile, which is the one that a plan is about.
     pub fn of(model: &Model) -> Self {
-        let root = model.servers.first().map(|server| server.root);
+        let root = model.servers.first().map(|server| server.root).or(model.imports.first().map(|import| import.root));
         let servers = || model.servers.iter().filter(|server| Some(server.root) == root);
         let first = |name| servers().find_map(|server| server.named(name).next());
         let kubernetes = first("kubernetes");
@@ -30,6 +31,7 @@ impl Plugins {
             model.missing_imports().any(|import| Some(import.root) == root && import.host.is_none());
         Self {
             may_watch_api: kubernetes.is_some() || has_unseen_import,
+            has_unseen_import,
             cluster_domain: kubernetes.and_then(cluster_domain),
             health: first("health").and_then(endpoint),
             ready: first("ready").and_then(endpoint),

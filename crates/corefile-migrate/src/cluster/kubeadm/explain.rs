@@ -148,8 +148,9 @@ fn deployment(Upgrade { situation, kubeadm, .. }: &Upgrade, plan: &mut Plan) {
     }
     if !missing.is_empty() {
         let message = format!(
-            "kubeadm's Deployment probes `{}`, which this Corefile lacks. Add that before you upgrade, or the pods will fail their probes.",
-            missing.join("` and `")
+            "kubeadm's Deployment probes `{}`, which this Corefile lacks{}. Add that before you upgrade, or the pods will fail their probes.",
+            missing.join("` and `"),
+            if plugins.has_unseen_import { ", unless an import that was not supplied has it" } else { "" }
         );
         plan.say(Code::KubeadmProbeNeedsPlugin, Warning, &message);
     }
