@@ -36,10 +36,14 @@ impl Diagnosis {
         let glued = words.iter().filter(|word| word.kind == TokenKind::Word && is_glued(&word.value));
         let slip = |word: &Word| SyntaxError { kind: ErrorKind::GluedBrace, span: word.span() };
         let slips: Vec<SyntaxError> = glued.take(opens.abs_diff(closes)).map(slip).collect();
-        if opens < closes || !slips.is_empty() {
+        if !slips.is_empty() {
             return Self { slips, missing_closes: Vec::new() };
         }
-        Lines::new(text, words).unclosed_blocks(opens - closes)
+        let lines = Lines::new(text, words);
+        if opens < closes {
+            return Self { slips: lines.unopened_blocks(closes - opens), missing_closes: Vec::new() };
+        }
+        lines.unclosed_blocks(opens - closes)
     }
 }
 
@@ -96,6 +100,32 @@ impl<'w, 'a> Lines<'w, 'a> {
             found.slips.extend(open.last().map(|block| self.slip(block, false)));
         }
         found
+    }
+
+    /// A line lacks its `{` where indented lines follow it, and then a `}` in line with it.
+    fn unopened_blocks(&self, missing: usize) -> Vec<SyntaxError> {
+        // The lines that are indented less than all since, each with whether it has a `{`.
+        let (mut slips, mut around) = (Vec::new(), Vec::<(usize, bool)>::new());
+        for (index, word) in self.words.iter().enumerate() {
+            if word.is("{") {
+                around.last_mut().into_iter().for_each(|(_, has_brace)| *has_brace = true);
+                continue;
+            }
+            if self.heads[index].0 != index {
+                continue;
+            }
+            let (own, mut has_body) = (self.indentation(index), false);
+            while around.pop_if(|(head, _)| self.indentation(*head) > own).is_some() {
+                has_body = true;
+            }
+            let in_line = around.pop_if(|(head, _)| self.indentation(*head) == own);
+            if !word.is("}") {
+                around.push((index, false));
+            } else if let (Some((head, false)), true) = (in_line, has_body && slips.len() < missing) {
+                slips.push(SyntaxError { kind: ErrorKind::UnopenedBlock, span: self.words[head].span() });
+            }
+        }
+        slips
     }
 
     fn ends_before(&self, block: &OpenBlock, line: usize) -> bool {

@@ -26,6 +26,8 @@ pub enum ErrorKind {
     UnclosedBlock,
     /// A brace has no space between it and the word beside it.
     GluedBrace,
+    /// A block has its `}`, but no `{`. The span is the first word of the line that should open it.
+    UnopenedBlock,
 }
 
 impl ErrorKind {
@@ -52,7 +54,10 @@ impl fmt::Display for ErrorKind {
             }
             ErrorKind::GluedBrace => {
                 "This brace is glued to a word, so CoreDNS reads both as one word and the braces no longer pair up. \
-                 Put a space between them."
+                 Put a space before a `{` and end the line after it; give a `}` a line of its own."
+            }
+            ErrorKind::UnopenedBlock => {
+                "The indented lines after this one end with a `}`, but no `{` opens them. End this line with ` {`."
             }
             ErrorKind::UnclosedQuote => {
                 "This quote is never closed, so it swallows the rest of the file. Add the closing `\"`."

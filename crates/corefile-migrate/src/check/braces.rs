@@ -4,7 +4,7 @@ use corefile_syntax::{ErrorKind, Word, brace_slips};
 use rustc_hash::FxHashMap;
 
 use super::checked::Checked;
-use super::problem::{Effect, Problem};
+use super::problem::{Cause, Effect, Problem};
 use crate::catalog::{Code, plugin};
 use crate::model::{Directive, Model, ServerBlock, SourceId};
 use crate::release::Releases;
@@ -16,7 +16,7 @@ pub fn syntax_errors<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
     }
 }
 
-/// Where a release stops after a misplaced brace, the brace is the one problem worth telling.
+/// Where a release stops after a misplaced brace, the brace is the one problem worth telling, and nothing is edited.
 pub fn blame_slips<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
     let mut damages = FxHashMap::<SourceId, Damage>::default();
     let is_lopsided =
@@ -26,8 +26,8 @@ pub fn blame_slips<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
         damages.entry(SourceId::of(first)).or_insert_with(|| Damage::new(model, first)).add(server);
     }
     damages.retain(|_, damage| !damage.slips.is_empty());
-    for problem in checked.problems.iter().filter(|problem| problem.effect == Effect::Refused) {
-        if let Some(damage) = damages.get_mut(&SourceId::of(problem.at)).filter(|damage| damage.reaches(problem.at)) {
+    for problem in &checked.problems {
+        if let Some(damage) = damages.get_mut(&SourceId::of(problem.at)).filter(|damage| damage.explains(problem)) {
             damage.stops |= problem.releases;
         }
     }
@@ -39,6 +39,12 @@ pub fn blame_slips<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
     for damage in damages.into_values() {
         let releases = damage.releases();
         checked.derailed |= releases;
+        if damage.is_glued() {
+            // A release that starts reads the blocks in another way than they were meant, so no edit is safe there either.
+            checked.derailed = Releases::ALL;
+            let warning = problem(damage.slips[0].at, ErrorKind::GluedBrace);
+            checked.report(Problem { releases: !releases, effect: Effect::Misread, ..warning });
+        }
         damage.slips.into_iter().for_each(|slip| checked.report(Problem { releases, ..slip }));
     }
 }
@@ -75,7 +81,19 @@ impl<'a> Damage<'a> {
     }
 
     fn reaches(&self, word: &Word) -> bool {
-        word.span().start >= self.slips[0].at.span().start
+        let slip = self.slips[0].at;
+        word.span().start >= slip.span().start || self.is_glued() && slip.continues(word)
+    }
+
+    fn is_glued(&self) -> bool {
+        matches!(self.slips[0].cause, Cause::Worded { code: Code::BraceGlued, .. })
+    }
+
+    /// Whether the problem stops its releases, and the slip is the likely cause.
+    fn explains(&self, problem: &Problem) -> bool {
+        // After a glued `{` options are read as plugins, and such a name is no external plugin.
+        let is_stray_option = self.is_glued() && matches!(problem.cause, Cause::Foreign);
+        self.reaches(problem.at) && (problem.effect == Effect::Refused || is_stray_option)
     }
 
     /// The problems before the slip stand, but for those of the block's own brace.

@@ -138,8 +138,17 @@ fn tell_problems(checked: &Checked, drafts: &Drafts, goal: Goal, ledger: &mut Le
         if let Some(finding) = ledger.unrepaired(&drafts.place(problem.head)) {
             finding.severity = finding.severity.min(problem.severity());
             finding.causes_verdict |= problem.effect != Effect::Misread;
-        } else {
-            ledger.record_once(drafts.place(problem.culprit(goal.to)), explain(problem, goal.to, goal.from));
+            continue;
+        }
+        let (place, finding) = (drafts.place(problem.culprit(goal.to)), explain(problem, goal.to, goal.from));
+        match ledger.find(&place, finding.kind) {
+            None => drop(ledger.record(place, finding)),
+            // A fix was applied here and did not end the problem. The verdict must still have its cause.
+            Some(index) if problem.effect != Effect::Misread => {
+                let fixed = &mut ledger.findings[index].finding;
+                (fixed.severity, fixed.causes_verdict) = (fixed.severity.min(finding.severity), true);
+            }
+            Some(_) => {}
         }
     }
 }

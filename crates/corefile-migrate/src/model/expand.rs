@@ -144,6 +144,10 @@ impl<'a> Expander<'_, 'a> {
         if !errors.is_empty() {
             let slips = syntax::brace_slips(self.model.text_of(&words[0]), words);
             errors = if slips.is_empty() { errors } else { slips };
+            // A snippet's braces pair up unless its file has an error, which names the slip better.
+            if self.model.syntax_errors.last().is_some_and(|(told, _)| told.file == words[0].file) {
+                errors.retain(|error| error.kind != ErrorKind::UnclosedBrace);
+            }
         }
         self.syntax_errors(words, errors)?;
         nodes.into_iter().try_for_each(|range| self.directive(&words[range], import, server))

@@ -15,7 +15,8 @@ pub fn respell<'a>(cx: &Context<'_, 'a>, server: &ServerBlock<'a>) -> Vec<Repair
 
 fn one_key<'a>(cx: &Context<'_, 'a>, server: &ServerBlock<'a>, key: &Key<'a>) -> Option<Repair<'a>> {
     let word = key.word;
-    if server.open.is_none() && cx.layout(word).written(word).ends_with('{') {
+    let unglued = cx.layout(word).written(word).strip_suffix('{');
+    if server.open.is_none() && unglued.is_some_and(|zone| !zone.ends_with('{')) {
         let grade = if cx.refusal(word).is_some() { Grade::Review } else { Grade::Manual };
         return Some(Repair::new(
             word,
