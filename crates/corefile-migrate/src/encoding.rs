@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, mem};
+use encoding_rs::mem;
 
 use crate::error::Error;
 
@@ -10,8 +10,8 @@ use crate::error::Error;
 pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), Error> {
     let decoded = match bytes[..] {
         // Without a byte order mark, UTF-16 shows in the zeros of its first two characters.
-        [0xff, 0xfe, ..] | [1..=127, 0, _, 0, ..] => utf16(&bytes, UTF_16LE).map(|text| (text, Encoding::Utf16Le)),
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, _, ..] => utf16(&bytes, UTF_16BE).map(|text| (text, Encoding::Utf16Be)),
+        [0xff, 0xfe, ..] | [1..=127, 0, _, 0, ..] => utf16(&bytes, u16::from_le_bytes).map(|text| (text, Encoding::Utf16Le)),
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, _, ..] => utf16(&bytes, u16::from_be_bytes).map(|text| (text, Encoding::Utf16Be)),
         _ => Some(match String::from_utf8(bytes) {
             Ok(text) => (text, Encoding::Utf8),
             Err(error) => (mem::decode_latin1(error.as_bytes()).into(), Encoding::Latin1),
@@ -68,7 +68,9 @@ fn latin1(text: &str) -> Vec<u8> {
     bytes
 }
 
-fn utf16(bytes: &[u8], order: &'static encoding_rs::Encoding) -> Option<String> {
-    let (text, malformed) = order.decode_with_bom_removal(bytes);
-    if malformed { None } else { Some(text.into()) }
+/// Not through encoding_rs: its decoder brings the tables of every other encoding into the wasm.
+fn utf16(bytes: &[u8], read_unit: fn([u8; 2]) -> u16) -> Option<String> {
+    let (pairs, []) = bytes.as_chunks() else { return None };
+    let units: Vec<u16> = pairs.iter().copied().map(read_unit).collect();
+    String::from_utf16(units.strip_prefix(&[0xfeff]).unwrap_or(&units)).ok()
 }

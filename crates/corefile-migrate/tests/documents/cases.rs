@@ -216,3 +216,12 @@ fn a_one_byte_encoding_keeps_its_bytes_beside_an_escape_that_is_written_out() {
 fn binary_data_is_refused() {
     assert!(decode(b"\x7fELF\x02\x01\x01\0\0\0".to_vec()).unwrap_err().to_string().contains("not text"));
 }
+
+#[test]
+fn utf16_that_is_cut_short_is_refused() {
+    let whole = utf16("\u{feff}. {\n}\n# \u{1f600}", u16::to_le_bytes);
+    assert!(decode(whole.clone()).is_ok());
+    for lost in 1..=3 {
+        assert!(decode(whole[..whole.len() - lost].to_vec()).is_err(), "without the last {lost} bytes");
+    }
+}
