@@ -10,8 +10,12 @@ use crate::error::Error;
 pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), Error> {
     let decoded = match bytes[..] {
         // Without a byte order mark, UTF-16 shows in the zeros of its first two characters.
-        [0xff, 0xfe, ..] | [1..=127, 0, _, 0, ..] => utf16(&bytes, u16::from_le_bytes).map(|text| (text, Encoding::Utf16Le)),
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, _, ..] => utf16(&bytes, u16::from_be_bytes).map(|text| (text, Encoding::Utf16Be)),
+        [0xff, 0xfe, ..] | [1..=127, 0, _, 0, ..] => {
+            utf16(&bytes, u16::from_le_bytes).map(|text| (text, Encoding::Utf16Le))
+        }
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, _, ..] => {
+            utf16(&bytes, u16::from_be_bytes).map(|text| (text, Encoding::Utf16Be))
+        }
         _ => Some(match String::from_utf8(bytes) {
             Ok(text) => (text, Encoding::Utf8),
             Err(error) => (mem::decode_latin1(error.as_bytes()).into(), Encoding::Latin1),

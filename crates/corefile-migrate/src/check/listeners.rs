@@ -85,11 +85,12 @@ impl<'a> Ports<'a> {
             host => (Hosts::One(host), Hosts::Every),
         };
         let is_shared = |other: &Listener| other.owner == listener.owner && other.host == listener.host;
-        let is_open = at(own).any(|other| is_shared(other) && other.releases == listener.releases);
+        let at_own = at(own);
+        let is_open = at_own.clone().any(|other| is_shared(other) && other.releases == listener.releases);
         if is_open || listener.port == 0 || is_variable(listener.host) {
             return;
         }
-        for other in at(own).chain(at(overlapping)).filter(|other| !is_shared(other)) {
+        for other in at_own.chain(at(overlapping)).filter(|other| !is_shared(other)) {
             // An unseen `bind` could set the two apart.
             let effect = if server.incomplete { Effect::Unknown } else { Effect::Conflict };
             let problem = Problem::stated(listener.at, effect, exclusive(other, &listener));

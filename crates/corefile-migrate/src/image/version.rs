@@ -12,8 +12,9 @@ use crate::release::{Release, Releases, WITHDRAWN};
 /// The release that `text` names, such as `1.8.4`, `v1.8.7-eksbuild.21`, `latest` or an image reference.
 pub fn read_version(text: &str) -> Result<ReadVersion, Error> {
     let text = text.trim();
-    if text == "latest" {
-        return Ok(ReadVersion { release: Release::LATEST, asked: None });
+    let known = if text == "latest" { Some(Release::LATEST) } else { Release::named(text) };
+    if let Some(release) = known {
+        return Ok(ReadVersion { release, asked: None });
     }
     let unreadable = |hint: &str| Error::new(format!("`{text}` is not a CoreDNS release. {hint}"));
     let version = if is_reference(text) {
