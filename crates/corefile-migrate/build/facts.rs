@@ -1,4 +1,4 @@
-//! Compiles the facts that code asks for by name: server.toml and rewrites.toml.
+//! Compiles the facts that code asks for by name: server.toml, rewrites.toml and routes/facts.toml.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -52,7 +52,7 @@ struct Scheme {
 
 pub fn code(catalog: &Path, context: &mut Context) -> Result<String, String> {
     let (mut facts, mut schemes, mut listeners) = (String::new(), String::new(), String::new());
-    for file in ["server.toml", "rewrites.toml"] {
+    for file in ["server.toml", "rewrites.toml", "routes/facts.toml"] {
         let content: FactsFile = read_toml(&catalog.join(file))?;
         for (name, Fact { code, releases, evidence, says }) in &content.facts {
             let within = |error| format!("{file}: {name}: {error}");

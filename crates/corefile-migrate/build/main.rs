@@ -10,6 +10,7 @@ mod pattern;
 mod platforms;
 mod plugins;
 mod releases;
+mod routes;
 mod rules;
 
 use std::path::PathBuf;

@@ -12,7 +12,7 @@ use crate::facts;
 use crate::files::{file_stems, read_toml};
 use crate::releases::Releases;
 use crate::rules::{Grade, RulesFile};
-use crate::{functions, pattern};
+use crate::{functions, pattern, routes};
 
 /// The Rust for the plugins and the facts, and for the words and release sets that their patterns index.
 pub struct Tables {
@@ -27,21 +27,29 @@ pub fn code(catalog: &Path, releases: &Releases, codes: &Codes) -> Result<Tables
     if let Some(stray) = file_stems(&catalog.join("rules"))?.iter().find(|name| !names.contains(name)) {
         return Err(format!("rules/{stray}.toml is about no plugin"));
     }
+    let mut with_releases = Vec::new();
     let plugins = slice(names.iter().enumerate(), |(index, name)| {
         let plugin: PluginFile = read_toml(&catalog.join(format!("plugins/{name}.toml")))?;
         let rules = catalog.join(format!("rules/{name}.toml"));
         let rules = if rules.exists() { read_toml(&rules)? } else { RulesFile::default() };
-        plugin.code(name, index, &rules, context).map_err(|error| format!("{name}.toml: {error}"))
+        let within = |error| format!("{name}.toml: {error}");
+        with_releases.push((name.as_str(), releases.set(&plugin.releases).map_err(within)?));
+        plugin.code(name, index, &rules, context).map_err(within)
     })?;
     let arms: String = names.iter().enumerate().map(|(index, name)| format!("{name:?}=>Some({index}),")).collect();
-    let unicode_classes = &shared.lists.get("unicode-class").ok_or("words.toml lacks the list `unicode-class`")?.words;
+    let list =
+        |name| shared.lists.get(name).map(|list| &list.words).ok_or(format!("words.toml lacks the list `{name}`"));
+    let unicode_classes = list("unicode-class")?;
+    let record_types = [list("qtype")?.as_str(), list("newer-qtype")?].join(" ");
     let plugins = format!(
         "pub static PLUGINS: &[Plugin] = {plugins};\n\
          fn plugin_index(name: &str) -> Option<usize> {{ match name {{ {arms} _ => None }} }}\n\
-         {}{}static PATTERNS: [Pattern; {}] = [{}];\n\
-         pub const UNICODE_CLASSES: &str = {unicode_classes:?};\n",
+         {}{}{}static PATTERNS: [Pattern; {}] = [{}];\n\
+         pub const UNICODE_CLASSES: &str = {unicode_classes:?};\n\
+         const RECORD_TYPES: &str = {record_types:?};\n",
         facts::code(catalog, context)?,
         functions::code(catalog, context)?,
+        routes::code(catalog, &with_releases, context)?,
         context.patterns.len(),
         context.patterns.join(",\n"),
     );

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use crate::catalog::{Code, Grade, Topic};
+use crate::query::Query;
 use crate::release::Release;
 
 /// The value of the `schema` field in every answer.
@@ -42,6 +43,10 @@ pub struct Finding {
     /// The upstream commit or page that shows it.
     pub link: Option<&'static str>,
     pub fix: Option<Fix>,
+    /// A query that shows it, for `route`. In JSON it stands only where there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub query: Option<Box<Query>>,
     /// Bytes of the pasted text. None when the finding is about the whole document.
     #[serde(skip)]
     pub span: Option<Range<usize>>,
@@ -71,8 +76,13 @@ impl Finding {
             message: message.into(),
             link: None,
             fix: None,
+            query: None,
             span: None,
         }
+    }
+
+    pub(crate) fn is_safely_fixed(&self) -> bool {
+        self.fix.as_ref().is_some_and(|fix| fix.grade == Grade::Safe)
     }
 }
 

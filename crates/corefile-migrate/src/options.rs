@@ -18,6 +18,8 @@ pub struct Options {
     pub accept: Vec<String>,
     /// Ids of findings whose fixes are to be left out.
     pub skip: Vec<String>,
+    /// Codes whose warnings and notes are left out. Errors stay, and so does the verdict.
+    pub ignore: Vec<String>,
     /// The path of the document, against which its imports are resolved.
     pub name: Option<String>,
     /// Further files, for the document's imports.

@@ -8,15 +8,15 @@ mod options;
 
 use std::collections::BTreeMap;
 
-use corefile_migrate::{CodeList, Explanation, Report, cluster, image};
-use options::{CheckOptions, ImageOptions, MigrateOptions, PlanOptions};
+use corefile_migrate::{CodeList, Explanation, Report, RouteComparison, cluster, image};
+use options::{CheckOptions, ImageOptions, MigrateOptions, PlanOptions, RouteOptions};
 use ts_rs::{Config, TS, TypeVisitor};
 
 fn main() {
     let mut declarations = Declarations::default();
-    declarations.visit::<(MigrateOptions, CheckOptions, ImageOptions, PlanOptions)>();
+    declarations.visit::<(MigrateOptions, CheckOptions, ImageOptions, PlanOptions, RouteOptions)>();
     declarations.visit::<(Report, image::ImageReport, cluster::Plan, cluster::ReleaseInfo)>();
-    declarations.visit::<(CodeList, Explanation)>();
+    declarations.visit::<(CodeList, Explanation, RouteComparison)>();
     println!("// Generated from the Rust types.");
     for declaration in declarations.by_name.values() {
         println!("\n{declaration}");

@@ -12,6 +12,9 @@ import type {
   PlanOptions,
   ReleaseInfo,
   Report,
+  Route,
+  RouteComparison,
+  RouteOptions,
 } from "./generated/types.js";
 
 export type * from "./generated/types.js";
@@ -27,6 +30,14 @@ export async function migrate(text: string, options: MigrateOptions): Promise<Mi
 /** Says whether a release starts with a Corefile as it is. */
 export async function check(text: string, options: CheckOptions): Promise<Report> {
   return call(() => engine.check(text, options));
+}
+
+/** Says which block and which plugin answer a name on a release. */
+export function route(text: string, options: RouteOptions & { release: string }): Promise<Route>;
+/** Says where a name goes before and after a migration, and whether that is the same. */
+export function route(text: string, options: RouteOptions & { to: string }): Promise<RouteComparison>;
+export async function route(text: string, options: RouteOptions): Promise<Route | RouteComparison> {
+  return call(() => engine.route(text, options));
 }
 
 /** Says which release an image reference holds, and which reference to use for a target. */

@@ -24,6 +24,13 @@ impl Argument for bool {
     }
 }
 
+impl Argument for u16 {
+    fn read(value: &JsValue, name: &str) -> Result<Self, JsError> {
+        let whole = value.as_f64().filter(|&number| number == f64::from(number as u16));
+        whole.map(|number| number as u16).ok_or_else(|| expected("a whole number from 0 to 65535", name))
+    }
+}
+
 impl<T: Argument> Argument for Option<T> {
     fn read(value: &JsValue, name: &str) -> Result<Self, JsError> {
         if value.is_undefined() || value.is_null() { Ok(None) } else { T::read(value, name).map(Some) }
@@ -52,6 +59,11 @@ pub fn properties(object: &JsValue, name: &str, keys: &[&str]) -> Result<Vec<JsV
     Ok(values)
 }
 
+/// The key of a field, which may be a keyword of Rust.
+pub fn key(field: &str) -> &str {
+    field.trim_start_matches("r#")
+}
+
 /// How an error names a property. The engine names options by their key alone.
 pub fn property_name(object: &str, key: &str) -> String {
     if object == "options" { key.into() } else { format!("{object}.{key}") }
@@ -71,11 +83,11 @@ macro_rules! object {
 
         impl $crate::argument::Argument for $name {
             fn read(value: &wasm_bindgen::JsValue, name: &str) -> Result<Self, wasm_bindgen::JsError> {
-                use $crate::argument::{properties, property_name};
-                let mut values = properties(value, name, &[$(stringify!($field)),*])?.into_iter();
+                use $crate::argument::{key, properties, property_name};
+                let mut values = properties(value, name, &[$(key(stringify!($field))),*])?.into_iter();
                 Ok(Self { $($field: <$type as $crate::argument::Argument>::read(
                     &values.next().unwrap_or_default(),
-                    &property_name(name, stringify!($field)),
+                    &property_name(name, key(stringify!($field))),
                 )?,)* })
             }
         }

@@ -6,7 +6,7 @@ use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
 use crate::argument::Argument;
-use crate::options::{CheckOptions, ImageOptions, MigrateOptions, PlanOptions};
+use crate::options::{CheckOptions, ImageOptions, MigrateOptions, PlanOptions, RouteOptions};
 
 /// `npm/index.ts` replaces a failed instance through wasm-bindgen, whose code for that calls a start function.
 #[wasm_bindgen(start)]
@@ -24,6 +24,23 @@ pub fn check(text: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {
     let (text, options) = (String::read(text, "text")?, CheckOptions::read(options, "options")?);
     read_release(&options.release, "release")?;
     answer(&corefile_migrate::check(&text, &options.into())?)
+}
+
+#[wasm_bindgen]
+pub fn route(text: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {
+    let (text, options) = (String::read(text, "text")?, RouteOptions::read(options, "options")?);
+    let query = options.query()?;
+    match (&options.release, &options.from, &options.to) {
+        (Some(release), None, None) => {
+            read_release(release, "release")?;
+            answer(&corefile_migrate::route(&text, &options.into(), &query)?)
+        }
+        (None, _, Some(to)) => {
+            read_release(to, "to")?;
+            answer(&corefile_migrate::compare_routes(&text, &options.into(), &query)?)
+        }
+        _ => Err(JsError::new("options: give either `release`, or `from` and `to`.")),
+    }
 }
 
 #[wasm_bindgen]

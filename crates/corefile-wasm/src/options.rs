@@ -1,6 +1,6 @@
 //! The options of each function, as JavaScript gives them. Their comments become those of the TypeScript types.
 
-use corefile_migrate::{Options, cluster};
+use corefile_migrate::{Error, Options, Query, cluster};
 
 use crate::argument::object;
 
@@ -18,6 +18,8 @@ object! {
         accept: Option<Vec<String>>,
         /// Ids of findings whose fixes are to be left out.
         skip: Option<Vec<String>>,
+        /// Codes whose warnings and notes are left out. Errors stay.
+        ignore: Option<Vec<String>>,
         /// The path of the document, against which its imports are resolved.
         name: Option<String>,
         /// Further files, for the document's imports.
@@ -29,8 +31,40 @@ object! {
     CheckOptions {
         /// The release to check on: a version, an image reference or `latest`.
         release: String,
+        /// Codes whose warnings and notes are left out. Errors stay.
+        ignore: Option<Vec<String>>,
         /// The path of the document, against which its imports are resolved.
         name: Option<String>,
+        /// Further files, for the document's imports.
+        files: Option<Vec<File>>,
+    }
+}
+
+object! {
+    /// Give `release` for one route, or `to` for the routes before and after a migration.
+    RouteOptions {
+        /// The name that is asked for.
+        name: String,
+        /// The type of the query. Left out, it is `A`.
+        r#type: Option<String>,
+        /// Left out, it is 53, or the file's only port.
+        port: Option<u16>,
+        /// The address that the query comes from. Left out, it is any.
+        client: Option<String>,
+        /// The address that the query is sent to. Left out, it is any.
+        server: Option<String>,
+        /// The release that runs the file.
+        release: Option<String>,
+        /// The release that runs the file today. Without it, the document's own image must say.
+        from: Option<String>,
+        /// The release to migrate to.
+        to: Option<String>,
+        /// Ids of findings whose fixes are to be applied.
+        accept: Option<Vec<String>>,
+        /// Ids of findings whose fixes are to be left out.
+        skip: Option<Vec<String>>,
+        /// The path of the document, against which its imports are resolved.
+        path: Option<String>,
         /// Further files, for the document's imports.
         files: Option<Vec<File>>,
     }
@@ -59,6 +93,8 @@ object! {
         from: Option<String>,
         /// The CoreDNS release to move to, if not the one that Kubernetes implies.
         to: Option<String>,
+        /// Codes whose warnings and notes are left out. Errors stay.
+        ignore: Option<Vec<String>>,
     }
 }
 
@@ -72,7 +108,8 @@ object! {
 
 impl From<MigrateOptions> for Options {
     fn from(given: MigrateOptions) -> Self {
-        let mut options = Self::from(CheckOptions { release: given.to, name: given.name, files: given.files });
+        let (release, ignore) = (given.to, given.ignore);
+        let mut options = Self::from(CheckOptions { release, ignore, name: given.name, files: given.files });
         options.from = given.from;
         options.deprecations = given.deprecations.unwrap_or_default();
         options.defaults = given.defaults;
@@ -88,7 +125,32 @@ impl From<CheckOptions> for Options {
         let files = given.files.unwrap_or_default().into_iter();
         options.files = files.map(|file| corefile_migrate::File::new(file.name, file.text)).collect();
         options.name = given.name;
+        options.ignore = given.ignore.unwrap_or_default();
         options
+    }
+}
+
+impl RouteOptions {
+    pub fn query(&self) -> Result<Query, Error> {
+        let mut query = Query::new(&self.name)?.with_type(self.r#type.as_deref().unwrap_or("A"))?;
+        if let Some(port) = self.port {
+            query = query.with_port(port);
+        }
+        if let Some(client) = &self.client {
+            query = query.with_client(client)?;
+        }
+        if let Some(server) = &self.server {
+            query = query.with_server(server)?;
+        }
+        Ok(query)
+    }
+}
+
+impl From<RouteOptions> for Options {
+    fn from(given: RouteOptions) -> Self {
+        let RouteOptions { release, from, to, accept, skip, path: name, files, .. } = given;
+        let (to, deprecations, defaults, ignore) = (release.or(to).unwrap_or_default(), None, None, None);
+        MigrateOptions { from, to, deprecations, defaults, accept, skip, ignore, name, files }.into()
     }
 }
 
@@ -102,6 +164,7 @@ impl From<PlanOptions> for cluster::PlanOptions {
         options.cluster_api = given.clusterApi;
         options.migration.from = given.from;
         options.migration.to = given.to.unwrap_or_default();
+        options.migration.ignore = given.ignore.unwrap_or_default();
         options
     }
 }

@@ -8,6 +8,7 @@ const HELP: &str = "\
 Examples:
   corefile check --release 1.11.3 Corefile
   corefile migrate --from 1.8.6 --to 1.11.3 --write Corefile
+  corefile route --release 1.11.3 www.example.org Corefile
   corefile image registry.k8s.io/coredns/coredns:v1.10.1 --to latest
 
 A release may be 1.11.3, v1.11.3, v1.11.3-eksbuild.1, an image reference, or `latest`.
@@ -31,6 +32,11 @@ Examples:
   corefile check --release 1.11.3 Corefile manifests/coredns.yaml
   corefile check --release latest --deny-warnings --format github Corefile";
 
+const ROUTE_HELP: &str = "\
+Examples:
+  corefile route --release 1.11.3 --type AAAA --client 10.0.0.7 www.example.org Corefile
+  corefile route --from 1.11.3 --to latest www.example.org Corefile";
+
 const PLAN_HELP: &str = "\
 Examples:
   corefile plan --platform kubeadm --from-kubernetes 1.29 --to-kubernetes 1.30 coredns.yaml
@@ -46,6 +52,9 @@ pub enum Command {
     /// Say whether a release starts with a Corefile as it is
     #[command(after_help = CHECK_HELP)]
     Check(Check),
+    /// Say which block and which plugin answer a name, or whether a migration changes that
+    #[command(after_help = ROUTE_HELP)]
+    Route(Route),
     /// Say which release an image holds, and which image to use for a target
     #[command(after_help = "Example:\n  corefile image k8s.gcr.io/coredns:1.6.7 --to 1.11.3")]
     Image(Image),
@@ -117,12 +126,58 @@ pub struct Files {
     /// Exit with 1 on a warning too
     #[arg(long)]
     pub deny_warnings: bool,
+    /// Leave out the warnings and notes with this code; errors stay (may be repeated)
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
+    pub ignore: Vec<String>,
     /// Read no imported file from disk
     #[arg(long)]
     pub no_imports: bool,
     /// A Corefile, or a manifest or values file that holds one; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     pub paths: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Route {
+    /// The release that runs the file
+    #[arg(long, value_name = "RELEASE", value_parser = release, required_unless_present = "to")]
+    #[arg(conflicts_with_all = ["from", "to", "accept", "skip"])]
+    pub release: Option<String>,
+    /// The release that runs the file today [default: that of the image in the document]
+    #[arg(long, value_name = "RELEASE")]
+    pub from: Option<String>,
+    /// Compare with the file's migration to this release
+    #[arg(long, value_name = "RELEASE", value_parser = release)]
+    pub to: Option<String>,
+    /// In the migration, apply the fix of the finding with this id (may be repeated)
+    #[arg(long, value_name = "ID")]
+    pub accept: Vec<String>,
+    /// In the migration, leave out the fix of the finding with this id (may be repeated)
+    #[arg(long, value_name = "ID")]
+    pub skip: Vec<String>,
+    /// The type of the query
+    #[arg(long = "type", value_name = "TYPE", default_value = "A")]
+    pub record_type: String,
+    /// The port that the query is sent to [default: 53, or the file's only port]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// The address that the query comes from [default: any]
+    #[arg(long, value_name = "ADDRESS")]
+    pub client: Option<String>,
+    /// The address that the query is sent to [default: any]
+    #[arg(long, value_name = "ADDRESS")]
+    pub server: Option<String>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub format: PlainFormat,
+    /// Read no imported file from disk
+    #[arg(long)]
+    pub no_imports: bool,
+    /// The name that is asked for
+    pub name: String,
+    /// A Corefile, or a manifest or values file that holds one; `-` is standard input
+    #[arg(value_name = "FILE")]
+    pub path: PathBuf,
 }
 
 #[derive(Args)]
@@ -168,6 +223,9 @@ pub struct Plan {
     /// Exit with 1 on a warning too
     #[arg(long)]
     pub deny_warnings: bool,
+    /// Leave out the warnings and notes with this code; errors stay (may be repeated)
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
+    pub ignore: Vec<String>,
     /// Read no imported file from disk
     #[arg(long)]
     pub no_imports: bool,
@@ -219,4 +277,9 @@ fn platform_help() -> String {
 /// Refuses a wrong release once, before any file is read. An unset shell variable must not mean `latest`.
 fn release(text: &str) -> Result<String, corefile_migrate::Error> {
     corefile_migrate::read_version(text).map(|_| text.into())
+}
+
+/// Refuses a misspelt code once, before any file is read.
+fn code(text: &str) -> Result<String, corefile_migrate::Error> {
+    corefile_migrate::Code::parse(text).map(|code| code.name().into())
 }

@@ -65,7 +65,9 @@ fn run(
     }
     let mut entries = Vec::new();
     for (position, path) in args.paths.iter().enumerate() {
-        let mut entry = Entry::new(position, path, judge(engine, options.clone(), path, args.no_imports));
+        let mut options = options.clone();
+        options.ignore.clone_from(&args.ignore);
+        let mut entry = Entry::new(position, path, judge(engine, options, path, args.no_imports));
         if args.format == Format::Diff
             && let Some(why) = entry.result.as_ref().ok().and_then(diff::refusal)
         {

@@ -18,6 +18,7 @@ mod output;
 mod plan;
 mod releases;
 mod replace;
+mod route;
 mod status;
 
 use std::io::{self, Write};
@@ -44,6 +45,7 @@ fn run(command: Command, streams: &mut Streams) -> io::Result<Status> {
     match command {
         Command::Migrate(args) => files::migrate(args, streams),
         Command::Check(args) => files::check(args, streams),
+        Command::Route(args) => route::run(args, streams),
         Command::Image(args) => image::inspect(&args, streams),
         Command::Plan(args) => plan::preview(args, streams),
         Command::Explain(args) => explain::run(&args, streams),

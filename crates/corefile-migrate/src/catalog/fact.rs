@@ -53,6 +53,9 @@ pub struct Commit {
 }
 
 impl Evidence {
+    /// For what holds on every release.
+    pub const NONE: Self = Self(&[]);
+
     /// A rule may have a commit of its own, under its code.
     pub fn link_of_rule(&self, release: Option<Release>, code: Code, option: Option<&str>) -> Option<&'static str> {
         let own = self.0.iter().find(|commit| Some(commit.release) == release && commit.about == code.name());

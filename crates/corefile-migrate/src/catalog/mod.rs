@@ -9,6 +9,7 @@ mod kind;
 mod pattern;
 pub mod platforms;
 mod plugin;
+mod role;
 mod tables;
 mod value;
 mod variable;
@@ -24,6 +25,7 @@ pub use plugin::{
     Check, Condition, Grade, LinePattern, Networks, Plugin, PluginOption, Purpose, Refusal, Repeats, Rule, Skip, Split,
     Swap, Transfers,
 };
-pub use tables::{FUNCTIONS, HTTP_LISTENERS, PLUGINS, SCHEMES, UNICODE_CLASSES, facts, plain_dns, plugin};
+pub use role::{Acts, Choice, Role, ZoneArguments};
+pub use tables::{FUNCTIONS, HTTP_LISTENERS, PLUGINS, SCHEMES, UNICODE_CLASSES, facts, plain_dns, plugin, record_type};
 pub use value::{is_domain_name, parse_cidr, parse_duration, split_host_port};
 pub use variable::{MASK_END, MASK_START, is_masked, is_variable};

@@ -8,6 +8,7 @@ use super::plugin::{
     Check, Condition, Grade, LinePattern, Networks, Plugin, PluginOption, Purpose, Refusal, Repeats, Rule, Skip, Split,
     Swap, Transfers,
 };
+use super::role::{Acts, Choice, PluginOrder, Prefix, Role, ZoneArguments};
 use crate::release::{Release, Releases};
 
 include!(concat!(env!("OUT_DIR"), "/plugins.rs"));
@@ -20,4 +21,25 @@ pub fn plugin(name: &str) -> Option<&'static Plugin> {
 /// The scheme of a key that names none. The schemes are in the order of their names, and `dns` comes first.
 pub fn plain_dns() -> &'static Scheme {
     &SCHEMES[0]
+}
+
+/// The record type of this name, in any letter case.
+pub fn record_type(name: &str) -> Option<&'static str> {
+    RECORD_TYPES.split(' ').find(|known| known.eq_ignore_ascii_case(name))
+}
+
+impl Plugin {
+    pub fn role(&self) -> &'static Role {
+        &ROLES[self.index()]
+    }
+
+    /// Its place in the chain of `release`: the lower, the earlier it sees a query.
+    pub fn rank(&self, release: Release) -> u8 {
+        let order = ORDERS.iter().find(|order| order.releases.contains(release));
+        order.map_or(0, |order| order.ranks[self.index()])
+    }
+
+    fn index(&self) -> usize {
+        self.bit.trailing_zeros() as usize
+    }
 }

@@ -10,6 +10,7 @@ use crate::catalog::Code;
 use crate::error::Error;
 use crate::finding::{SCHEMA, Severity};
 use crate::image::Publisher;
+use crate::report::Ignored;
 
 /// What Linux allows, in bytes.
 const LONGEST_ARGUMENT: usize = 128 << 10;
@@ -18,7 +19,7 @@ const LONGEST_ARGUMENT: usize = 128 << 10;
 ///
 /// `text` is any document that [`crate::migrate`] takes. It may hold a KubeadmControlPlane, or be empty.
 pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
-    let mut findings = Vec::new();
+    let (ignored, mut findings) = (Ignored::new(&options.migration)?, Vec::new());
     let situation = Situation::new(text, options, &mut findings)?;
     let platform = situation.platform;
     let mut plan = Plan {
@@ -51,6 +52,7 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
     plan.findings.extend(cluster_api::retry_join(&situation));
     explain_platform(&situation, &mut plan);
     explain_milestones(&situation, &mut plan);
+    ignored.silence(&mut plan.findings);
     plan.findings.sort_by_key(|finding| finding.severity);
     plan.markdown = markdown::markdown(&plan, platform.title);
     Ok(plan)

@@ -5,9 +5,9 @@ use index_vec::index_vec;
 use rustc_hash::FxHashSet;
 
 use super::draft::{Drafts, RoundEdits};
-use super::job::Job;
+use super::job::{Job, Tactic};
 use super::ledger::Ledger;
-use crate::catalog::{Code, Grade};
+use crate::catalog::Grade;
 use crate::error::Error;
 use crate::finding::{Fix, Located, Severity};
 use crate::model::{Place, SourceId};
@@ -18,7 +18,7 @@ pub struct Applier<'r> {
     job: &'r Job<'r>,
     drafts: &'r Drafts<'r>,
     ledger: &'r mut Ledger,
-    held_back: &'r [Code],
+    tactic: Tactic<'r>,
     pub edits: RoundEdits,
     /// The words at which a fix was applied in this round, by source and offset.
     edited: FxHashSet<(SourceId, usize)>,
@@ -27,9 +27,9 @@ pub struct Applier<'r> {
 }
 
 impl<'r> Applier<'r> {
-    pub fn new(job: &'r Job<'r>, drafts: &'r Drafts<'r>, ledger: &'r mut Ledger, held_back: &'r [Code]) -> Self {
+    pub fn new(job: &'r Job<'r>, drafts: &'r Drafts<'r>, ledger: &'r mut Ledger, tactic: Tactic<'r>) -> Self {
         let (edits, older_findings) = (index_vec![Vec::new(); job.sources.len()], ledger.findings.len());
-        Self { job, drafts, ledger, held_back, edits, edited: FxHashSet::default(), older_findings }
+        Self { job, drafts, ledger, tactic, edits, edited: FxHashSet::default(), older_findings }
     }
 
     /// Says whether its edits were taken. A place gets each repair once, however many rounds and users of a snippet
@@ -63,6 +63,10 @@ impl<'r> Applier<'r> {
         self.ledger.record_once(self.drafts.place(at), finding);
     }
 
+    pub fn has_edits(&self) -> bool {
+        self.edits.iter().any(|edits| !edits.is_empty())
+    }
+
     pub fn has_edited(&self, word: &Word) -> bool {
         self.edited.contains(&(SourceId::of(word), word.span().start))
     }
@@ -80,7 +84,7 @@ impl<'r> Applier<'r> {
 
     /// Turns a fix into an offer where applying it unasked would do harm.
     fn with_cautions<'a>(&self, repair: Repair<'a>) -> Repair<'a> {
-        if repair.is_wanted && repair.grade == Grade::Optional && self.held_back.contains(&repair.reason.code) {
+        if repair.is_wanted && repair.grade == Grade::Optional && self.tactic.held_back.contains(&repair.reason.code) {
             let why = format!("It was not applied, because the file would then not start on {}.", self.job.goal.to);
             return Repair { is_wanted: false, reason: repair.reason.adding(&why), ..repair };
         }
@@ -101,10 +105,12 @@ impl<'r> Applier<'r> {
 
     /// Records the repair's finding, and gives its edits if they are to be made.
     fn decide<'a>(&mut self, place: &Place, repair: Repair<'a>) -> Option<Vec<(Edit, &'a Word<'a>)>> {
-        let Repair { reason, grade, is_wanted, edits, differs_on, .. } = repair;
+        let Repair { reason, grade, is_wanted, edits, differs_on, is_advice, .. } = repair;
         let (code, is_migration) = (reason.code, self.job.goal.from.is_some());
         let choice = if is_migration && edits.is_some() { (self.job.choice)(code, place) } else { Some(false) };
-        let applied = choice.unwrap_or(is_wanted);
+        let is_on_offer = grade == Grade::Manual && choice.is_none() && !is_advice;
+        let applied = choice.unwrap_or(is_wanted || is_on_offer && self.tactic.is_trial);
+        self.ledger.has_offers |= is_on_offer && !applied;
         let severity = match grade {
             Grade::Optional => Severity::Info,
             Grade::Safe if applied || !is_migration => Severity::Info,
@@ -117,7 +123,7 @@ impl<'r> Applier<'r> {
         });
         let index = self.ledger.record(place.clone(), finding);
         if !applied {
-            if grade != Grade::Optional {
+            if grade != Grade::Optional && !is_advice {
                 self.ledger.leave_unrepaired(place, index);
             }
             return None;

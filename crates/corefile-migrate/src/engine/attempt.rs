@@ -4,9 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::applier::Applier;
 use super::draft::{Drafts, RoundEdits};
-use super::job::{Job, Outcome};
+use super::job::{Job, Outcome, Tactic};
 use super::ledger::Ledger;
+use super::moves::Moves;
 use super::round::{Phase, Round};
+use super::route_changes::route_changes;
 use crate::catalog::Code;
 use crate::check::{Checked, Effect, check, explain};
 use crate::error::Error;
@@ -20,6 +22,9 @@ pub struct Attempt {
     pub outcome: Outcome,
     /// If the output fails only on lines that the target took before: the codes of the optional fixes applied unasked.
     pub suspects: Vec<Code>,
+    /// Some manual fix waits for the user's word.
+    pub has_offers: bool,
+    pub moves: Moves,
 }
 
 /// What the check of the given text showed.
@@ -31,23 +36,25 @@ struct Input {
     wrong_source: Option<Located<SourceId>>,
 }
 
-/// Optional fixes with the codes `held_back` are applied only when accepted.
-pub fn attempt(job: &Job, held_back: &[Code], max_rounds: usize) -> Result<Attempt, Error> {
+pub fn attempt(job: &Job, tactic: Tactic, max_rounds: usize) -> Result<Attempt, Error> {
     let (drafts, ledger, input) = (Drafts::new(job.sources), Ledger::default(), Input::default());
-    let mut run = Run { job, held_back, drafts, ledger, input, phase: Phase::Lines, rounds: 0, max_rounds };
+    let mut run = Run { job, tactic, drafts, ledger, input, phase: Phase::Lines, rounds: 0, max_rounds };
+    // The model of the given text, once that has been edited.
+    let mut given = None::<Resolved>;
     loop {
         let resolved = Resolved::new(run.drafts.texts(), job.sources, job.resolve)?;
-        match run.round(resolved.model())? {
+        match run.round(resolved.model(), given.as_ref().unwrap_or(&resolved).model())? {
             Step::Edited(edits) => run.drafts.apply(edits)?,
             Step::Finished(output) => return Ok(run.finish(output, resolved)),
         }
+        given.get_or_insert(resolved);
         run.rounds += 1;
     }
 }
 
 struct Run<'a> {
     job: &'a Job<'a>,
-    held_back: &'a [Code],
+    tactic: Tactic<'a>,
     drafts: Drafts<'a>,
     ledger: Ledger,
     input: Input,
@@ -66,11 +73,14 @@ struct Output {
     compatibility: Compatibility,
     /// The target refuses it, but only on lines that it took in the given text.
     is_newly_broken: bool,
+    moves: Moves,
+    /// The bound on work was reached before all routes were followed.
+    lacks_routes: bool,
 }
 
 impl Run<'_> {
-    fn round(&mut self, model: &Model) -> Result<Step, Error> {
-        let Self { job, held_back, ref drafts, .. } = *self;
+    fn round(&mut self, model: &Model, given: &Model) -> Result<Step, Error> {
+        let Self { job, tactic, ref drafts, .. } = *self;
         let Goal { from, to, .. } = job.goal;
         let checked = check(model, job.sources, from.map_or(Releases::NONE, Releases::from) | to.into());
         if self.rounds == 0 {
@@ -78,8 +88,8 @@ impl Run<'_> {
         } else if self.rounds == self.max_rounds {
             self.phase = Phase::Notes;
         }
-        let cx = Context::new(job.goal, model, &checked, job.sources, drafts);
-        let applier = Applier::new(job, drafts, &mut self.ledger, held_back);
+        let cx = Context::new(job.goal, model, &checked, job.sources, drafts, job.name_line);
+        let applier = Applier::new(job, drafts, &mut self.ledger, tactic);
         let edits = Round { cx: &cx, applier }.run(&mut self.phase)?;
         if edits.iter().any(|edits| !edits.is_empty()) {
             return Ok(Step::Edited(edits));
@@ -88,13 +98,23 @@ impl Run<'_> {
         let compatibility = checked.compatibility();
         let is_newly_broken = compatibility.fails().contains(to)
             && !refused_lines(&checked, drafts, to).any(|line| self.input.refused_lines.contains(&line));
-        Ok(Step::Finished(Output { compatibility, is_newly_broken }))
+        // A file that does not start has no routes.
+        let from = from.filter(|&from| !self.input.compatibility.fails().contains(from));
+        let changes = match from.filter(|_| !compatibility.fails().contains(to)) {
+            Some(from) => route_changes(given, from, cx.router(), drafts, &self.ledger.findings),
+            None => Some(Vec::new()),
+        };
+        let lacks_routes = changes.is_none() || !compatibility.fails().contains(to) && cx.router().is_exhausted();
+        let moves = Moves::record(changes.unwrap_or_default(), &mut self.ledger);
+        Ok(Step::Finished(Output { compatibility, is_newly_broken, moves, lacks_routes }))
     }
 
-    fn finish(self, Output { compatibility: mut output, is_newly_broken }: Output, resolved: Resolved) -> Attempt {
+    fn finish(self, output: Output, resolved: Resolved) -> Attempt {
+        let Output { compatibility: mut output, is_newly_broken, moves, lacks_routes } = output;
         let (Goal { from, to, .. }, input) = (self.job.goal, self.input.compatibility);
-        let Ledger { mut findings, optional, differs_on, .. } = self.ledger;
+        let Ledger { mut findings, optional, differs_on, has_offers, .. } = self.ledger;
         let mut general = Vec::from_iter(from.and(bad_target(to)));
+        general.extend(lacks_routes.then(routes_incomplete));
         if self.rounds == self.max_rounds {
             output = Compatibility::new(output.fails(), Releases::ALL);
             general.push(unfinished(self.max_rounds));
@@ -112,7 +132,7 @@ impl Run<'_> {
             findings.extend(self.input.wrong_source);
         }
         let outcome = Outcome { findings, general, edits, input, output, order, resolved };
-        Attempt { outcome, suspects: if is_newly_broken { optional } else { Vec::new() } }
+        Attempt { outcome, suspects: if is_newly_broken { optional } else { Vec::new() }, has_offers, moves }
     }
 }
 
@@ -178,6 +198,12 @@ fn unfinished(rounds: usize) -> Finding {
     Finding::unplaced(Code::FixesUnfinished, Severity::Warning, message)
 }
 
+fn routes_incomplete() -> Finding {
+    let message = "There are too many zones, addresses and expressions to follow every query, so a line that nothing \
+                   reaches or a route that changes may have been missed. Try the names that matter with `route`.";
+    Finding::unplaced(Code::RoutesIncomplete, Severity::Info, message)
+}
+
 fn order(is_edited: bool, output_suits_source: bool, input_suits_target: bool) -> Order {
     match (output_suits_source, input_suits_target) {
         (true, _) if is_edited => Order::BeforeImage,
@@ -206,9 +232,10 @@ mod tests {
             resolve: &|_, _| Ok(Imported::NotSupplied),
             goal: Goal { from, to, deprecations: false, defaults: None, probes_ready: false },
             choice: &|_, _| None,
+            name_line: &|_| String::new(),
         };
         let with_cap = |max_rounds| {
-            let Outcome { output, general, .. } = attempt(&job, &[], max_rounds).unwrap().outcome;
+            let Outcome { output, general, .. } = attempt(&job, Tactic::default(), max_rounds).unwrap().outcome;
             (output.verdict(to), general.iter().map(|finding| finding.kind).collect::<Vec<_>>())
         };
         assert_eq!(with_cap(1), (Verdict::Unknown, vec![Code::FixesUnfinished]));

@@ -57,6 +57,10 @@ impl History for Drafts<'_> {
         }
         Some(&draft.given[draft.word_origin(word.span())])
     }
+
+    fn place(&self, word: &Word) -> Place {
+        Drafts::place(self, word)
+    }
 }
 
 pub struct Draft<'a> {

@@ -6,7 +6,7 @@ use index_vec::IndexVec;
 use crate::catalog::Code;
 use crate::finding::{Finding, Located};
 use crate::model::{Place, Resolve, Resolved, SourceId, Sources};
-use crate::rewrite::Goal;
+use crate::rewrite::{Goal, NameLine};
 use crate::verdict::{Compatibility, Order};
 
 pub struct Job<'a> {
@@ -15,6 +15,16 @@ pub struct Job<'a> {
     pub goal: Goal,
     /// Whether the user accepted or skipped the finding with this code at this place.
     pub choice: &'a dyn Fn(Code, &Place) -> Option<bool>,
+    pub name_line: NameLine<'a>,
+}
+
+/// How one attempt departs from the grades, where the user has said nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Tactic<'a> {
+    /// Optional fixes with these codes are left out.
+    pub held_back: &'a [Code],
+    /// Manual fixes are applied, to learn what they would do.
+    pub is_trial: bool,
 }
 
 pub struct Outcome {

@@ -17,6 +17,8 @@ pub struct Ledger {
     pub written: usize,
     /// The codes of optional fixes that were applied unasked.
     pub optional: Vec<Code>,
+    /// Some manual fix waits for the user's word.
+    pub has_offers: bool,
     /// The indexes of the findings at each place.
     at: FxHashMap<(SourceId, usize), SmallVec<[u32; 4]>>,
     /// For each line, the repair that was due but not made. It speaks for that line's problems.

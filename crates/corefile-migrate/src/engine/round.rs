@@ -14,6 +14,8 @@ pub enum Phase {
     /// Reorder upstream lines, or move them to blocks of their own.
     Routes,
     Defaults,
+    /// Warn of what no query reaches, now that the text is otherwise finished.
+    Advice,
     Notes,
 }
 
@@ -33,13 +35,15 @@ impl<'a> Round<'_, '_, 'a> {
             match *phase {
                 Phase::Lines => cx.model.servers.iter().try_for_each(|server| self.lines(server))?,
                 Phase::Routes => cx.model.servers.iter().try_for_each(|server| self.routes(server))?,
-                _ => self.defaults()?,
+                Phase::Defaults => self.defaults()?,
+                _ => self.advice()?,
             }
-            let has_edits = self.applier.edits.iter().any(|edits| !edits.is_empty());
+            let has_edits = self.applier.has_edits();
             *phase = match *phase {
-                Phase::Lines | Phase::Routes if has_edits => *phase,
+                Phase::Lines | Phase::Routes | Phase::Advice if has_edits => *phase,
                 Phase::Lines => Phase::Routes,
                 Phase::Routes => Phase::Defaults,
+                Phase::Defaults => Phase::Advice,
                 _ => Phase::Notes,
             };
             if has_edits {
@@ -135,6 +139,18 @@ impl<'a> Round<'_, '_, 'a> {
         let of_blocks = cx.model.servers.iter().flat_map(|server| rewrite::new_defaults(cx, server));
         for repair in of_blocks.chain(rewrite::ready_for_probe(cx)) {
             self.applier.apply(repair)?;
+        }
+        Ok(())
+    }
+
+    fn advice(&mut self) -> Result<(), Error> {
+        for repairs in rewrite::advice(self.cx) {
+            if self.applier.has_edits() {
+                break;
+            }
+            for repair in repairs {
+                self.applier.apply(repair)?;
+            }
         }
         Ok(())
     }

@@ -29,9 +29,7 @@ impl Zone {
 
     /// The zone itself, then each that holds it, up to the root.
     pub fn ancestors(&self) -> impl Iterator<Item = &str> {
-        std::iter::successors(Some(self.0.as_str()), |name| {
-            (!name.is_empty()).then(|| name.split_once('.').map_or("", |rest| rest.1))
-        })
+        ancestors(&self.0)
     }
 
     pub fn depth(&self) -> usize {
@@ -41,6 +39,11 @@ impl Zone {
     pub fn is_reverse(&self) -> bool {
         self.ancestors().any(|name| name == "in-addr.arpa" || name == "ip6.arpa")
     }
+}
+
+/// A name without its final dot, then each zone that holds it, up to the root.
+pub fn ancestors(name: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::successors(Some(name), |name| (!name.is_empty()).then(|| name.split_once('.').map_or("", |rest| rest.1)))
 }
 
 /// Tells how a zone lies to some others, however many they are.

@@ -1,6 +1,8 @@
 //! Takes a document through the layers: read it, run the engine on its Corefiles, and assemble the report.
 
 use super::assemble::{Call, assemble};
+use super::ignore::Ignored;
+use super::lines::Lines;
 use super::types::Report;
 use crate::catalog::Code;
 use crate::document::beside;
@@ -18,12 +20,19 @@ use crate::rewrite::Goal;
 
 /// Repairs `text` for `options.to`, changing only the bytes that must change.
 pub fn migrate(text: &str, options: &Options) -> Result<Report, Error> {
-    Ok(analyse(text, options, Task::Migrate)?.report)
+    report(text, options, Task::Migrate)
 }
 
 /// Says whether `options.to` starts with `text` as it is.
 pub fn check(text: &str, options: &Options) -> Result<Report, Error> {
-    Ok(analyse(text, options, Task::Check)?.report)
+    report(text, options, Task::Check)
+}
+
+fn report(text: &str, options: &Options, task: Task) -> Result<Report, Error> {
+    let ignored = Ignored::new(options)?;
+    let mut report = analyse(text, options, task)?.report;
+    ignored.silence(&mut report.findings);
+    Ok(report)
 }
 
 /// The image reference that a document gives its CoreDNS container, if it has one.
@@ -84,7 +93,13 @@ pub fn analyse(text: &str, options: &Options, task: Task) -> Result<Analysis, Er
         consent.choice(layers.file(layer), layers.pasted(layer, place.span.clone()).start, code)
     };
     let resolve = |importer, pattern: &str| resolver.resolve(importer, pattern);
-    let outcome = engine::run(&Job { sources: &sources, resolve: &resolve, goal, choice: &choice })?;
+    let lines = Lines::new(&reading);
+    let name_line = |place: &Place| match lines.of(place, &reading) {
+        (Some(file), line) => format!("line {line} of {file}"),
+        (None, line) => format!("line {line}"),
+    };
+    let job = Job { sources: &sources, resolve: &resolve, goal, choice: &choice, name_line: &name_line };
+    let outcome = engine::run(&job)?;
     let imported = resolver.imported();
     let mut findings = build::unassigned(parts, &builds, &mounts);
     if task == Task::Migrate {

@@ -67,14 +67,20 @@ pub fn explain_all() -> CodeList {
 /// ```
 pub fn explain(code_or_id: &str) -> Result<Explanation, Error> {
     let name = code_or_id.trim().split([':', '+']).next().unwrap_or_default();
-    let code = Code::named(name).ok_or_else(|| unknown(name))?;
-    Ok(Explanation { schema: SCHEMA, codes: [code.into()] })
+    if name.is_empty() {
+        return Err(Error::new("The code is empty. Leave it out to list all codes."));
+    }
+    Ok(Explanation { schema: SCHEMA, codes: [Code::parse(name)?.into()] })
+}
+
+impl Code {
+    /// Like [`Code::named`], with an error that suggests the nearest code.
+    pub fn parse(name: &str) -> Result<Self, Error> {
+        Self::named(name.trim()).ok_or_else(|| unknown(name.trim()))
+    }
 }
 
 fn unknown(name: &str) -> Error {
-    if name.is_empty() {
-        return Error::new("The code is empty. Leave it out to list all codes.");
-    }
     let name: String = name.chars().take(MAX_CODE_LENGTH).collect();
     let lowercase = name.to_lowercase();
     let likeness = |code: &Code| strsim::jaro_winkler(&lowercase, code.name());

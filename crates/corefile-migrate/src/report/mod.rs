@@ -5,9 +5,14 @@ mod assemble;
 mod draft;
 mod explain;
 mod ids;
+mod ignore;
+mod lines;
 pub mod outline;
+mod route;
 mod types;
 
 pub use analyse::{Analysis, analyse, check, corefile_in, image_in, migrate};
 pub use explain::{CodeList, ExplainedCode, Explanation, ListedCode, explain, explain_all};
+pub use ignore::Ignored;
+pub use route::{Route, RouteBlock, RouteComparison, RouteOutcome, RouteStep, compare_routes, route};
 pub use types::{ChangedFile, MissingImport, Report};

@@ -19,17 +19,19 @@ use corefile_syntax::{self as syntax, parse_directives};
 use index_vec::index_vec;
 use rustc_hash::FxHashSet;
 
+use super::lines::Lines;
 use crate::document::consent::{Consent, Files, Task};
 use crate::document::imports::Resolver;
 use crate::document::read::Reading;
 use crate::error::Error;
-use crate::model::{Build, Directive, Model, Resolved, ServerBlock, SourceId, lines};
+use crate::model::{Build, Directive, Model, Place, Resolved, ServerBlock, SourceId, lines};
 use crate::options::Options;
 
 /// A document's Corefiles, with snippets and imports resolved. It is built for any text, even one with errors.
 pub struct Outline<'a> {
     reading: Reading<'a>,
     resolved: Resolved,
+    lines: Lines,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -86,11 +88,23 @@ impl<'a> Outline<'a> {
             (reading.sources(&index_vec![Build::Unknown; reading.parts.len()]), Resolver::new(&reading));
         let texts = sources.iter().map(|source| Rc::new(source.text.into())).collect();
         let resolved = Resolved::new(texts, &sources, &|importer, pattern| resolver.resolve(importer, pattern))?;
-        Ok(Self { reading, resolved })
+        Ok(Self { lines: Lines::new(&reading), reading, resolved })
     }
 
     pub(crate) fn model(&self) -> &Model<'_> {
         self.resolved.model()
+    }
+
+    /// The further file that a word of the model is in, and its line there.
+    pub(crate) fn line_of(&self, word: &syntax::Word) -> (Option<String>, u32) {
+        let (file, line) = self.lines.of(&Place { source: SourceId::of(word), span: word.span() }, &self.reading);
+        (file.map(String::from), line)
+    }
+
+    /// `text` with the template expressions back in that were masked around `word`.
+    pub(crate) fn unmasked(&self, word: &syntax::Word, text: &str) -> String {
+        let layer = self.reading.parts[SourceId::of(word)].layer;
+        self.reading.layers.unmask(layer, text).unwrap_or_else(|| text.into())
     }
 
     pub fn blocks(&self) -> Vec<Block<'_>> {

@@ -9,8 +9,9 @@ use super::nesting::Nesting;
 use super::served::Served;
 use crate::catalog::{self, Fact, Plugin};
 use crate::check::{Checked, Problem};
-use crate::model::{Build, Directive, Model, ServerBlock, Sources};
+use crate::model::{Build, Directive, Model, Place, ServerBlock, Sources};
 use crate::release::Release;
+use crate::route::Router;
 
 /// What the user asked for.
 #[derive(Clone, Copy)]
@@ -25,10 +26,16 @@ pub struct Goal {
     pub probes_ready: bool,
 }
 
+/// Gives "line 7", or "line 7 of zones.conf" in a further file.
+pub type NameLine<'a> = &'a dyn Fn(&Place) -> String;
+
 /// What earlier rounds did to the text.
 pub trait History {
     /// If a fix wrote `word`: the word of the given text that it stands for.
     fn written_over(&self, word: &Word) -> Option<&str>;
+
+    /// Where the word stood in the given text.
+    fn place(&self, word: &Word) -> Place;
 }
 
 pub struct Context<'c, 'a> {
@@ -38,7 +45,9 @@ pub struct Context<'c, 'a> {
     pub in_cluster: bool,
     sources: &'c Sources<'c>,
     history: &'c dyn History,
+    name_line: NameLine<'c>,
     served: OnceCell<Served<'c, 'a>>,
+    router: OnceCell<Router<'c>>,
 }
 
 /// One directive of a stock plugin, where it stands.
@@ -56,8 +65,10 @@ impl<'c, 'a> Context<'c, 'a> {
         checked: &'c Checked<'a>,
         sources: &'c Sources<'c>,
         history: &'c dyn History,
+        name_line: NameLine<'c>,
     ) -> Self {
-        Self { goal, model, checked, in_cluster: model.has("kubernetes"), sources, history, served: OnceCell::new() }
+        let (in_cluster, served, router) = (model.has("kubernetes"), OnceCell::new(), OnceCell::new());
+        Self { goal, model, checked, in_cluster, sources, history, name_line, served, router }
     }
 
     pub fn target_has(&self, plugin: &Plugin) -> bool {
@@ -104,6 +115,16 @@ impl<'c, 'a> Context<'c, 'a> {
     pub fn replaced(&self, directive: &Directive) -> Option<&'static Plugin> {
         let given = self.history.written_over(directive.name())?;
         catalog::plugin(given.trim_matches('"')).filter(|plugin| !directive.name().is(plugin.name))
+    }
+
+    /// The word's line in the given files, for a message.
+    pub fn line(&self, word: &Word) -> String {
+        (self.name_line)(&self.history.place(word))
+    }
+
+    /// The model on the target.
+    pub fn router(&self) -> &Router<'c> {
+        self.router.get_or_init(|| Router::new(self.model, self.goal.to))
     }
 
     pub fn served(&self) -> &Served<'c, 'a> {

@@ -3,6 +3,7 @@
 //! Each list holds the rules for one part of the model. They are tried in order, and the first that edits a part
 //! leaves the rest of it to the next round.
 
+mod advice;
 mod context;
 mod defaults;
 mod drop;
@@ -23,7 +24,8 @@ mod spelling;
 mod split;
 mod transfer;
 
-pub use context::{Context, Goal, History, Site};
+pub use advice::advice;
+pub use context::{Context, Goal, History, NameLine, Site};
 pub use defaults::{new_defaults, ready_for_probe};
 pub use drop::with_empty_block;
 pub use keys::missing_brace;

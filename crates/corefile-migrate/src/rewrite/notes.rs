@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::context::Context;
 use super::repair::Reason;
-use super::{networks, repeats, routes, rules};
+use super::{networks, repeats, rules};
 use crate::catalog::{Code, Purpose, Rule, Statement, facts, is_variable};
 use crate::finding::{Located, Severity};
 use crate::model::{Network, ServerBlock};
@@ -16,7 +16,6 @@ pub fn notes<'a>(cx: &Context<'_, 'a>) -> Vec<Located<&'a Word<'a>>> {
         notes.revived_zones(server);
         notes.warn_all(repeats::shared_reloads(cx, server));
         notes.plugins(server);
-        notes.warn_all(routes::shadowed(cx, server));
     }
     notes.readiness();
     notes.image();

@@ -7,6 +7,7 @@ use corefile_syntax::{Edit, Word};
 use super::context::Goal;
 use crate::catalog::{Code, Evidence, Grade, Plugin, Statement};
 use crate::finding::{Finding, Severity};
+use crate::query::Query;
 use crate::release::Releases;
 
 /// All the fixes of a migration may write this much. A network can be written out as 128 zones.
@@ -35,6 +36,8 @@ pub struct Repair<'a> {
     pub deletes_option: bool,
     /// It is due even on a line where another repair was left undone.
     pub is_independent: bool,
+    /// The file starts without it, so it speaks for none of its line's problems.
+    pub is_advice: bool,
 }
 
 impl<'a> Repair<'a> {
@@ -54,12 +57,19 @@ impl<'a> Repair<'a> {
             covers: Vec::new(),
             deletes_option: false,
             is_independent: false,
+            is_advice: false,
         }
     }
 
     /// A repair that is due but cannot be made, with the sentence that says why.
     pub fn by_hand(at: &'a Word<'a>, reason: Reason, why: &str) -> Self {
         Self { edits: None, ..Self::moving(at, reason.adding(why), Grade::Manual, Vec::new()) }
+    }
+
+    /// A warning about what the file does, with a fix to offer if there is one.
+    pub fn advice(at: &'a Word<'a>, reason: Reason, edits: Option<Vec<Edit>>) -> Self {
+        let edits = edits.map(|edits| edits.into_iter().map(|edit| (edit, at)).collect());
+        Self { edits, is_advice: true, ..Self::moving(at, reason, Grade::Manual, Vec::new()) }
     }
 
     pub fn covering(self, heads: impl IntoIterator<Item = &'a Word<'a>>) -> Self {
@@ -93,19 +103,19 @@ pub struct Reason {
     /// The releases on one side of the change.
     pub releases: Releases,
     pub evidence: &'static Evidence,
+    pub query: Option<Box<Query>>,
 }
 
 impl Reason {
+    /// For what is the same on every release.
+    pub fn new(code: Code, message: impl Into<Cow<'static, str>>) -> Self {
+        let (releases, evidence) = (Releases::ALL, &Evidence::NONE);
+        Self { code, message: message.into(), plugin: None, option: None, releases, evidence, query: None }
+    }
+
     pub fn of(statement: &'static Statement) -> Self {
         let Statement { fact, code, says } = statement;
-        Self {
-            code: *code,
-            message: (*says).into(),
-            plugin: None,
-            option: None,
-            releases: fact.releases,
-            evidence: &fact.evidence,
-        }
+        Self { releases: fact.releases, evidence: &fact.evidence, ..Self::new(*code, *says) }
     }
 
     pub fn in_plugin(
@@ -114,14 +124,11 @@ impl Reason {
         code: Code,
         message: impl Into<Cow<'static, str>>,
     ) -> Self {
-        Self {
-            code,
-            message: message.into(),
-            plugin: Some(plugin.name),
-            option: None,
-            releases,
-            evidence: &plugin.evidence,
-        }
+        Self { plugin: Some(plugin.name), releases, evidence: &plugin.evidence, ..Self::new(code, message) }
+    }
+
+    pub fn shown_by(self, query: Query) -> Self {
+        Self { query: Some(query.into()), ..self }
     }
 
     pub fn about(self, plugin: &'static str, option: Option<&'static str>) -> Self {
@@ -138,6 +145,7 @@ impl Reason {
             plugin: self.plugin.map(Cow::from),
             option: self.option.map(Cow::from),
             release,
+            query: self.query,
             link: self.evidence.link_of_rule(release, self.code, self.option),
             ..Finding::unplaced(self.code, severity, self.message)
         }

@@ -2,12 +2,7 @@
 
 use std::cmp::Reverse;
 
-use corefile_syntax::Word;
-use rustc_hash::FxHashMap;
-
 use super::context::Context;
-use super::repair::Reason;
-use crate::catalog::facts;
 use crate::model::{Directive, ServerBlock, Zone, ZoneSet};
 
 /// One `forward` or `grpc` line.
@@ -42,25 +37,4 @@ pub fn in_source_order<'s, 'a>(cx: &Context, name: &'s str, server: &'s ServerBl
     let mut routes: Vec<Route> = server.named(name).map(Route::new).collect::<Option<_>>()?;
     routes.sort_by_cached_key(|route| cx.replaced(route.directive).map(|_| Reverse(route.zone.depth())));
     Some(routes)
-}
-
-/// Each line whose queries all go to an earlier one.
-pub fn shadowed<'a>(cx: &Context, server: &ServerBlock<'a>) -> Vec<(&'a Word<'a>, Reason)> {
-    let in_order =
-        || ["forward", "proxy", "grpc"].into_iter().flat_map(|name| server.named(name).map(move |it| (name, it)));
-    if server.conditional || !server.has("forward") || in_order().nth(1).is_none() {
-        return Vec::new();
-    }
-    let (mut found, mut first_for_zone) = (Vec::new(), FxHashMap::<String, Route>::default());
-    for (plugin, directive) in in_order() {
-        let Some(route) = Route::new(directive) else { continue };
-        let hides = |earlier: &Route| !earlier.excepted.overlaps(&route.zone);
-        let is_shadowed = route.zone.ancestors().filter_map(|zone| first_for_zone.get(zone)).any(hides);
-        if is_shadowed && cx.checked.on_line(directive.name(), cx.goal.to).next().is_none() {
-            found.push((directive.name(), Reason::of(&facts::UPSTREAM_SHADOWED).about(plugin, None)));
-        } else if plugin == "forward" && !route.passes_on() {
-            first_for_zone.entry(route.zone.0.clone()).or_insert(route);
-        }
-    }
-    found
 }

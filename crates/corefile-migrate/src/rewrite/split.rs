@@ -174,7 +174,10 @@ fn summary(moved: &[&str], blocks: &NewBlocks, unreached: &[&str]) -> String {
         sentences.push(format!("Copied into it: {}.", list(&blocks.copied)));
     }
     if !unreached.is_empty() {
-        sentences.push(format!("No query ever reached the line for {}, so it can go.", list(unreached)));
+        sentences.push(format!(
+            "An earlier line takes all the names of the line for {}, and hands none on, so that line can go.",
+            list(unreached)
+        ));
     }
     if !blocks.doubtful.is_empty() {
         sentences.push(format!(

@@ -1,0 +1,162 @@
+//! Compares the given text on the source with the finished text on the target, and finds the fixes behind each change.
+
+use std::cell::OnceCell;
+
+use corefile_syntax::Word;
+use rustc_hash::FxHashMap;
+
+use super::draft::Drafts;
+use super::fix_spans::FixSpans;
+use crate::catalog::Code;
+use crate::finding::{Finding, Located, Severity};
+use crate::model::{Model, Place, SourceId};
+use crate::release::Release;
+use crate::route::{Difference, Ending, Mark, Path, Router, differences};
+
+/// A message names no more queries than this.
+const MAX_NAMED: usize = 3;
+
+/// The queries that one line sends elsewhere.
+pub struct RouteChange {
+    pub place: Place,
+    pub finding: Finding,
+    /// The indexes of the findings whose fixes bring it about.
+    pub fixes: Vec<usize>,
+    /// What changes, for those findings.
+    pub summary: String,
+}
+
+/// None if the bound on work was reached.
+pub fn route_changes<'m>(
+    given: &'m Model<'m>,
+    from: Release,
+    after: &Router<'m>,
+    drafts: &Drafts,
+    findings: &[Located<SourceId>],
+) -> Option<Vec<RouteChange>> {
+    let before = Router::new(given, from);
+    let comparison =
+        Comparison { before: &before, after, unfixed: OnceCell::new(), drafts, spans: OnceCell::new(), findings };
+    let (mut groups, mut at) = (Vec::<(Place, Vec<Difference>)>::new(), FxHashMap::default());
+    for difference in differences(&before, after) {
+        let Some(place) = comparison.place(&difference) else { continue };
+        let index = *at.entry(place.start()).or_insert(groups.len());
+        match groups.get_mut(index) {
+            Some((_, group)) => group.push(difference),
+            None => groups.push((place, vec![difference])),
+        }
+    }
+    let changes = groups.into_iter().map(|(place, group)| comparison.change(place, &group)).collect();
+    let is_exhausted = [&before, after].into_iter().chain(comparison.unfixed.get()).any(Router::is_exhausted);
+    (!is_exhausted).then_some(changes)
+}
+
+struct Comparison<'c, 'm> {
+    before: &'c Router<'m>,
+    after: &'c Router<'m>,
+    /// The given text on the target, which shows what the releases change by themselves.
+    unfixed: OnceCell<Router<'m>>,
+    drafts: &'c Drafts<'c>,
+    spans: OnceCell<FixSpans>,
+    findings: &'c [Located<SourceId>],
+}
+
+impl<'m> Comparison<'_, 'm> {
+    /// The line that answers differently, or else the block.
+    fn place(&self, Difference { before, after, .. }: &Difference<'m>) -> Option<Place> {
+        let deciding = |path: &Path<'m>, other: &Path<'m>| Some(path.unlike(other)?.at?.directive.name());
+        let in_output = |word: Option<&Word>| word.map(|word| self.drafts.place(word));
+        let first_key = self.before.model.servers.iter().flat_map(|server| server.key_words).next();
+        (deciding(before, after).map(given_place))
+            .or(in_output(deciding(after, before)))
+            .or(before.key.map(given_place))
+            .or(in_output(after.key))
+            .or(first_key.map(given_place))
+    }
+
+    fn change(&self, place: Place, group: &[Difference<'m>]) -> RouteChange {
+        let first = &group[0];
+        let summary = self.described(first) + &further(&group[1..]);
+        let caused_by_fix = group.iter().take(MAX_NAMED).filter(|difference| self.is_caused_by_fix(difference));
+        let mut fixes: Vec<usize> = caused_by_fix.flat_map(|difference| self.fixes_on(difference)).collect();
+        fixes.sort_unstable();
+        fixes.dedup();
+        let cause = match fixes.first() {
+            Some(&index) => format!(" That comes of the fix for `{}`.", self.findings[index].finding.code),
+            None => self.swapped_plugins(first).unwrap_or_default(),
+        };
+        let finding = Finding::unplaced(Code::RouteChanged, Severity::Warning, [&*summary, &cause].concat());
+        RouteChange { place, finding: Finding { query: Some(first.probe.query().into()), ..finding }, fixes, summary }
+    }
+
+    fn described(&self, Difference { probe, .. }: &Difference<'m>) -> String {
+        let (before, after) = (self.before.trace_of(probe), self.after.trace_of(probe));
+        let (from, to) = (self.before.release, self.after.release);
+        let query = match probe.socket.address {
+            Some(address) => format!("{}, sent to `{address}`,", probe.described()),
+            None => probe.described(),
+        };
+        let fate = |ending: Option<&Ending>| match ending {
+            Some(ending @ Ending { when: Some(when), .. }) => format!("{} if {when}", ending.described()),
+            Some(ending) => ending.described(),
+            None => String::new(),
+        };
+        match (before.unlike(&after), after.unlike(&before)) {
+            (lost, None) => format!("On {from}, {query} {}. In the result on {to} it never does.", fate(lost)),
+            (None, new) => format!("In the result on {to}, {query} {}. On {from} it never does.", fate(new)),
+            (old, new) => format!("On {from}, {query} {}. In the result on {to} it {}.", fate(old), fate(new)),
+        }
+    }
+
+    fn is_caused_by_fix(&self, Difference { probe, after, .. }: &Difference<'m>) -> bool {
+        let is_edited = !std::ptr::eq(self.before.model, self.after.model);
+        let unfixed = || self.unfixed.get_or_init(|| Router::new(self.before.model, self.after.release));
+        is_edited && !unfixed().path_of(probe).ends_like(after)
+    }
+
+    /// The fixes that touch a line on either way. If some are known to change things, the safe ones are let off.
+    fn fixes_on(&self, Difference { before, after, .. }: &Difference<'m>) -> Vec<usize> {
+        let spans = self.spans.get_or_init(|| FixSpans::new(self.findings));
+        let places = [stretches(before, &given_place), stretches(after, &|word| self.drafts.place(word))].concat();
+        let touching: Vec<usize> = places.iter().flat_map(|place| spans.touching(place)).collect();
+        let (safe, others): (Vec<_>, Vec<_>) =
+            touching.into_iter().partition(|&index| self.findings[index].finding.is_safely_fixed());
+        if others.is_empty() { safe } else { others }
+    }
+
+    /// Names two plugins on the query's way that the releases run in opposite orders.
+    fn swapped_plugins(&self, Difference { before, after, .. }: &Difference) -> Option<String> {
+        let (from, to) = (self.before.release, self.after.release);
+        let mut plugins: Vec<_> =
+            before.marks.iter().chain(&after.marks).filter_map(|it| it.directive.plugin).collect();
+        plugins.dedup_by_key(|plugin| plugin.bit);
+        plugins.retain(|plugin| plugin.releases.contains(from) && plugin.releases.contains(to));
+        let mut pairs = plugins.iter().flat_map(|a| plugins.iter().map(move |b| (a, b)));
+        let (a, b) = pairs.find(|(a, b)| a.rank(to) < b.rank(to) && a.rank(from) > b.rank(from))?;
+        Some(format!(" `{}` runs before `{}` on {to}, and after it on {from}.", a.name, b.name))
+    }
+}
+
+fn given_place(word: &Word) -> Place {
+    Place { source: SourceId::of(word), span: word.span() }
+}
+
+/// The key and the directives on a path, in the given text.
+fn stretches(path: &Path, place: &dyn Fn(&Word) -> Place) -> Vec<Place> {
+    let of_mark = |Mark { directive, .. }: &Mark| {
+        let (first, last) = (place(directive.name()), place(directive.last_word()));
+        Place { span: first.span.start..last.span.end.max(first.span.end), ..first }
+    };
+    path.key.map(place).into_iter().chain(path.marks.iter().map(of_mark)).collect()
+}
+
+fn further(differences: &[Difference]) -> String {
+    let mut names: Vec<String> = Vec::new();
+    for name in differences.iter().take(8 * MAX_NAMED).map(|difference| difference.probe.described()) {
+        if names.len() < MAX_NAMED && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let more = if differences.len() > names.len() { ", among others" } else { "" };
+    if names.is_empty() { String::new() } else { format!(" The route also changes for {}{more}.", names.join(", ")) }
+}

@@ -1,0 +1,34 @@
+//! Warnings about a file that starts, but cannot do what it plainly means to. Their fixes are only ever offered.
+
+mod blocks;
+mod ineffective;
+mod lines;
+
+use super::context::Context;
+use super::repair::Repair;
+use crate::route::{BlockId, hidden_blocks};
+
+/// Those of the second list move whole blocks, and so cannot share a round with the others.
+pub fn advice<'c>(cx: &Context<'c, '_>) -> [Vec<Repair<'c>>; 2] {
+    // A file that does not start answers nothing, and its errors come first.
+    if cx.checked.compatibility().fails().contains(cx.goal.to) {
+        return Default::default();
+    }
+    let router = cx.router();
+    let hidden = hidden_blocks(router);
+    let is_judged = |block: BlockId| {
+        let is_misread = |key| cx.checked.on_line(key, cx.goal.to).next().is_some();
+        let is_hidden = hidden.binary_search_by_key(&block, |hidden| hidden.block).is_ok();
+        !is_hidden && !router.server(block).key_words.iter().any(is_misread)
+    };
+    let mut repairs = lines::unreached(cx, &is_judged);
+    repairs.extend(blocks::unbound(cx, &is_judged));
+    for block in router.blocks().filter(|&block| is_judged(block) && !router.is_exhausted()) {
+        repairs.extend(ineffective::unchanged_answers(cx, block));
+        repairs.extend(ineffective::idle_autopath(cx, router.server(block)));
+    }
+    if router.is_exhausted() {
+        return Default::default();
+    }
+    [repairs, blocks::hidden(cx, &hidden)]
+}

@@ -1,0 +1,70 @@
+//! Compares two models, each on its release, over the queries that either suggests.
+
+use rustc_hash::FxHashSet;
+
+use super::aims::{Target, aims, record_types, usual_type};
+use super::name::{Question, names_in};
+use super::path::Path;
+use super::router::{BlockId, Probe, Router};
+use crate::catalog::Acts;
+
+/// A query that ends differently.
+pub struct Difference<'m> {
+    pub probe: Probe<'m>,
+    pub before: Path<'m>,
+    pub after: Path<'m>,
+}
+
+pub fn differences<'m>(before: &Router<'m>, after: &Router<'m>) -> Vec<Difference<'m>> {
+    let (mut asked, mut found) = (FxHashSet::default(), Vec::new());
+    let mut ask = |probe: Probe<'m>| {
+        if before.is_exhausted() || after.is_exhausted() || asked.contains(&probe) {
+            return;
+        }
+        let (old, new) = (before.path_of(&probe), after.path_of(&probe));
+        if !old.ends_like(&new) && is_followed(&old) && is_followed(&new) {
+            found.push(Difference { probe: probe.clone(), before: old, after: new });
+        }
+        asked.insert(probe);
+    };
+    for router in [before, after] {
+        for block in router.blocks().take_while(|_| !router.is_exhausted()) {
+            let (questions, listeners) = (suggested(router, block), &router.listeners.of_block[block]);
+            if router.budget.spend(questions.len() * listeners.len()) {
+                for socket in listeners.iter().map(|&id| router.listeners.all[id].socket) {
+                    questions.iter().for_each(|question| ask(Probe { socket, question: question.clone() }));
+                }
+            }
+        }
+        // A name outside all zones.
+        for listener in &router.listeners.all {
+            names_in("")
+                .take(1)
+                .for_each(|name| ask(Probe { socket: listener.socket, question: Question::new(name, "A") }));
+        }
+    }
+    found
+}
+
+/// A name under each zone and the zone itself, and a name for each entry and each rule.
+fn suggested(router: &Router, block: BlockId) -> Vec<Question> {
+    let (chain, mut questions) = (router.chain(block), Vec::new());
+    let types = record_types(chain);
+    for zone in chain.zones.names().iter().take_while(|_| router.budget.spend(types.len())) {
+        for &record_type in &types {
+            let names = names_in(zone).take(if zone.is_empty() { 1 } else { 2 });
+            questions.extend(names.map(|name| Question::new(name, usual_type(zone, record_type))));
+        }
+    }
+    for aim in aims(chain, &router.budget) {
+        let count = if matches!(aim.target, Target::Zone(zone) if !zone.is_empty()) { 2 } else { 1 };
+        questions.extend(aim.questions().take(count));
+    }
+    questions
+}
+
+/// False if it met a plugin whose names are not worked out, so that a difference may be none.
+fn is_followed(path: &Path) -> bool {
+    let mut plugins = path.marks.iter().filter_map(|mark| mark.directive.plugin);
+    plugins.all(|plugin| plugin.role().acts != Acts::GeneratesUnseen)
+}

@@ -1,0 +1,102 @@
+//! What all handlers have in common: a directive's role, its zones and its `fallthrough`, as one release reads them.
+
+use std::rc::Rc;
+
+use corefile_syntax::Word;
+
+use super::path::{Mark, Reply};
+use super::walk::{Flow, Walk};
+use super::zones::{Fit, Reader, Zones};
+use crate::catalog::{Plugin, Role, ZoneArguments};
+use crate::model::{Directive, Line};
+
+#[derive(Clone)]
+pub struct Stage<'m> {
+    pub directive: &'m Directive<'m>,
+    pub plugin: &'static Plugin,
+    pub role: &'static Role,
+    pub zones: Rc<Zones<'m>>,
+    pub fallthrough: Option<Rc<Zones<'m>>>,
+    /// The plugin of the next handler in the chain.
+    pub next: Option<&'static Plugin>,
+}
+
+/// The lists that many stages share.
+pub struct SharedZones<'m> {
+    pub of_block: Rc<Zones<'m>>,
+    pub root: Rc<Zones<'m>>,
+}
+
+impl<'m> Stage<'m> {
+    pub fn read(
+        directive: &'m Directive<'m>,
+        plugin: &'static Plugin,
+        shared: &SharedZones<'m>,
+        reader: Reader,
+    ) -> Self {
+        let fallthrough = option(directive, plugin, "fallthrough", reader).map(|line| match &line[1..] {
+            [] => shared.root.clone(),
+            zones => Zones::read(values(zones), reader).into(),
+        });
+        let (role, zones) = (plugin.role(), zones(directive, plugin.role(), shared, reader));
+        Self { directive, plugin, role, zones, fallthrough, next: None }
+    }
+
+    pub fn mark(&self) -> Mark<'m> {
+        Mark::at(self.directive)
+    }
+
+    pub fn mark_at(&self, word: &'m Word<'m>) -> Mark<'m> {
+        Mark { word, ..self.mark() }
+    }
+
+    pub fn records(&self) -> Reply<'m> {
+        Reply::Records(self.role.source)
+    }
+
+    pub fn falls_through(&self, name: &str) -> bool {
+        self.fallthrough.as_ref().is_some_and(|zones| zones.holds(name))
+    }
+
+    /// To be called after a reply for a name that does not fall through as far as the text shows.
+    pub fn unless_unseen_fallthrough(&self, walk: &mut Walk<'_, 'm>) -> Flow {
+        let fit = self.fallthrough.as_ref().map(|zones| zones.fit(&walk.question.name));
+        if !self.directive.incomplete && !matches!(fit, Some(Fit::Unknown(_))) {
+            return Flow::Ended;
+        }
+        walk.go_on_if(&|| format!("a variable or an unseen line lets `{}` fall through", self.plugin.name));
+        Flow::NextLine
+    }
+}
+
+pub fn values<'m>(words: &'m [Word<'m>]) -> impl Iterator<Item = &'m str> + Clone {
+    words.iter().map(|word| &*word.value)
+}
+
+/// The last line of an option, if the release reads it.
+pub fn option<'m>(directive: &Directive<'m>, plugin: &Plugin, name: &str, reader: Reader) -> Option<Line<'m>> {
+    let line = directive.lines(name).next_back()?;
+    plugin.option(name)?.releases.contains(reader.release).then_some(line)
+}
+
+fn zones<'m>(directive: &Directive<'m>, role: &Role, shared: &SharedZones<'m>, reader: Reader) -> Rc<Zones<'m>> {
+    let args = directive.args();
+    let after = |skipped: usize| match args.get(skipped..).unwrap_or_default() {
+        [] => shared.of_block.clone(),
+        zones => Zones::read(values(zones), reader).into(),
+    };
+    let fields = |nth: usize| Zones::read(values(args).filter_map(|text| text.split(':').nth(nth)), reader).into();
+    match role.zones {
+        ZoneArguments::None if role.own_zones.is_empty() => shared.root.clone(),
+        ZoneArguments::None => Zones::read(role.own_zones.iter().copied(), reader).into(),
+        ZoneArguments::All => after(0),
+        ZoneArguments::AfterFile => after(1),
+        ZoneArguments::AfterType => after(2),
+        ZoneArguments::First => match values(args).next() {
+            Some(".") => shared.root.clone(),
+            first => first.map(|zone| Zones::read_one(zone, reader)).unwrap_or_default().into(),
+        },
+        ZoneArguments::BeforeColon => fields(0),
+        ZoneArguments::AfterColon => fields(1),
+    }
+}

@@ -1,0 +1,97 @@
+//! A list of zones as one release reads it.
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use super::budget::Budget;
+use super::name::normal;
+use crate::catalog::{Kind, facts, is_domain_name, is_variable};
+use crate::model::{Network, ancestors};
+use crate::release::Release;
+
+/// What reading a block needs beside the block.
+#[derive(Clone, Copy)]
+pub struct Reader<'r> {
+    pub release: Release,
+    pub budget: &'r Budget,
+}
+
+#[derive(Default, Clone)]
+pub struct Zones<'m> {
+    /// Sorted.
+    names: SmallVec<[Cow<'m, str>; 1]>,
+    /// One that comes from a variable, as written.
+    pub unknown: Option<&'m str>,
+}
+
+pub enum Fit<'z> {
+    /// In this zone, the longest of those that hold the name.
+    Inside(&'z str),
+    Outside,
+    /// It depends on this variable.
+    Unknown(&'z str),
+}
+
+impl<'m> Zones<'m> {
+    pub fn one(zone: Cow<'m, str>) -> Self {
+        Self { names: [zone].into(), unknown: None }
+    }
+
+    pub fn root() -> Self {
+        Self::one("".into())
+    }
+
+    /// A malformed zone holds no name.
+    pub fn read(texts: impl IntoIterator<Item = &'m str>, reader: Reader) -> Self {
+        let mut zones = Self::default();
+        for text in texts {
+            if is_variable(text) {
+                zones.unknown.get_or_insert(text);
+            } else if let Some(network) = Network::parse(text) {
+                zones.add_network(network, reader);
+            } else if is_domain_name(Kind::bare_zone(text)) {
+                zones.names.push(normal(Kind::bare_zone(text)));
+            }
+        }
+        reader.budget.spend(zones.names.len());
+        zones.names.sort_unstable();
+        zones.names.dedup();
+        zones
+    }
+
+    /// For a plugin that takes one zone: of a network, only the first counts.
+    pub fn read_one(text: &'m str, reader: Reader) -> Self {
+        match Network::parse(text) {
+            Some(network) if facts::EXPANDED_NETWORKS.releases.contains(reader.release) => {
+                Self::one(network.first_zone().to_string().into())
+            }
+            _ => Self::read([text], reader),
+        }
+    }
+
+    fn add_network(&mut self, network: Network, reader: Reader) {
+        if !facts::EXPANDED_NETWORKS.releases.contains(reader.release) {
+            self.names.push(network.older_zone().to_string().into());
+        } else if reader.budget.spend(4 * network.zones().len()) {
+            self.names.extend(network.zones().map(|zone| zone.to_string().into()));
+        }
+    }
+
+    pub fn fit(&self, name: &str) -> Fit<'_> {
+        let found = ancestors(name).find_map(|zone| self.names.binary_search_by(|own| (**own).cmp(zone)).ok());
+        match (found, self.unknown) {
+            (Some(index), _) => Fit::Inside(&self.names[index]),
+            (None, Some(variable)) => Fit::Unknown(variable),
+            (None, None) => Fit::Outside,
+        }
+    }
+
+    pub fn holds(&self, name: &str) -> bool {
+        matches!(self.fit(name), Fit::Inside(_))
+    }
+
+    pub fn names(&self) -> &[Cow<'m, str>] {
+        &self.names
+    }
+}
