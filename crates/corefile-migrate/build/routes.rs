@@ -90,6 +90,7 @@ struct Role {
     passes_when: Option<PassesWhen>,
     refuses_other_zones: Option<String>,
     refuses_after_passing: Option<String>,
+    refuses_transfers: Option<String>,
     #[serde(default)]
     renames: bool,
     uses: Option<String>,
@@ -169,11 +170,12 @@ impl Role {
             "Role{{acts:Acts::{acts:?},zones:ZoneArguments::{zones:?},own_zones:&{own_zones:?},types:&{types:?},\
              only_apex:{only_apex},prefix:{},only_with:{only_with:?},repeats:Choice::{repeats:?},source:{source:?},\
              when:{when:?},says:{says:?},passes_on:{},refuses_other_zones:{},refuses_after_passing:{},\
-             renames:{renames},uses:{uses:?}}}",
+             refuses_transfers:{},renames:{renames},uses:{uses:?}}}",
             prefix.map_or("None".into(), |prefix| format!("Some({prefix})")),
             context.set_code(&self.passes_when.as_ref().map(|passes| passes.releases.clone()))?,
             context.set_code(&self.refuses_other_zones)?,
             context.set_code(&self.refuses_after_passing)?,
+            context.set_code(&self.refuses_transfers)?,
         );
         context.evidence(&self.evidence)?;
         Ok(code)

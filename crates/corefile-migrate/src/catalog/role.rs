@@ -21,12 +21,14 @@ pub struct Role {
     pub when: &'static str,
     /// Its step in a trace, if it does more than pass the query on.
     pub says: Option<&'static str>,
-    /// The releases on which it passes on a name in its zones, if `when` holds.
+    /// The releases on which it passes on a name in its zones if `when` holds. The others then reply SERVFAIL.
     pub passes_on: Releases,
     /// As the last plugin it refuses a name outside its zones, where the server would reply SERVFAIL.
     pub refuses_other_zones: Releases,
     /// The same, for a name in its zones that it passes on.
     pub refuses_after_passing: Releases,
+    /// It refuses AXFR and IXFR, which are left to `transfer`.
+    pub refuses_transfers: Releases,
     /// It may hand the plugins after it another name than the client asked for.
     pub renames: bool,
     /// The plugin whose data it reads, which is therefore needed even if no query reaches it.

@@ -11,7 +11,7 @@ use crate::catalog::Code;
 use crate::finding::{Finding, Located, Severity};
 use crate::model::{Model, Place, SourceId};
 use crate::release::Release;
-use crate::route::{Difference, Ending, Mark, Path, Router, differences};
+use crate::route::{Difference, Ending, Mark, Path, Router, differences, shown};
 
 /// A message names no more queries than this.
 const MAX_NAMED: usize = 3;
@@ -38,7 +38,9 @@ pub fn route_changes<'m>(
     let comparison =
         Comparison { before: &before, after, unfixed: OnceCell::new(), drafts, spans: OnceCell::new(), findings };
     let (mut groups, mut at) = (Vec::<(Place, Vec<Difference>)>::new(), FxHashMap::default());
-    for difference in differences(&before, after) {
+    // A group is told by its first difference, which must be its worst.
+    let (mild, grave): (Vec<_>, Vec<_>) = differences(&before, after).into_iter().partition(fails_either_way);
+    for difference in grave.into_iter().chain(mild) {
         let Some(place) = comparison.place(&difference) else { continue };
         let index = *at.entry(place.start()).or_insert(groups.len());
         match groups.get_mut(index) {
@@ -76,25 +78,28 @@ impl<'m> Comparison<'_, 'm> {
 
     fn change(&self, place: Place, group: &[Difference<'m>]) -> RouteChange {
         let first = &group[0];
-        let summary = self.described(first) + &further(&group[1..]);
+        let summary = self.described(first) + &further(group);
         let caused_by_fix = group.iter().take(MAX_NAMED).filter(|difference| self.is_caused_by_fix(difference));
         let mut fixes: Vec<usize> = caused_by_fix.flat_map(|difference| self.fixes_on(difference)).collect();
         fixes.sort_unstable();
         fixes.dedup();
         let cause = match fixes.first() {
-            Some(&index) => format!(" That comes of the fix for `{}`.", self.findings[index].finding.code),
+            Some(&index) => format!(" The cause is the fix for `{}`.", self.findings[index].finding.code),
             None => self.swapped_plugins(first).unwrap_or_default(),
         };
-        let finding = Finding::unplaced(Code::RouteChanged, Severity::Warning, [&*summary, &cause].concat());
+        let severity = if fixes.is_empty() && fails_either_way(first) { Severity::Info } else { Severity::Warning };
+        let finding = Finding::unplaced(Code::RouteChanged, severity, [&*summary, &cause].concat());
         RouteChange { place, finding: Finding { query: Some(first.probe.query().into()), ..finding }, fixes, summary }
     }
 
     fn described(&self, Difference { probe, .. }: &Difference<'m>) -> String {
         let (before, after) = (self.before.trace_of(probe), self.after.trace_of(probe));
         let (from, to) = (self.before.release, self.after.release);
-        let query = match probe.socket.address {
-            Some(address) => format!("{}, sent to `{address}`,", probe.described()),
-            None => probe.described(),
+        let query = match (probe.socket.address, probe.socket.port) {
+            _ if !self.before.has_several_listeners() => probe.described(),
+            (Some(address), _) => format!("{} sent to `{address}`", probe.described()),
+            (None, Some(port)) if port != 53 => format!("{} on port {port}", probe.described()),
+            (None, _) => probe.described(),
         };
         let fate = |ending: Option<&Ending>| match ending {
             Some(ending @ Ending { when: Some(when), .. }) => format!("{} if {when}", ending.described()),
@@ -102,9 +107,13 @@ impl<'m> Comparison<'_, 'm> {
             None => String::new(),
         };
         match (before.unlike(&after), after.unlike(&before)) {
-            (lost, None) => format!("On {from}, {query} {}. In the result on {to} it never does.", fate(lost)),
-            (None, new) => format!("In the result on {to}, {query} {}. On {from} it never does.", fate(new)),
-            (old, new) => format!("On {from}, {query} {}. In the result on {to} it {}.", fate(old), fate(new)),
+            (lost, None) => {
+                format!("On {from}, {query} {}. After the migration to {to} that no longer happens.", fate(lost))
+            }
+            (None, new) => {
+                format!("After the migration to {to}, {query} {}. On {from} that does not happen.", fate(new))
+            }
+            (old, new) => format!("On {from}, {query} {}. After the migration to {to} it {}.", fate(old), fate(new)),
         }
     }
 
@@ -150,13 +159,23 @@ fn stretches(path: &Path, place: &dyn Fn(&Word) -> Place) -> Vec<Place> {
     path.key.map(place).into_iter().chain(path.marks.iter().map(of_mark)).collect()
 }
 
-fn further(differences: &[Difference]) -> String {
-    let mut names: Vec<String> = Vec::new();
-    for name in differences.iter().take(8 * MAX_NAMED).map(|difference| difference.probe.described()) {
-        if names.len() < MAX_NAMED && !names.contains(&name) {
+/// The other names of the group.
+fn further(group: &[Difference]) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    for name in group.iter().map(|difference| shown(&difference.probe.question.name)) {
+        if names.len() <= MAX_NAMED + 1 && !names.contains(&name) {
             names.push(name);
         }
     }
-    let more = if differences.len() > names.len() { ", among others" } else { "" };
-    if names.is_empty() { String::new() } else { format!(" The route also changes for {}{more}.", names.join(", ")) }
+    let more = if names.len() > MAX_NAMED + 1 { ", among others" } else { "" };
+    match &names[1..names.len().min(MAX_NAMED + 1)] {
+        [] => String::new(),
+        others => format!(" The route also changes for `{}`{more}.", others.join("`, `")),
+    }
+}
+
+/// Whether a query that failed before only fails in another way.
+fn fails_either_way(Difference { before, after, .. }: &Difference) -> bool {
+    let changed = before.unlike(after).zip(after.unlike(before));
+    changed.is_some_and(|(old, new)| old.is_failure() && new.is_failure())
 }

@@ -108,7 +108,11 @@ impl<'c, 'a> Context<'c, 'a> {
     }
 
     pub fn is_new(&self, directive: &Directive) -> bool {
-        self.history.written_over(directive.name()).is_some()
+        self.is_written_by_fix(directive.name())
+    }
+
+    pub fn is_written_by_fix(&self, word: &Word) -> bool {
+        self.history.written_over(word).is_some()
     }
 
     /// The plugin whose place the directive took in this migration.

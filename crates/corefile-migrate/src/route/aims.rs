@@ -8,8 +8,9 @@ use corefile_syntax::Word;
 use super::budget::Budget;
 use super::chain::{Chain, Link};
 use super::handlers::{Acl, Handler, Hosts, Names, Rewrite};
-use super::name::{Question, is_reverse, joined, names_in, normal};
+use super::name::{Question, is_plain, is_reverse, joined, names_in, normal};
 use super::path::Mark;
+use super::pattern::ANY_TEXT;
 use super::zones::Zones;
 use crate::catalog::{Acts, ZoneArguments, is_domain_name};
 
@@ -106,7 +107,7 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
     fn of_link(&mut self, link: &'c Link<'m>) {
         let (stage, role) = (&link.stage, link.stage.role);
         match &link.handler {
-            Handler::Passes | Handler::Unread => return,
+            Handler::Passes | Handler::Unread | Handler::Pooled => return,
             Handler::Records => {
                 let is_special =
                     !role.types.is_empty() || role.zones == ZoneArguments::None && !role.own_zones.is_empty();
@@ -269,8 +270,8 @@ pub fn names_for(names: &Names, chain: &Chain, budget: &Budget) -> Vec<String> {
 fn candidates<'a>(sample: &'a str, zones: &'a Zones) -> impl Iterator<Item = String> + 'a {
     let zones = zones.names().iter().take(MAX_ZONES_TRIED).filter(|zone| !zone.is_empty());
     let in_zones = zones.flat_map(move |zone| [joined(sample, zone), joined("other", zone)]);
-    let alone = [sample.into(), joined("other", sample), joined("_x1-y.z9.q", sample), joined(sample, "example.com")];
-    let is_plain =
-        |name: &String| name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.'));
+    // A wildcard before a label's text may stand for whole labels too.
+    let alone =
+        [sample.into(), sample.replace(ANY_TEXT, "other."), joined("other", sample), joined("_x1-y.z9.q", sample)];
     alone.into_iter().chain(in_zones).filter(move |name| is_domain_name(name) && is_plain(name))
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::handlers::{Handler, Renaming};
 use super::path::{Mark, REFUSED, Reply, SERVFAIL, WordId};
-use super::stage::{SharedZones, Stage};
+use super::stage::{Shared, Stage};
 use super::walk::{Flow, Walk};
 use super::zones::{Fit, Reader, Zones};
 use crate::catalog::{Acts, Choice, facts};
@@ -43,7 +43,7 @@ impl<'m> Chain<'m> {
             [] => root.clone(),
             keys => Zones::read(keys.iter().map(|key| key.zone), reader).into(),
         };
-        let shared = SharedZones { of_block: zones.clone(), root: root.clone() };
+        let shared = Shared { server, zones: zones.clone(), root: root.clone() };
         let handlers = server.stock().filter(|(_, plugin)| plugin.role().acts != Acts::Never);
         let mut written: Vec<_> =
             handlers.enumerate().map(|(nth, it)| (it.1.rank(reader.release), it.1.bit, nth, it)).collect();

@@ -3,10 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::aims::{Target, aims, record_types, usual_type};
-use super::name::{Question, names_in};
+use super::name::{Question, is_plain, names_in};
 use super::path::Path;
 use super::router::{BlockId, Probe, Router};
-use crate::catalog::Acts;
 
 /// A query that ends differently.
 pub struct Difference<'m> {
@@ -22,7 +21,7 @@ pub fn differences<'m>(before: &Router<'m>, after: &Router<'m>) -> Vec<Differenc
             return;
         }
         let (old, new) = (before.path_of(&probe), after.path_of(&probe));
-        if !old.ends_like(&new) && is_followed(&old) && is_followed(&new) {
+        if !old.ends_like(&new) && !old.is_approximate && !new.is_approximate {
             found.push(Difference { probe: probe.clone(), before: old, after: new });
         }
         asked.insert(probe);
@@ -60,11 +59,7 @@ fn suggested(router: &Router, block: BlockId) -> Vec<Question> {
         let count = if matches!(aim.target, Target::Zone(zone) if !zone.is_empty()) { 2 } else { 1 };
         questions.extend(aim.questions().take(count));
     }
+    // Who serves a zone transfer has moved between plugins, and the old way is not followed.
+    questions.retain(|question| is_plain(&question.name) && !question.is_transfer());
     questions
-}
-
-/// False if it met a plugin whose names are not worked out, so that a difference may be none.
-fn is_followed(path: &Path) -> bool {
-    let mut plugins = path.marks.iter().filter_map(|mark| mark.directive.plugin);
-    plugins.all(|plugin| plugin.role().acts != Acts::GeneratesUnseen)
 }

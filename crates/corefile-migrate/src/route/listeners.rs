@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::name::{Question, address_of};
 use super::subnet::Subnet;
 use super::zones::{Reader, Zones};
-use crate::catalog::{facts, plain_dns};
+use crate::catalog::{Fact, facts, plain_dns};
 use crate::model::{Key, Model, ServerBlock, SourceId, ancestors};
 
 index_vec::define_index_type! {
@@ -81,10 +81,9 @@ impl<'m> Listeners<'m> {
     }
 
     fn add_block(&mut self, block: BlockId, server: &'m ServerBlock<'m>, reader: Reader) {
-        let (addresses, has) =
-            (server.addresses(), |fact: &crate::catalog::Fact| fact.releases.contains(reader.release));
-        for (nth, key) in server.keys().enumerate().filter(|(_, key)| is_served(key, reader)) {
-            let zones = Zones::read([key.zone], reader);
+        let (addresses, has) = (server.addresses(), |fact: &Fact| fact.releases.contains(reader.release));
+        for (nth, key) in server.keys().enumerate().filter(|(_, key)| key.scheme.releases.contains(reader.release)) {
+            let zones = if is_ever_matched(&key, reader) { Zones::read([key.zone], reader) } else { Zones::default() };
             let network = Some(key.zone).filter(|zone| zone.contains('/') && !has(&facts::EXPANDED_NETWORKS));
             let socket = Socket { root: server.root, scheme: key.scheme.name, port: key.port(), address: None };
             let claim = Claim { block, key: key.word, network };
@@ -110,12 +109,9 @@ impl<'m> Listeners<'m> {
     }
 }
 
-/// A release that misreads a key's scheme or capitals gives it no real query.
-fn is_served(key: &Key, reader: Reader) -> bool {
-    let is_lowered = !key.has_capitals()
-        || key.zone.contains(['{', '/'])
-        || facts::LOWERCASED_KEYS.releases.contains(reader.release);
-    is_lowered && key.scheme.releases.contains(reader.release)
+/// Older releases keep the capitals of a zone, but not those of a query.
+fn is_ever_matched(key: &Key, reader: Reader) -> bool {
+    !key.has_capitals() || key.zone.contains(['{', '/']) || facts::LOWERCASED_KEYS.releases.contains(reader.release)
 }
 
 impl<'m> Listener<'m> {

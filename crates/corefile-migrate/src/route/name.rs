@@ -18,6 +18,10 @@ impl Question {
     pub fn new(name: String, record_type: &'static str) -> Self {
         Self { name, record_type, class: "IN", client: None }
     }
+
+    pub fn is_transfer(&self) -> bool {
+        matches!(self.record_type, "AXFR" | "IXFR")
+    }
 }
 
 pub fn normal(text: &str) -> Cow<'_, str> {
@@ -41,6 +45,11 @@ pub fn joined(labels: &str, zone: &str) -> String {
 
 pub fn is_inside(name: &str, zone: &str) -> bool {
     zone.is_empty() || name.strip_suffix(zone).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+/// Whether a client would ever ask for it.
+pub fn is_plain(name: &str) -> bool {
+    name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.'))
 }
 
 pub fn is_reverse(name: &str) -> bool {

@@ -19,6 +19,8 @@ pub struct Path<'m> {
     pub endings: SmallVec<[Ending<'m>; 1]>,
     /// The lines that applied to the query, in order.
     pub marks: SmallVec<[Mark<'m>; 2]>,
+    /// It met a line that old releases have and whose names are not worked out, so it is no ground for a comparison.
+    pub is_approximate: bool,
     /// Only in a trace.
     pub steps: Vec<(Mark<'m>, String)>,
 }
@@ -108,6 +110,10 @@ impl Ending<'_> {
         self.reply == other.reply && self.asks_for() == other.asks_for()
     }
 
+    pub fn is_failure(&self) -> bool {
+        [SERVFAIL, REFUSED, Reply::Silence].contains(&self.reply)
+    }
+
     /// The changed query, where it decides what the client gets.
     fn asks_for(&self) -> Option<&Question> {
         let is_looked_up = matches!(self.reply, Reply::Upstreams(_) | Reply::Records(_));
@@ -138,14 +144,17 @@ pub struct Upstreams<'m>(pub &'m [Word<'m>]);
 impl Upstreams<'_> {
     /// Each with its port, and with its scheme unless that is `dns://`. A file or a variable stays as it is.
     pub fn addresses(self) -> Vec<String> {
-        self.0.iter().map(|word| address(&word.value)).collect()
+        self.written().map(address).collect()
+    }
+
+    fn written(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|word| &*word.value).filter(|written| *written != "/dev/null")
     }
 }
 
 impl PartialEq for Upstreams<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let is_same = |(a, b): (&Word, &Word)| a.value == b.value || address(&a.value) == address(&b.value);
-        self.0.len() == other.0.len() && self.0.iter().zip(other.0).all(is_same)
+        self.written().eq(other.written()) || self.addresses() == other.addresses()
     }
 }
 

@@ -9,6 +9,8 @@ use regex_lite::{Regex, RegexBuilder};
 use super::budget::Budget;
 use crate::catalog::is_variable;
 
+/// What a sample has for `.*`.
+pub const ANY_TEXT: &str = "other";
 const MAX_COMPILED_BYTES: usize = 1 << 16;
 /// No name is longer.
 const MAX_SAMPLE: usize = 253;
@@ -88,7 +90,7 @@ impl Sketch {
                     // It may go on with digits or a name, which are no literal text.
                     _ => return Self { required: String::new(), ..sketch },
                 },
-                '.' if is_repeated(&mut chars) => sketch.guess("other"),
+                '.' if is_repeated(&mut chars) => sketch.guess(ANY_TEXT),
                 '.' => sketch.guess("."),
                 '[' => sketch.class(&mut chars),
                 '(' => sketch.open(&mut chars),

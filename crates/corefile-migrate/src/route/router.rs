@@ -91,6 +91,10 @@ impl<'m> Router<'m> {
         self.chains[block].get_or_init(|| Chain::new(self.server(block), &self.root, reader))
     }
 
+    pub fn has_several_listeners(&self) -> bool {
+        self.listeners.all.len() > 1
+    }
+
     /// Sorted.
     pub fn ports(&self) -> Vec<u16> {
         let mut ports: Vec<u16> = self.listeners.all.iter().filter_map(|listener| listener.socket.port).collect();

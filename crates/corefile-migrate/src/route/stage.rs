@@ -8,10 +8,11 @@ use super::path::{Mark, Reply};
 use super::walk::{Flow, Walk};
 use super::zones::{Fit, Reader, Zones};
 use crate::catalog::{Plugin, Role, ZoneArguments};
-use crate::model::{Directive, Line};
+use crate::model::{Directive, Line, ServerBlock};
 
 #[derive(Clone)]
 pub struct Stage<'m> {
+    pub server: &'m ServerBlock<'m>,
     pub directive: &'m Directive<'m>,
     pub plugin: &'static Plugin,
     pub role: &'static Role,
@@ -21,25 +22,21 @@ pub struct Stage<'m> {
     pub next: Option<&'static Plugin>,
 }
 
-/// The lists that many stages share.
-pub struct SharedZones<'m> {
-    pub of_block: Rc<Zones<'m>>,
+/// What the stages of a block share.
+pub struct Shared<'m> {
+    pub server: &'m ServerBlock<'m>,
+    pub zones: Rc<Zones<'m>>,
     pub root: Rc<Zones<'m>>,
 }
 
 impl<'m> Stage<'m> {
-    pub fn read(
-        directive: &'m Directive<'m>,
-        plugin: &'static Plugin,
-        shared: &SharedZones<'m>,
-        reader: Reader,
-    ) -> Self {
+    pub fn read(directive: &'m Directive<'m>, plugin: &'static Plugin, shared: &Shared<'m>, reader: Reader) -> Self {
         let fallthrough = option(directive, plugin, "fallthrough", reader).map(|line| match &line[1..] {
             [] => shared.root.clone(),
             zones => Zones::read(values(zones), reader).into(),
         });
         let (role, zones) = (plugin.role(), zones(directive, plugin.role(), shared, reader));
-        Self { directive, plugin, role, zones, fallthrough, next: None }
+        Self { server: shared.server, directive, plugin, role, zones, fallthrough, next: None }
     }
 
     pub fn mark(&self) -> Mark<'m> {
@@ -79,10 +76,10 @@ pub fn option<'m>(directive: &Directive<'m>, plugin: &Plugin, name: &str, reader
     plugin.option(name)?.releases.contains(reader.release).then_some(line)
 }
 
-fn zones<'m>(directive: &Directive<'m>, role: &Role, shared: &SharedZones<'m>, reader: Reader) -> Rc<Zones<'m>> {
+fn zones<'m>(directive: &Directive<'m>, role: &Role, shared: &Shared<'m>, reader: Reader) -> Rc<Zones<'m>> {
     let args = directive.args();
     let after = |skipped: usize| match args.get(skipped..).unwrap_or_default() {
-        [] => shared.of_block.clone(),
+        [] => shared.zones.clone(),
         zones => Zones::read(values(zones), reader).into(),
     };
     let fields = |nth: usize| Zones::read(values(args).filter_map(|text| text.split(':').nth(nth)), reader).into();

@@ -9,10 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::aims::{Aim, Claim, Target, aims};
 use super::chain::Chain;
 use super::handlers::{Handler, Renaming};
-use super::name::{Question, is_reverse};
+use super::name::{Question, is_reverse, normal};
 use super::path::{Effect, Mark, Path, Reply, WordId};
 use super::router::{BlockId, Probe, Router, Turn};
 use crate::catalog::{Acts, plugin};
+use crate::model::Key;
 
 pub struct Unreached<'m> {
     /// The plugin, the entry or the policy.
@@ -90,6 +91,8 @@ impl<'m> Search<'_, 'm> {
                 let fate = match router.turn_of(block, listener, &question) {
                     Turn::Comes => self.enter(chain, aim, &question),
                     _ if may_be_renamed_for(aim, chain) => Fate::Inconclusive,
+                    Turn::Taken(claim) if !is_named_by(aim, claim.key) => Fate::Inconclusive,
+                    Turn::NoClaim if aim.claim == Claim::Sample => Fate::Inconclusive,
                     Turn::Taken(claim) => Fate::Stopped(Obstacle::Block(claim.key)),
                     Turn::NoClaim => Fate::Stopped(Obstacle::NoBlock),
                 };
@@ -221,6 +224,12 @@ fn may_be_renamed_for(aim: &Aim, chain: &Chain) -> bool {
     !chain.is_whole() || chain.renaming >= least
 }
 
+/// A sample may lie in a block's zone by chance, unless its expression spells that zone out.
+fn is_named_by(aim: &Aim, key: &Word) -> bool {
+    let spells_zone = |word: &Word| word.value.replace('\\', "").contains(&*normal(Key::new(key).zone));
+    aim.claim != Claim::Sample || aim.link.stage.directive.words.iter().any(spells_zone)
+}
+
 /// Whether the file does what it means to, although the line gets nothing.
 fn is_harmless(obstacle: Obstacle, aim: &Aim, chain: &Chain) -> bool {
     let is_policy = |mark: Mark| mark.directive.plugin.is_some_and(|plugin| plugin.role().acts == Acts::Filters);
@@ -230,10 +239,10 @@ fn is_harmless(obstacle: Obstacle, aim: &Aim, chain: &Chain) -> bool {
         Obstacle::Line(taker) if is_policy(aim.at()) && is_policy(taker) => allows(taker.word) == allows(aim.word),
         Obstacle::NoBlock if is_policy(aim.at()) => true,
         _ if is_policy(aim.at()) => allows(aim.word),
-        // A block that turns its own zone away is a sinkhole, whatever else it holds.
+        // A block that turns a whole zone away is a sinkhole. A template for all names has more likely lost its zone.
         Obstacle::Line(taker) => {
-            let is_whole_zone = matches!(aim.target, Target::Zone(_)) && !chain.zones.holds("");
-            is_whole_zone && (is_policy(taker) || gives_no_records(taker, chain))
+            let is_sinkhole = is_policy(taker) || gives_no_records(taker, chain) && !chain.zones.holds("");
+            is_sinkhole && matches!(aim.target, Target::Zone(_))
         }
         _ => false,
     }

@@ -13,6 +13,10 @@ use crate::route::{self, BlockId, Effect, Mark, Obstacle, Reply, Unreached, Word
 
 pub fn unreached<'c>(cx: &Context<'c, '_>, is_judged: &dyn Fn(BlockId) -> bool) -> Vec<Repair<'c>> {
     let mut found = route::unreached(cx.router(), is_judged);
+    found.retain(|found| {
+        let is_moved = matches!(found.obstacle, Obstacle::Block(key) if cx.is_written_by_fix(key));
+        !is_moved && cx.checked.on_line(found.at.directive.name(), cx.goal.to).next().is_none()
+    });
     // Lines that are moved to one place must arrive with the narrowest zone first.
     found.sort_by_cached_key(|found| Reverse(found.zone.as_ref().map_or(0, String::len)));
     let (mut repairs, mut edited) = (Vec::new(), FxHashSet::default());

@@ -17,9 +17,10 @@ pub fn advice<'c>(cx: &Context<'c, '_>) -> [Vec<Repair<'c>>; 2] {
     let router = cx.router();
     let hidden = hidden_blocks(router);
     let is_judged = |block: BlockId| {
-        let is_misread = |key| cx.checked.on_line(key, cx.goal.to).next().is_some();
+        // A block that a fix made holds copies, of which it need not use all.
+        let is_exempt = |key| cx.checked.on_line(key, cx.goal.to).next().is_some() || cx.is_written_by_fix(key);
         let is_hidden = hidden.binary_search_by_key(&block, |hidden| hidden.block).is_ok();
-        !is_hidden && !router.server(block).key_words.iter().any(is_misread)
+        !is_hidden && !router.server(block).key_words.iter().any(is_exempt)
     };
     let mut repairs = lines::unreached(cx, &is_judged);
     repairs.extend(blocks::unbound(cx, &is_judged));

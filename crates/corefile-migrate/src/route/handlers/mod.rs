@@ -17,7 +17,7 @@ use super::path::Reply;
 use super::stage::{Stage, option};
 use super::walk::{Flow, Walk};
 use super::zones::Reader;
-use crate::catalog::Acts;
+use crate::catalog::{Acts, Repeats};
 
 pub enum Handler<'m> {
     Passes,
@@ -30,6 +30,8 @@ pub enum Handler<'m> {
     Rewrite(Box<Rewrite<'m>>),
     /// A variable decides what it does.
     Unread,
+    /// The oldest releases pour a plugin's lines into one, which is not followed.
+    Pooled,
 }
 
 /// Whether a line may hand on names that no one can list, and who may then get them.
@@ -46,6 +48,11 @@ impl<'m> Handler<'m> {
     pub fn read(stage: &Stage<'m>, reader: Reader) -> Self {
         if stage.role.only_with.is_some_and(|name| option(stage.directive, stage.plugin, name, reader).is_none()) {
             return Self::Passes;
+        }
+        let Stage { plugin, server, .. } = stage;
+        let is_old = plugin.once.first().is_some_and(|first| reader.release < first);
+        if is_old && server.repeats(plugin) && matches!(plugin.repeats, Repeats::Pooled | Repeats::PooledUpstreams) {
+            return Self::Pooled;
         }
         match stage.role.acts {
             Acts::Never | Acts::Passes => Self::Passes,
@@ -82,6 +89,12 @@ impl<'m> Handler<'m> {
     pub fn serve(&self, stage: &Stage<'m>, zone: Option<&str>, walk: &mut Walk<'_, 'm>) -> Flow {
         match (self, zone) {
             (Self::Passes, _) => walk.pass(stage.mark(), stage.role.says.unwrap_or("It passes the query on.")),
+            (Self::Pooled, _) => {
+                walk.path.is_approximate = true;
+                walk.may_reply(stage.mark(), Reply::Unknown, &|| format!("`{}` takes the query", stage.plugin.name));
+                walk.tell(stage.mark(), "This release merges all its lines into one, which was not evaluated.");
+                Flow::NextPlugin
+            }
             (Self::Hosts(hosts), _) if walk.question.record_type == "PTR" => hosts.serve_reverse(stage, walk),
             (Self::Records, None) if records::takes_by_prefix(stage, walk) => records::serve(stage, "", walk),
             (_, None) => walk.pass(stage.mark(), "The name is outside its zones."),

@@ -36,6 +36,14 @@ pub fn takes_by_prefix(stage: &Stage, walk: &Walk) -> bool {
 
 fn answer<'m>(stage: &Stage<'m>, zone: &str, walk: &mut Walk<'_, 'm>) -> Flow {
     let (role, at) = (stage.role, stage.mark());
+    if let Some(needed) = role.uses.filter(|needed| !stage.server.has(needed) && !stage.server.incomplete) {
+        walk.say(at, &|| format!("The name is in its zones, but it has no data without `{needed}` in its block."));
+        return walk.reply(at, SERVFAIL);
+    }
+    if walk.question.is_transfer() && role.refuses_transfers.contains(walk.release) {
+        walk.tell(at, "It refuses zone transfers: only `transfer` serves those.");
+        return walk.reply(at, REFUSED);
+    }
     let may_pass = role.passes_on.contains(walk.release);
     // Data for single zones is rarely data for the root.
     let is_unlikely = may_pass && zone.is_empty() && stage.next.is_some_and(|next| next.role().acts != Acts::Passes);
@@ -48,6 +56,9 @@ fn answer<'m>(stage: &Stage<'m>, zone: &str, walk: &mut Walk<'_, 'm>) -> Flow {
         "" => format!("It takes the query, and answers from {}.", role.source),
         _ => format!("The name is in its zone `{}`, so it answers from {}.", shown(zone), role.source),
     });
+    if !may_pass && !role.when.is_empty() {
+        walk.may_reply(at, SERVFAIL, &|| role.when.into());
+    }
     walk.reply(at, stage.records());
     if may_pass {
         walk.go_on_if(&|| role.when.into());
@@ -63,6 +74,7 @@ fn past_merged_lines(stage: &Stage) -> Flow {
 
 fn generate<'m>(stage: &Stage<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
     let at = stage.mark();
+    walk.path.is_approximate = true;
     walk.tell(at, "It answers for the addresses in its networks and for the names that it makes of them.");
     walk.may_reply(at, stage.records(), &|| format!("`{}` makes the name", stage.plugin.name));
     if stage.falls_through(&walk.question.name) { Flow::NextPlugin } else { walk.reply(at, SERVFAIL) }
