@@ -14,6 +14,7 @@ pub mod outcome;
 mod paths;
 pub mod record;
 pub mod results;
+pub mod routes;
 pub mod sandbox;
 pub mod server;
 pub mod unjudged;

@@ -10,13 +10,14 @@ use corefile_conformance::case::{self, Group};
 use corefile_conformance::record::{in_parallel, next_release, record, run};
 use corefile_conformance::results::{Results, Runs};
 use corefile_conformance::server::Binaries;
-use corefile_conformance::{engine_tests, generate, migrations, sandbox, unjudged};
+use corefile_conformance::{engine_tests, generate, migrations, routes, sandbox, unjudged};
 use corefile_migrate::{Release, Releases};
 
 const USAGE: &str = "usage: corefile-conformance COMMAND, with COREDNS_BINARIES naming a folder of binaries
   record edges|main|all [GROUP...]  run the cases that have no result yet
   migrations [GROUP...]             start the output of migrations on their targets; a group goes to every binary
   answers                           compare replies before and after the migrations that have no current result
+  routes record SEED COUNT          ask every binary who answers, on COUNT random files each
   unjudged                          rewrite the list of recorded runs that cannot judge `check`
   live [GROUP...]                   run cases afresh on every binary, and record nothing
   report [GROUP...]                 set `check` against the recorded results";
@@ -33,6 +34,7 @@ fn main() -> Result<()> {
         ["record", "all", names @ ..] => record_cases(Releases::ALL, names),
         ["migrations", names @ ..] => record_migrations(names),
         ["answers"] => compare_answers(),
+        ["routes", "record", seed, count] => record_routes(seed.parse().context(USAGE)?, count.parse().context(USAGE)?),
         ["unjudged"] => list_unjudged(),
         ["live", names @ ..] => live(names),
         ["report", names @ ..] => report_recorded(names),
@@ -99,6 +101,15 @@ fn compare_answers() -> Result<()> {
     let differing: Vec<_> = lines.difference(&expected).cloned().collect();
     ensure!(differing.is_empty(), "{}", differing.join("\n"));
     println!("the same answers in all {} comparisons", lines.len());
+    Ok(())
+}
+
+fn record_routes(seed: u64, count: usize) -> Result<()> {
+    sandbox::prepare()?;
+    let binaries = binaries()?;
+    for release in binaries.releases().iter() {
+        println!("{release}: {} new files", routes::record::record(&binaries, release, seed, count)?);
+    }
     Ok(())
 }
 

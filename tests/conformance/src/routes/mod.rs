@@ -1,0 +1,12 @@
+//! Asks real releases who answers, on random Corefiles, and holds `route` to what they did.
+//!
+//! Nothing here asks the engine or its catalog what a plugin does, so that the two cannot share a mistake.
+
+pub mod generate;
+mod marks;
+mod names;
+mod plugins;
+pub mod record;
+pub mod recording;
+mod reply;
+mod stubs;
