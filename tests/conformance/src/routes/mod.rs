@@ -3,6 +3,7 @@
 //! Nothing here asks the engine or its catalog what a plugin does, so that the two cannot share a mistake.
 
 pub mod generate;
+pub mod judge;
 mod marks;
 mod names;
 mod plugins;
