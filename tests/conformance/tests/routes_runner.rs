@@ -40,12 +40,13 @@ fn an_outcome_must_agree_with_all_that_the_answer_tells() {
 }
 
 #[test]
-fn a_refusal_needs_an_outcome_with_its_code() {
+fn a_bare_error_needs_an_outcome_with_its_code() {
     let (hosts, refusal) =
         (json!({ "plugin": "hosts", "upstreams": [] }), json!({ "rcode": "REFUSED", "upstreams": [] }));
     assert!(judge(&json!({ "rcode": "REFUSED" }), &[&refusal]).passes());
     assert!(!judge(&json!({ "rcode": "SERVFAIL" }), &[&refusal]).passes());
     assert!(!judge(&json!({ "rcode": "REFUSED" }), &[&hosts]).passes());
+    assert!(!judge(&json!({ "rcode": "NXDOMAIN" }), &[&hosts]).passes());
 }
 
 #[test]
@@ -60,7 +61,7 @@ fn the_given_answers_are_read_in_full() {
     let runs = recording::load(recording::GIVEN).unwrap();
     assert!(!runs.is_empty());
     for exchange in runs.iter().flat_map(|run| &run.queries) {
-        assert!(exchange.answer.plugin.is_some() || exchange.answer.refusal().is_some(), "{exchange:?}");
+        assert!(exchange.answer.plugin.is_some() || exchange.answer.telling_rcode().is_some(), "{exchange:?}");
     }
 }
 

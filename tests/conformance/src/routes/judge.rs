@@ -105,9 +105,9 @@ impl Outcome {
     fn has_rcode_of(&self, answer: &Answer) -> bool {
         match (&self.rcode, &answer.rcode) {
             (Some(predicted), Some(real)) => predicted == real,
-            // An outcome without a code leaves it to the data, and an answer without one was no refusal.
-            (Some(rcode), None) | (None, Some(rcode)) => !is_refusal(rcode),
-            (None, None) => true,
+            // An answer that was recorded without its code was no refusal.
+            (Some(predicted), None) => !is_refusal(predicted),
+            (None, _) => answer.telling_rcode().is_none(),
         }
     }
 }

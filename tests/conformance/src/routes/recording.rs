@@ -92,8 +92,10 @@ pub fn is_refusal(rcode: &str) -> bool {
 }
 
 impl Answer {
-    pub fn refusal(&self) -> Option<&str> {
-        self.rcode.as_deref().filter(|rcode| is_refusal(rcode))
+    /// The code of a refusal, or of an error that has nothing else to tell who sent it.
+    pub fn telling_rcode(&self) -> Option<&str> {
+        let is_unmarked = self.plugin.is_none() && self.upstream.is_none();
+        self.rcode.as_deref().filter(|rcode| is_unmarked || is_refusal(rcode))
     }
 
     /// Whether both came from the same place, whatever data they hold.
@@ -101,7 +103,7 @@ impl Answer {
         self.plugin == other.plugin
             && self.line == other.line
             && self.upstream == other.upstream
-            && self.refusal() == other.refusal()
+            && self.telling_rcode() == other.telling_rcode()
             && self.dropped == other.dropped
     }
 }

@@ -11,7 +11,7 @@ use super::stubs::Request;
 /// Only `local` gives its records a week to live.
 const LOCAL_TTL: u32 = 604_800;
 
-/// A reply that has no mark and is no plain refusal is an error, so that nothing is recorded on a guess.
+/// A reply that has no mark and is no bare error code is an error, so that nothing is recorded on a guess.
 pub fn read(corefile: &str, reply: Option<&Message>, mut requests: Vec<Request>) -> Result<Answer> {
     let mut answer = Answer { dropped: reply.is_none(), ..Answer::default() };
     if let Some(reply) = reply {
@@ -29,7 +29,10 @@ pub fn read(corefile: &str, reply: Option<&Message>, mut requests: Vec<Request>)
                 }
                 (answer.plugin, answer.line) = (Some(name), line);
             }
-            None => ensure!(answer.refusal().is_some(), "nothing tells who sent this reply:\n{reply}"),
+            None => {
+                let has_records = !reply.answers.is_empty() || !reply.authorities.is_empty();
+                ensure!(!has_records, "nothing tells who sent this reply:\n{reply}");
+            }
         }
     }
     answer.passed_over = requests.iter().map(|request| request.stub.into()).collect();
