@@ -9,6 +9,8 @@ use corefile_conformance::answers::{self, Comparisons};
 use corefile_conformance::case::{self, Group};
 use corefile_conformance::record::{in_parallel, next_release, record, run};
 use corefile_conformance::results::{Results, Runs};
+use corefile_conformance::routes::judge::Judgement;
+use corefile_conformance::routes::recording;
 use corefile_conformance::server::Binaries;
 use corefile_conformance::{engine_tests, generate, migrations, routes, sandbox, unjudged};
 use corefile_migrate::{Release, Releases};
@@ -18,6 +20,7 @@ const USAGE: &str = "usage: corefile-conformance COMMAND, with COREDNS_BINARIES 
   migrations [GROUP...]             start the output of migrations on their targets; a group goes to every binary
   answers                           compare replies before and after the migrations that have no current result
   routes record SEED COUNT          ask every binary who answers, on COUNT random files each
+  routes report [SEED]              set `route` against the recorded answers, or those of one seed
   unjudged                          rewrite the list of recorded runs that cannot judge `check`
   live [GROUP...]                   run cases afresh on every binary, and record nothing
   report [GROUP...]                 set `check` against the recorded results";
@@ -35,6 +38,8 @@ fn main() -> Result<()> {
         ["migrations", names @ ..] => record_migrations(names),
         ["answers"] => compare_answers(),
         ["routes", "record", seed, count] => record_routes(seed.parse().context(USAGE)?, count.parse().context(USAGE)?),
+        ["routes", "report"] => report_routes(&[recording::GIVEN, recording::RANDOM], None),
+        ["routes", "report", seed] => report_routes(&[recording::RANDOM], Some(seed.parse().context(USAGE)?)),
         ["unjudged"] => list_unjudged(),
         ["live", names @ ..] => live(names),
         ["report", names @ ..] => report_recorded(names),
@@ -110,6 +115,20 @@ fn record_routes(seed: u64, count: usize) -> Result<()> {
     for release in binaries.releases().iter() {
         println!("{release}: {} new files", routes::record::record(&binaries, release, seed, count)?);
     }
+    Ok(())
+}
+
+fn report_routes(names: &[&str], seed: Option<u64>) -> Result<()> {
+    let mut all_pass = true;
+    for name in names {
+        let mut runs = recording::load(name)?;
+        runs.retain(|run| seed.is_none() || run.seed == seed);
+        ensure!(!runs.is_empty(), "nothing to judge in {name}: run `routes record` first");
+        let judgement = Judgement::of(&runs, routes::engine::outcomes);
+        println!("{name}\n{judgement}\n");
+        all_pass &= judgement.passes();
+    }
+    ensure!(all_pass, "`route` and CoreDNS disagree");
     Ok(())
 }
 

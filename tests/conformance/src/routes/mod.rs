@@ -1,7 +1,8 @@
 //! Asks real releases who answers, on random Corefiles, and holds `route` to what they did.
 //!
-//! Nothing here asks the engine or its catalog what a plugin does, so that the two cannot share a mistake.
+//! The generator never asks the engine or its catalog what a plugin does, so that the two cannot share a mistake.
 
+pub mod engine;
 pub mod generate;
 pub mod judge;
 mod marks;
