@@ -36,7 +36,7 @@ pub fn route_changes<'m>(
 ) -> Option<Vec<RouteChange>> {
     let before = Router::new(given, from);
     let comparison =
-        Comparison { before: &before, after, unfixed: OnceCell::new(), drafts, spans: OnceCell::new(), findings };
+        Comparison { before: &before, after, crossed: OnceCell::new(), drafts, spans: OnceCell::new(), findings };
     let (mut groups, mut at) = (Vec::<(Place, Vec<Difference>)>::new(), FxHashMap::default());
     // A group is told by its first difference, which must be its worst.
     let (mild, grave): (Vec<_>, Vec<_>) = differences(&before, after).into_iter().partition(fails_either_way);
@@ -49,15 +49,16 @@ pub fn route_changes<'m>(
         }
     }
     let changes = groups.into_iter().map(|(place, group)| comparison.change(place, &group)).collect();
-    let is_exhausted = [&before, after].into_iter().chain(comparison.unfixed.get()).any(Router::is_exhausted);
+    let is_exhausted =
+        [&before, after].into_iter().chain(comparison.crossed.get().into_iter().flatten()).any(Router::is_exhausted);
     (!is_exhausted).then_some(changes)
 }
 
 struct Comparison<'c, 'm> {
     before: &'c Router<'m>,
     after: &'c Router<'m>,
-    /// The given text on the target, which shows what the releases change by themselves.
-    unfixed: OnceCell<Router<'m>>,
+    /// Each text on the other's release.
+    crossed: OnceCell<[Router<'m>; 2]>,
     drafts: &'c Drafts<'c>,
     spans: OnceCell<FixSpans>,
     findings: &'c [Located<SourceId>],
@@ -117,10 +118,15 @@ impl<'m> Comparison<'_, 'm> {
         }
     }
 
-    fn is_caused_by_fix(&self, Difference { probe, after, .. }: &Difference<'m>) -> bool {
-        let is_edited = !std::ptr::eq(self.before.model, self.after.model);
-        let unfixed = || self.unfixed.get_or_init(|| Router::new(self.before.model, self.after.release));
-        is_edited && !unfixed().path_of(probe).ends_like(after)
+    /// The releases alone are the cause if either text behaves on each release as the other does.
+    fn is_caused_by_fix(&self, Difference { probe, before, after }: &Difference<'m>) -> bool {
+        let (old, new) = (self.before, self.after);
+        if std::ptr::eq(old.model, new.model) {
+            return false;
+        }
+        let [given_on_target, result_on_source] =
+            self.crossed.get_or_init(|| [Router::new(old.model, new.release), Router::new(new.model, old.release)]);
+        !given_on_target.path_of(probe).ends_like(after) || !result_on_source.path_of(probe).ends_like(before)
     }
 
     /// The fixes that touch a line on either way. If some are known to change things, the safe ones are let off.

@@ -263,7 +263,9 @@ pub fn names_for(names: &Names, chain: &Chain, budget: &Budget) -> Vec<String> {
     }
     let matching = candidates(names.sample(), &chain.zones).filter(|name| names.matches(name, budget) == Some(true));
     let (inside, outside): (Vec<_>, Vec<_>) = matching.partition(|name| chain.zones.holds(name));
-    if inside.is_empty() { outside } else { inside }
+    let mut found = if inside.is_empty() { outside } else { inside };
+    found.dedup();
+    found
 }
 
 /// Names that are made of `sample` and the zones.

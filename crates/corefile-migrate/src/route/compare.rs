@@ -56,7 +56,7 @@ fn suggested(router: &Router, block: BlockId) -> Vec<Question> {
         }
     }
     for aim in aims(chain, &router.budget) {
-        let count = if matches!(aim.target, Target::Zone(zone) if !zone.is_empty()) { 2 } else { 1 };
+        let count = if matches!(aim.target, Target::Zone("")) { 1 } else { 2 };
         questions.extend(aim.questions().take(count));
     }
     // Who serves a zone transfer has moved between plugins, and the old way is not followed.

@@ -23,7 +23,7 @@ mod zones;
 
 pub use blocks::{MissedBlock, hidden_blocks, unbound_blocks};
 pub use compare::{Difference, differences};
-pub use handlers::Handler;
+pub use handlers::{Handler, ROUTING_OPTIONS};
 pub use name::{Question, dotted, shown};
 pub use path::{Effect, Ending, Mark, Path, Reply, WordId};
 pub use router::{BlockId, Router};

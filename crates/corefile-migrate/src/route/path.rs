@@ -111,7 +111,7 @@ impl Ending<'_> {
     }
 
     pub fn is_failure(&self) -> bool {
-        [SERVFAIL, REFUSED, Reply::Silence].contains(&self.reply)
+        self.is_miss || [SERVFAIL, REFUSED, Reply::Silence].contains(&self.reply)
     }
 
     /// The changed query, where it decides what the client gets.

@@ -264,6 +264,7 @@ impl<'m> Router<'m> {
     fn choose(&self, zone: &str, claim: Claim<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
         if walk.is_direct() {
             walk.path.key = Some(claim.key);
+            walk.path.marks.extend(self.server(claim.block).named("bind").next().map(Mark::at));
             if walk.is_trace() {
                 walk.path.choice = Some((dotted(zone), self.why_chosen(zone, claim, walk).into()));
             }

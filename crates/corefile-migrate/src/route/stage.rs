@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use corefile_syntax::Word;
 
-use super::path::{Mark, Reply};
+use super::path::{Mark, Reply, SERVFAIL};
 use super::walk::{Flow, Walk};
 use super::zones::{Fit, Reader, Zones};
-use crate::catalog::{Plugin, Role, ZoneArguments};
+use crate::catalog::{Fact, Plugin, Role, ZoneArguments, facts};
 use crate::model::{Directive, Line, ServerBlock};
 
 #[derive(Clone)]
@@ -53,6 +53,22 @@ impl<'m> Stage<'m> {
 
     pub fn falls_through(&self, name: &str) -> bool {
         self.fallthrough.as_ref().is_some_and(|zones| zones.holds(name))
+    }
+
+    /// Ends a query for a name that the plugin lacks. Before the fact `replies` holds, it means NXDOMAIN but sends
+    /// nothing, unless `log` does so in its place.
+    pub fn miss(&self, replies: &Fact, walk: &mut Walk<'_, 'm>) -> Flow {
+        let log = self.server.named("log").next().filter(|_| walk.has(&facts::LOG_WRITES_ERRORS));
+        let reply = match log {
+            _ if walk.has(replies) => SERVFAIL,
+            Some(_) => Reply::Code("NXDOMAIN"),
+            None => Reply::Silence,
+        };
+        if log.is_some_and(|log| log.args().first().is_some_and(|name| !name.is("."))) {
+            walk.may_reply(self.mark(), Reply::Silence, &|| "`log` does not cover the name".into());
+        }
+        walk.miss(self.mark(), reply);
+        self.unless_unseen_fallthrough(walk)
     }
 
     /// To be called after a reply for a name that does not fall through as far as the text shows.

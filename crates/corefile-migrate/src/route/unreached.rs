@@ -51,7 +51,7 @@ pub fn unreached<'m>(router: &Router<'m>, judged: &dyn Fn(BlockId) -> bool) -> V
             if is_judged && needed & aim.link.stage.plugin.bit == 0 {
                 search.follow(block, chain, &aim);
             } else {
-                search.excuse(&aim);
+                search.count_as_reached(&aim);
             }
         }
     }
@@ -104,7 +104,7 @@ impl<'m> Search<'_, 'm> {
                             nearest = Some((obstacle, Probe { socket: listener.socket, question: question.clone() }));
                         }
                     }
-                    _ => return self.excuse(aim),
+                    _ => return self.count_as_reached(aim),
                 }
             }
         }
@@ -118,7 +118,7 @@ impl<'m> Search<'_, 'm> {
         }));
     }
 
-    fn excuse(&mut self, aim: &Aim) {
+    fn count_as_reached(&mut self, aim: &Aim) {
         self.reached.insert((WordId::of(aim.word), ANY_TYPE));
     }
 
@@ -126,10 +126,13 @@ impl<'m> Search<'_, 'm> {
         let mut walk = self.router.walk(question.clone());
         chain.serve(&mut walk);
         let path = walk.finish();
-        for word in path.marks.iter().map(|mark| WordId::of(mark.word)) {
+        // A query from any client meets every policy, even one that an earlier one hides from all its clients.
+        let is_exact = question.client.is_some() || path.marks.iter().any(|mark| mark.effect == Effect::ChangesQuery);
+        for word in path.marks.iter().filter(|mark| is_exact || !is_policy(**mark)).map(|mark| WordId::of(mark.word)) {
             self.reached.extend([(word, ANY_TYPE), (word, question.record_type)]);
         }
         if path.marks.iter().any(|mark| std::ptr::eq(mark.word, aim.word)) {
+            self.count_as_reached(aim);
             return Fate::Arrives;
         }
         self.obstacle(&path, chain, aim, question).map_or(Fate::Inconclusive, Fate::Stopped)
@@ -232,7 +235,6 @@ fn is_named_by(aim: &Aim, key: &Word) -> bool {
 
 /// Whether the file does what it means to, although the line gets nothing.
 fn is_harmless(obstacle: Obstacle, aim: &Aim, chain: &Chain) -> bool {
-    let is_policy = |mark: Mark| mark.directive.plugin.is_some_and(|plugin| plugin.role().acts == Acts::Filters);
     let allows = |word: &Word| word.value.eq_ignore_ascii_case("allow");
     match obstacle {
         // A policy is only missed if another answer takes the place of its own.
@@ -251,4 +253,8 @@ fn is_harmless(obstacle: Obstacle, aim: &Aim, chain: &Chain) -> bool {
 fn gives_no_records(taker: Mark, chain: &Chain) -> bool {
     let link = chain.link_of(taker.directive);
     matches!(link.map(|link| &link.handler), Some(Handler::Template(template)) if !template.gives_records())
+}
+
+fn is_policy(mark: Mark) -> bool {
+    mark.directive.plugin.is_some_and(|plugin| plugin.role().acts == Acts::Filters)
 }

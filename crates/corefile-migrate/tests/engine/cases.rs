@@ -20,6 +20,7 @@ pub struct Case {
     pub defaults: Option<bool>,
     pub accept: Vec<String>,
     pub skip: Vec<String>,
+    pub ignore: Vec<String>,
     /// The text of each file that the input may import, by its name.
     pub files: BTreeMap<String, String>,
     pub input: String,
@@ -46,6 +47,7 @@ impl Case {
         let mut options = Options::on(&self.to);
         (options.from, options.deprecations, options.defaults) = (self.from.clone(), self.deprecations, self.defaults);
         (options.accept, options.skip) = (self.accept.clone(), self.skip.clone());
+        options.ignore = self.ignore.clone();
         options.files = self.files.iter().map(|(name, text)| File::new(name, text)).collect();
         options
     }

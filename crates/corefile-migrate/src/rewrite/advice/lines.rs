@@ -64,9 +64,9 @@ fn taker_of<'c>(found: &Unreached<'c>) -> Option<Mark<'c>> {
 
 fn missing_fallthrough<'c>(cx: &Context, found: &Unreached<'c>, taker: Mark<'c>, reply: Reply) -> Advice<'c> {
     let message = format!(
-        "This `{}` has no `fallthrough`, so a name that it lacks {} and never reaches `{}` on {}. One such is {}.",
+        "This `{}` has no `fallthrough`, so a name that it lacks gets {} and never reaches `{}` on {}. One such is {}.",
         taker.plugin(),
-        if reply == Reply::Silence { "gets no reply" } else { "gets SERVFAIL" },
+        if let Reply::Code(code) = reply { code } else { "no reply" },
         found.at.plugin(),
         cx.line(found.at.word),
         found.probe.described(),
@@ -125,6 +125,7 @@ fn cause(cx: &Context, found: &Unreached) -> String {
         Effect::None if is_written_later && name != at.plugin() => {
             format!("`{name}` on {line} takes {them}, because it runs first wherever it is written")
         }
+        Effect::None if name == at.plugin() => format!("the `{}` on {line} takes {them} first", taker.word.value),
         Effect::None => format!("`{name}` on {line} takes {them} first"),
     }
 }

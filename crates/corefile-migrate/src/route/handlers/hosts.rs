@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::catalog::{facts, is_variable};
 use crate::model::{Line, ancestors};
 use crate::route::name::{address_of, joined, normal};
-use crate::route::path::{Reply, SERVFAIL};
+use crate::route::path::Reply;
 use crate::route::stage::{Stage, option};
 use crate::route::walk::{Flow, Walk};
 use crate::route::zones::Reader;
@@ -78,9 +78,14 @@ impl<'m> Hosts<'m> {
         if !is_address && falls_through && (self.passes_other_types || !walk.has(&facts::HOSTS_KEEPS_KNOWN_NAMES)) {
             return walk.pass(at, "It has no records of this type, and falls through.");
         }
-        let entries = self.entries_for(walk);
+        let mut entries = self.entries_for(walk);
         let of_type = |entry: &&Entry<'m>| if record_type == "A" { entry.ipv4 } else { entry.ipv6 };
         entries.iter().flatten().for_each(|entry| walk.mark(stage.mark_at(entry.word)));
+        if walk.has(&facts::HOSTS_LOSES_IPV6_NAMES) && entries[0].take_if(|entry| entry.ipv4.is_none()).is_some() {
+            walk.tell(at, "This release loses an inline name that has only IPv6 addresses, once it has read its file.");
+            let reply = if record_type == "AAAA" { stage.records() } else { Reply::Empty };
+            walk.may_reply(at, reply, &|| "the file of `hosts` does not exist".into());
+        }
         if let Some(word) = entries.iter().flatten().find_map(of_type).filter(|_| is_address) {
             walk.tell(stage.mark_at(word), "This inline entry has the name.");
             return walk.reply(stage.mark_at(word), stage.records());
@@ -97,8 +102,7 @@ impl<'m> Hosts<'m> {
             None if falls_through => walk.pass(at, "No inline entry has the name, and it falls through."),
             None => {
                 walk.tell(at, "No inline entry has the name, and it does not fall through.");
-                walk.miss(at, if walk.has(&facts::HOSTS_MISS_REPLIES) { SERVFAIL } else { Reply::Silence });
-                stage.unless_unseen_fallthrough(walk)
+                stage.miss(&facts::HOSTS_MISS_REPLIES, walk)
             }
         }
     }

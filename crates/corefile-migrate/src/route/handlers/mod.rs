@@ -19,6 +19,27 @@ use super::walk::{Flow, Walk};
 use super::zones::Reader;
 use crate::catalog::{Acts, Repeats};
 
+/// The options that bear on a route. A fix of any other cannot be why one changes.
+pub const ROUTING_OPTIONS: &[&str] = &[
+    "allow",
+    "answer",
+    "block",
+    "drop",
+    "except",
+    "expr",
+    "fallthrough",
+    "fallthrough_unsupported",
+    "filter",
+    "localhost_prefix",
+    "match",
+    "next",
+    "next_on_nodata",
+    "no_reverse",
+    "protocol",
+    "rcode",
+    "require",
+];
+
 pub enum Handler<'m> {
     Passes,
     /// All that it does is in its role.

@@ -47,7 +47,9 @@ fn answer<'m>(stage: &Stage<'m>, zone: &str, walk: &mut Walk<'_, 'm>) -> Flow {
     let may_pass = role.passes_on.contains(walk.release);
     // Data for single zones is rarely data for the root.
     let is_unlikely = may_pass && zone.is_empty() && stage.next.is_some_and(|next| next.role().acts != Acts::Passes);
-    if is_unlikely || stage.falls_through(&walk.question.name) {
+    let falls_through = stage.falls_through(&walk.question.name);
+    // A zone nearly always has its own name.
+    if is_unlikely || falls_through && walk.question.name != zone {
         walk.say(at, &|| format!("It answers if {} has the name, and otherwise falls through.", role.source));
         walk.may_reply(at, stage.records(), &|| format!("{} has the name", role.source));
         return past_merged_lines(stage);
@@ -62,6 +64,8 @@ fn answer<'m>(stage: &Stage<'m>, zone: &str, walk: &mut Walk<'_, 'm>) -> Flow {
     walk.reply(at, stage.records());
     if may_pass {
         walk.go_on_if(&|| role.when.into());
+    } else if falls_through {
+        walk.go_on_if(&|| format!("{} has nothing for the zone's own name", role.source));
     } else if stage.unless_unseen_fallthrough(walk) == Flow::Ended {
         return Flow::Ended;
     }

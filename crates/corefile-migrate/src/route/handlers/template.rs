@@ -3,7 +3,7 @@
 use crate::catalog::{facts, is_variable, record_type};
 use crate::model::Directive;
 use crate::route::name::dotted;
-use crate::route::path::{Reply, SERVFAIL};
+use crate::route::path::Reply;
 use crate::route::pattern::Pattern;
 use crate::route::stage::{Stage, values};
 use crate::route::walk::{Flow, Walk};
@@ -63,8 +63,7 @@ impl<'m> Template<'m> {
             return walk.pass(at, "No expression matches the name, and it falls through.");
         }
         walk.tell(at, "No expression matches the name, and it does not fall through.");
-        walk.miss(at, if walk.has(&facts::TEMPLATE_MISS_REPLIES) { SERVFAIL } else { Reply::Silence });
-        stage.unless_unseen_fallthrough(walk)
+        stage.miss(&facts::TEMPLATE_MISS_REPLIES, walk)
     }
 
     pub fn gives_records(&self) -> bool {
