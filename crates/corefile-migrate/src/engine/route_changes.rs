@@ -99,6 +99,7 @@ impl<'m> Comparison<'_, 'm> {
         let query = match (probe.socket.address, probe.socket.port) {
             _ if !self.before.has_several_listeners() => probe.described(),
             (Some(address), _) => format!("{} sent to `{address}`", probe.described()),
+            (None, _) if self.after.model.has("bind") => format!("{} sent to an unbound address", probe.described()),
             (None, Some(port)) if port != 53 => format!("{} on port {port}", probe.described()),
             (None, _) => probe.described(),
         };
