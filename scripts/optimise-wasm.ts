@@ -8,6 +8,10 @@ const FLAGS = [
   "-Oz",
   // Inlining saves nothing, and the result compresses worse.
   "--skip-pass=inlining-optimizing",
+  // These make the file smaller and the download larger: they break up the repeats that gzip does better on.
+  "--skip-pass=memory-packing",
+  "--skip-pass=merge-similar-functions",
+  "--skip-pass=local-cse",
   "--enable-bulk-memory",
   "--enable-nontrapping-float-to-int",
   "--enable-sign-ext",
