@@ -69,23 +69,25 @@ impl Codes {
     }
 
     pub fn rust(&self) -> String {
-        let (mut variants, mut all, mut rows) = (String::new(), String::new(), String::new());
+        let (mut variants, mut all) = (String::new(), String::new());
+        let (mut declarations, mut prose) = (String::new(), String::new());
         for (code, (topic, Declaration { summary, explanation, example, fix, doubt, status })) in &self.0 {
             let (name, topic) = (variant(code), variant(topic));
             let status = status.as_ref().map_or("None".into(), |status| format!("Some(Status::{status:?})"));
             variants += &format!("#[doc = {summary:?}] {name},\n");
             all += &format!("Code::{name},");
-            rows += &format!(
-                "Declaration{{name:{code:?},topic:Topic::{topic},summary:{summary:?},explanation:{explanation:?},\
-                 example:{example:?},has_fix:{fix},is_doubt:{doubt},status:{status}}},\n"
+            declarations += &format!(
+                "Declaration{{name:{code:?},topic:Topic::{topic},has_fix:{fix},is_doubt:{doubt},status:{status}}},\n"
             );
+            prose += &format!("Prose{{summary:{summary:?},explanation:{explanation:?},example:{example:?}}},\n");
         }
         format!(
             "/// The kind of a finding. The variants are generated from `catalog/codes`.\n\
              #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)] #[non_exhaustive]\n\
              pub enum Code {{ {variants} }}\n\
              const ALL: &[Code] = &[{all}];\n\
-             static DECLARATIONS: &[Declaration] = &[{rows}];\n"
+             static DECLARATIONS: &[Declaration] = &[{declarations}];\n\
+             static PROSE: &[Prose] = &[{prose}];\n"
         )
     }
 }

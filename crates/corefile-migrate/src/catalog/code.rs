@@ -23,16 +23,16 @@ impl Code {
 
     /// One sentence that is true of every finding with this code.
     pub fn summary(self) -> &'static str {
-        self.declaration().summary
+        self.prose().summary
     }
 
     pub fn explanation(self) -> Option<&'static str> {
-        self.declaration().explanation
+        self.prose().explanation
     }
 
     /// A Corefile on which `check` gives this code, on some release.
     pub fn example(self) -> Option<&'static str> {
-        self.declaration().example
+        self.prose().example
     }
 
     /// Whether such a finding can come with a fix.
@@ -52,6 +52,10 @@ impl Code {
 
     fn declaration(self) -> &'static Declaration {
         &DECLARATIONS[self as usize]
+    }
+
+    fn prose(self) -> &'static Prose {
+        &PROSE[self as usize]
     }
 }
 
@@ -88,10 +92,14 @@ pub enum Status {
 struct Declaration {
     name: &'static str,
     topic: Topic,
-    summary: &'static str,
-    explanation: Option<&'static str>,
-    example: Option<&'static str>,
     has_fix: bool,
     is_doubt: bool,
     status: Option<Status>,
+}
+
+/// In a table of its own, which the linker leaves out of a program that explains no code.
+struct Prose {
+    summary: &'static str,
+    explanation: Option<&'static str>,
+    example: Option<&'static str>,
 }
