@@ -10,13 +10,14 @@ package: package-types build-modules
 	rm -rf target/package/corefile-migrate-*.tgz && mkdir -p target/package
 	cd $(NPM_PACKAGE) && npm pack --loglevel warn --pack-destination "$(CURDIR)/target/package"
 
-# What index.ts imports: the wasm with its glue, and the declarations of the Rust types.
+# What index.ts imports: the wasm with its glue, the declarations of the Rust types, and the codes with their prose.
 package-types: $(NPM_PACKAGE)/node_modules
 	cargo build --locked -p corefile-wasm --target wasm32-unknown-unknown --profile wasm
 	wasm-bindgen --target web --experimental-reset-state-function --out-dir $(NPM_PACKAGE)/generated --out-name engine \
 		$(or $(CARGO_TARGET_DIR),target)/wasm32-unknown-unknown/wasm/corefile_wasm.wasm
 	cargo run --locked --quiet -p corefile-wasm --features typescript --example declarations \
 		> $(NPM_PACKAGE)/generated/types.ts
+	cargo run --locked --quiet -p corefile-wasm --features typescript --example codes > $(NPM_PACKAGE)/generated/codes.ts
 
 lint: lint-package
 

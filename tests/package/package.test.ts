@@ -32,6 +32,12 @@ test("the engine fits its size budget", (t) => {
   assert.ok(length <= WASM_BUDGET_BYTES, `${length} bytes gzipped`);
 });
 
+test("the prose of the codes is not in the wasm", async () => {
+  const wasm = readFileSync(join(app, "node_modules/corefile-migrate/dist/generated/engine_bg.wasm"));
+  const [{ explanation }] = (await library.explain("proxy-removed")).codes;
+  assert.ok(!wasm.includes(explanation));
+});
+
 test("plain Node runs it", () => {
   const script = `import { check } from "corefile-migrate"; console.log((await check("{", { release: "latest" })).verdict)`;
   assert.equal(execFileSync("node", ["--input-type=module", "-e", script], { cwd: app, encoding: "utf8" }), "fails\n");

@@ -55,7 +55,13 @@ export function explain(): Promise<CodeList>;
 /** Explains a code, or the code of a finding's id. */
 export function explain(code: string): Promise<Explanation>;
 export async function explain(code?: string): Promise<CodeList | Explanation> {
-  return call(() => engine.explain(code));
+  const name = await call(() => engine.readCode(code));
+  // The prose is long and few callers want it, so it is not in the wasm.
+  const { schema, codes } = await import("./generated/codes.js").catch((cause: unknown) => {
+    throw new Error(`corefile-migrate could not load its explanations: ${cause}`, { cause });
+  });
+  if (name === undefined) return { schema, codes: codes.map(({ code, topic, summary }) => ({ code, topic, summary })) };
+  return { schema, codes: structuredClone(codes.filter(({ code }) => code === name)) };
 }
 
 /** The CoreDNS releases that the engine knows, oldest first. */

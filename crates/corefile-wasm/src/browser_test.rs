@@ -29,7 +29,8 @@ async fn answers_as_the_command_does() {
             "check" => functions::check(&input, &options),
             "image" => functions::image(&input, &options),
             "plan" => functions::plan(&input, &options),
-            "explain" => functions::explain(&input),
+            // npm/index.ts answers this one from a file of its own.
+            "explain" => continue,
             "releases" => functions::releases(),
             other => panic!("there is no function {other}"),
         };

@@ -56,12 +56,13 @@ pub fn plan(text: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {
     answer(&cluster::plan(&text, &options.into()).map_err(|error| with_option_name(&error.to_string()))?)
 }
 
-#[wasm_bindgen]
-pub fn explain(code: &JsValue) -> Result<JsValue, JsError> {
-    let Some(code) = Option::<String>::read(code, "code")? else {
-        return answer(&corefile_migrate::explain_all());
-    };
-    answer(&corefile_migrate::explain(&code).map_err(|error| JsError::new(&format!("code: {error}")))?)
+/// The code that `explain` is asked about, if any. Only its name is read, which keeps the prose out of the module.
+#[wasm_bindgen(js_name = readCode)]
+pub fn read_code(code_or_id: &JsValue) -> Result<Option<String>, JsError> {
+    let Some(code_or_id) = Option::<String>::read(code_or_id, "code")? else { return Ok(None) };
+    let explanation = corefile_migrate::explain(&code_or_id);
+    let [explained] = explanation.map_err(|error| JsError::new(&format!("code: {error}")))?.codes;
+    Ok(Some(explained.code.into()))
 }
 
 #[wasm_bindgen]
