@@ -1,7 +1,6 @@
 //! The catalog without a Corefile: which releases have what, and what changed between two of them.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use serde::Serialize;
 
@@ -118,12 +117,12 @@ impl List<'_> {
 
 /// The kinds of word that a pattern takes, grouped by the releases that take them at any place.
 fn words_by_releases(pattern: &Pattern) -> Vec<(Releases, Vec<&'static Kind>)> {
-    let mut by_description: BTreeMap<String, (&Kind, Releases)> = BTreeMap::new();
-    for (kind, releases) in pattern.words() {
-        by_description.entry(kind.describe()).or_insert((kind, releases)).1 |= releases;
-    }
+    let mut words = pattern.words();
+    words.sort_by_cached_key(|(kind, _)| kind.describe());
     let mut groups: Vec<(Releases, Vec<&Kind>)> = Vec::new();
-    for (kind, releases) in by_description.into_values() {
+    for alike in words.chunk_by(|(one, _), (other, _)| one.describe() == other.describe()) {
+        let (kind, _) = alike[0];
+        let releases = alike.iter().fold(Releases::NONE, |all, &(_, releases)| all | releases);
         match groups.iter_mut().find(|(known, _)| *known == releases) {
             Some((_, kinds)) => kinds.push(kind),
             None => groups.push((releases, vec![kind])),

@@ -1,13 +1,12 @@
 //! Matches import patterns with the keys of pasted ConfigMaps and with further files.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
 use corefile_syntax::glob::{Names, Steps, is_glob};
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::part::{Part, Parts};
 use super::read::Reading;
@@ -155,7 +154,7 @@ impl<'a> Resolver<'a> {
         let mut keys = self.matching(&self.index().keys, glob)?;
         let best = if glob == "*" { Some(Fit::NamedAlike) } else { keys.iter().map(|&key| fit(key)).max() };
         keys.retain(|&key| Some(fit(key)) == best);
-        keys.sort_unstable();
+        keys.sort_by_cached_key(|key| key.index());
         Ok(self.mountable.borrow_mut().entry(pattern.into()).or_insert(keys.into()).clone())
     }
 
@@ -183,7 +182,7 @@ impl Index {
                 .push(ConfigMap { keys: by_name(range, |part| part.folder.is_some()), end: SourceId::new(start) });
         }
         let files = parts.indices().filter(|&part| parts[part].folder.is_none() && !paths[part].is_empty());
-        let mut folders: BTreeSet<&str> = folders.iter().map(String::as_str).collect();
+        let mut folders: FxHashSet<&str> = folders.iter().map(String::as_str).collect();
         folders.extend(paths.iter().flat_map(|path| path.match_indices('/').map(|(slash, _)| &path[..slash])));
         folders.retain(|folder| !matches!(split(folder).1, "" | ".."));
         let folders = folders.into_iter().map(|folder| (folder.to_owned(), None));

@@ -1,8 +1,6 @@
 //! Whether a pod gives CoreDNS the rights and the files that it needs.
 
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::situation::Situation;
 use crate::catalog::{Code, facts};
@@ -48,7 +46,7 @@ pub fn capability(&Container { node, pod }: &Container, situation: &Situation) -
 /// A volume with `items` mounts those keys only, as kubeadm's does.
 pub fn unmounted(pod: Node, situation: &Situation) -> Option<Finding> {
     // The first list of items of each ConfigMap with all the keys that are mounted, or none if it is mounted whole.
-    let mut mounts: BTreeMap<&str, Option<(Node, FxHashSet<&str>)>> = BTreeMap::new();
+    let mut mounts: FxHashMap<&str, Option<(Node, FxHashSet<&str>)>> = FxHashMap::default();
     for volume in pod.get("volumes").items().map(|volume| volume.get("configMap")) {
         let items = volume.get("items");
         let mount = mounts.entry(volume.get("name").text()).or_insert_with(|| Some((items, FxHashSet::default())));
@@ -57,13 +55,15 @@ pub fn unmounted(pod: Node, situation: &Situation) -> Option<Finding> {
             _ => *mount = None,
         }
     }
-    mounts.into_iter().find_map(|(config_map, mount)| {
+    let missing = mounts.into_iter().filter_map(|(config_map, mount)| {
         let (items, mounted) = mount?;
-        let key = situation.imported.get(config_map)?.iter().find(|key| !mounted.contains(*key))?;
-        let message = format!(
-            "The Corefile imports the key `{key}` of `{config_map}`, but this volume mounts only the keys that it lists, \
-             so CoreDNS will not find the file. Add the key to `items`."
-        );
-        Some(warning(Code::ImportNotMounted, items.span(), message))
-    })
+        let key = situation.imported.get(config_map)?.difference(&mounted).min()?;
+        Some((config_map, *key, items))
+    });
+    let (config_map, key, items) = missing.min_by_key(|&(config_map, ..)| config_map)?;
+    let message = format!(
+        "The Corefile imports the key `{key}` of `{config_map}`, but this volume mounts only the keys that it lists, \
+         so CoreDNS will not find the file. Add the key to `items`."
+    );
+    Some(warning(Code::ImportNotMounted, items.span(), message))
 }

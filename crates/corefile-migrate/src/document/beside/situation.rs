@@ -1,15 +1,13 @@
 //! What the objects beside a Corefile are judged against.
 
-use std::collections::BTreeSet;
-
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::{Fact, PLUGINS};
 use crate::model::Model;
 use crate::release::Release;
 
 /// The keys that were imported, by the name of their ConfigMap.
-pub type ImportedKeys<'a> = FxHashMap<&'a str, BTreeSet<&'a str>>;
+pub type ImportedKeys<'a> = FxHashMap<&'a str, FxHashSet<&'a str>>;
 
 /// What the engine found of the output.
 pub struct Situation<'a> {

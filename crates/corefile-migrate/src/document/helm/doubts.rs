@@ -1,6 +1,5 @@
 //! Warns of the values that the chart does not render as they seem to mean.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::render::brace_sticks;
@@ -11,8 +10,7 @@ use crate::finding::Finding;
 
 pub fn doubts(values: Node) -> Vec<Finding> {
     let mut found = Vec::new();
-    // By node, since aliases lead to one value many times.
-    let mut collections = BTreeMap::new();
+    let mut collections = Vec::new();
     for (_, config) in values.get("extraConfig").entries() {
         let block = config.get("configBlock");
         if block.is_scalar() {
@@ -36,9 +34,12 @@ pub fn doubts(values: Node) -> Vec<Finding> {
             collections.extend(not_text(plugin, &["name", "parameters", "configBlock"]));
         }
     }
+    // Aliases lead to one value many times.
+    collections.sort_by_cached_key(|(node, _)| node.index());
+    collections.dedup();
     let message = "The chart needs text here, not a list or a mapping: it would fail, or write the value in Go's \
                    notation, such as `[30]`. The value was not checked. Write it as a string.";
-    found.extend(collections.into_values().map(|span| warning(Code::HelmValueNotText, span, message)));
+    found.extend(collections.into_iter().map(|(_, span)| warning(Code::HelmValueNotText, span, message)));
     found
 }
 
