@@ -82,7 +82,7 @@ impl Code {
 
 fn unknown(name: &str) -> Error {
     let name: String = name.chars().take(MAX_CODE_LENGTH).collect();
-    let lowercase = name.to_lowercase();
+    let lowercase = name.to_ascii_lowercase();
     let likeness = |code: &Code| strsim::jaro_winkler(&lowercase, code.name());
     let nearest = Code::ALL.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let suggestion = nearest.map(|code| format!(" The nearest is `{}`.", code.name())).unwrap_or_default();
