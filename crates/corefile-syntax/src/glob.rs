@@ -30,9 +30,9 @@ pub struct Names<T> {
 impl<T> FromIterator<(String, T)> for Names<T> {
     fn from_iter<I: IntoIterator<Item = (String, T)>>(entries: I) -> Self {
         let mut entries: Vec<(String, T)> = entries.into_iter().collect();
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.sort_by_cached_key(|(name, _)| name.clone());
         let mut by_end: Vec<usize> = (0..entries.len()).collect();
-        by_end.sort_by(|&a, &b| entries[a].0.bytes().rev().cmp(entries[b].0.bytes().rev()));
+        by_end.sort_by_cached_key(|&index| entries[index].0.chars().rev().collect::<String>());
         Self { entries, by_end }
     }
 }
@@ -62,7 +62,7 @@ impl<T> Names<T> {
 
         let name = |&index: &usize| self.entries[index].0.as_str();
         let later =
-            &self.by_end[self.by_end.partition_point(|index| name(index).bytes().rev().lt(end.bytes().rev()))..];
+            &self.by_end[self.by_end.partition_point(|index| name(index).chars().rev().lt(end.chars().rev()))..];
         let ending = &later[..later.partition_point(|index| name(index).ends_with(end))];
         if count <= ending.len() {
             return (first..first + count).collect();

@@ -30,7 +30,7 @@ pub fn parse_words(text: &str, words: &[Word]) -> Parsed<Item> {
     if !slips.is_empty() {
         recovered.errors.retain(|error| !error.kind.is_about_braces());
         recovered.errors.extend(slips);
-        recovered.errors.sort_by_key(|error| error.span.start);
+        recovered.errors.sort_by_cached_key(|error| error.span.start);
     }
     recovered
 }

@@ -127,7 +127,7 @@ fn span_in(text: &str, part: &str) -> Range<usize> {
 
 /// In order, with those that overlap joined.
 fn merged(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    spans.sort_by_key(|span| span.start);
+    spans.sort_by_cached_key(|span| span.start);
     let mut merged: Vec<Range<usize>> = Vec::new();
     for span in spans {
         match merged.last_mut() {

@@ -53,7 +53,7 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
     explain_platform(&situation, &mut plan);
     explain_milestones(&situation, &mut plan);
     ignored.silence(&mut plan.findings);
-    plan.findings.sort_by_key(|finding| finding.severity);
+    plan.findings.sort_by_cached_key(|finding| finding.severity as usize);
     plan.markdown = markdown::markdown(&plan, platform.title);
     Ok(plan)
 }

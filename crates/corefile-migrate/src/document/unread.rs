@@ -14,7 +14,7 @@ pub fn warnings(text: &str, mut read: Vec<Range<usize>>) -> Vec<Finding> {
     let pages = all_here_documents(text).into_iter().filter(|document| is_page(document.command));
     read.extend(pages.map(|page| page.body));
     read.push(text.len()..text.len());
-    read.sort_by_key(|span| span.start);
+    read.sort_by_cached_key(|span| span.start);
     let (mut found, mut start) = (Vec::new(), 0);
     for span in read {
         let gap = &text[start..span.start.max(start)];

@@ -43,7 +43,7 @@ pub fn inspect(reference: &str, to: Option<&str>) -> Result<ImageReport, Error> 
         report.pinned = pinned;
         report.findings.extend(to.remark().into_iter().chain(findings));
     }
-    report.findings.sort_by_key(|finding| finding.severity);
+    report.findings.sort_by_cached_key(|finding| finding.severity as usize);
     Ok(report)
 }
 

@@ -1,6 +1,5 @@
 //! Replaces the reverse plugin with templates, for the IPv4 networks that end on an octet.
 
-use std::cmp::Reverse;
 use std::net::IpAddr;
 
 use super::context::{Context, Site};
@@ -39,7 +38,7 @@ fn templates(directive: &Directive, server: &ServerBlock, step: &str) -> Option<
     if prefixes.is_empty() {
         return None;
     }
-    prefixes.sort_by_key(|prefix| Reverse(prefix.fixed.len()));
+    prefixes.sort_by_cached_key(|prefix| prefix.free().len());
 
     let mut lines = Vec::new();
     let mut template = |kind: &str, zone: &str, patterns: &[String], answer: &str| {

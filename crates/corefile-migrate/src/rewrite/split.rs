@@ -146,7 +146,7 @@ fn moves<'r, 'a>(
     kept: usize,
 ) -> Result<Vec<Move<'r, 'a>>, &'static str> {
     let mut zones: Vec<&Zone> = routes.iter().flat_map(|route| route.except.iter().chain([&route.zone])).collect();
-    zones.sort_by_key(|zone| zone.depth());
+    zones.sort_by_cached_key(|zone| zone.depth());
     let (mut moves, addresses) = (Vec::<Move>::new(), server.addresses());
     for zone in zones {
         let mut keys = Vec::new();
