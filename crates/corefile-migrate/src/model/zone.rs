@@ -43,7 +43,8 @@ impl Zone {
 
 /// A name without its final dot, then each zone that holds it, up to the root.
 pub fn ancestors(name: &str) -> impl Iterator<Item = &str> + Clone {
-    std::iter::successors(Some(name), |name| (!name.is_empty()).then(|| name.split_once('.').map_or("", |rest| rest.1)))
+    let after_dot = |name: &str| name.bytes().position(|byte| byte == b'.').map_or(name.len(), |dot| dot + 1);
+    std::iter::successors(Some(name), move |name| (!name.is_empty()).then(|| &name[after_dot(name)..]))
 }
 
 /// Tells how a zone lies to some others, however many they are.

@@ -146,7 +146,7 @@ impl<'a> Subject<'a> {
     }
 
     fn route(&self, query: &Query) -> Result<(Route, Path<'_>), Error> {
-        let router = Router::new(self.outline.model(), self.release);
+        let router = Router::for_one_query(self.outline.model(), self.release);
         let ports = router.ports();
         let port = query.port.unwrap_or(if let [only] = ports[..] { only } else { 53 });
         let name = query.name.strip_suffix('.').unwrap_or(&query.name).to_owned();

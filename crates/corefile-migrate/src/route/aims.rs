@@ -8,7 +8,7 @@ use corefile_syntax::Word;
 use super::budget::Budget;
 use super::chain::{Chain, Link};
 use super::handlers::{Acl, Handler, Hosts, Names, Rewrite};
-use super::name::{Question, is_plain, is_reverse, joined, names_in, normal};
+use super::name::{Question, dotted, is_plain, is_reverse, joined, names_in, normal};
 use super::path::Mark;
 use super::pattern::ANY_TEXT;
 use super::zones::Zones;
@@ -49,6 +49,12 @@ pub enum Claim {
 impl<'m> Aim<'_, 'm> {
     pub fn at(&self) -> Mark<'m> {
         self.link.stage.mark_at(self.word)
+    }
+
+    /// Whether its queries are those of one of the block's own zones, with one of these types.
+    pub fn is_whole_block(&self, chain: &Chain, types: &[&str]) -> bool {
+        let is_usual = self.client.is_none() && types.contains(&self.record_type);
+        is_usual && matches!(self.target, Target::Zone(zone) if chain.zones.has(zone))
     }
 
     /// The likeliest first.
@@ -126,7 +132,7 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
                 let record_type = Some(template.record_type).filter(|own| *own != "ANY");
                 self.own_zones(link, record_type, Claim::Typical);
                 for pattern in &template.patterns {
-                    let matches = |name: &str| pattern.matches(&[name, "."].concat(), self.budget) == Some(true);
+                    let matches = |name: &str| pattern.matches(&dotted(name), self.budget) == Some(true);
                     let names = candidates(&pattern.sample, &stage.zones).find(|name| matches(name));
                     self.add(
                         link,
@@ -165,8 +171,7 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
         }
         let mut zones: Vec<&str> = block.names().iter().map(|zone| &**zone).filter(|zone| own.holds(zone)).collect();
         if !Rc::ptr_eq(own, block) {
-            let is_new =
-                |zone: &&str| block.holds(zone) && block.names().binary_search_by(|it| (**it).cmp(zone)).is_err();
+            let is_new = |zone: &&str| block.holds(zone) && !block.has(zone);
             zones.extend(own.names().iter().map(|zone| &**zone).filter(is_new));
         }
         if zones.is_empty() {
@@ -231,7 +236,7 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
             Names::Suffix(_) => Claim::Typical,
             _ => Claim::Sample,
         };
-        let target = Target::Names(names_for(names, self.chain, self.budget));
+        let target = Target::Names(examples(rewrite, self.chain, self.budget).to_vec());
         self.add(link, word, target, None, claim);
     }
 
@@ -257,15 +262,24 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
 }
 
 /// Some names that a rule of `rewrite` matches, inside its block's zones if there are such.
-pub fn names_for(names: &Names, chain: &Chain, budget: &Budget) -> Vec<String> {
+pub fn examples<'r>(rewrite: &'r Rewrite, chain: &Chain, budget: &Budget) -> &'r [String] {
+    rewrite.examples.get_or_init(|| rewrite.names().map(|names| matching(names, chain, budget)).unwrap_or_default())
+}
+
+fn matching(names: &Names, chain: &Chain, budget: &Budget) -> Vec<String> {
     if let Names::Exact(_) = names {
         return Vec::from_iter(Some(names.sample().to_owned()).filter(|name| is_domain_name(name)));
     }
-    let matching = candidates(names.sample(), &chain.zones).filter(|name| names.matches(name, budget) == Some(true));
-    let (inside, outside): (Vec<_>, Vec<_>) = matching.partition(|name| chain.zones.holds(name));
-    let mut found = if inside.is_empty() { outside } else { inside };
-    found.dedup();
-    found
+    let mut candidates: Vec<String> = candidates(names.sample(), &chain.zones).collect();
+    candidates.dedup();
+    let (inside, outside): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|name| chain.zones.holds(name));
+    // One sample of an expression shows as much as several, and each costs a run.
+    let count = if matches!(names, Names::Regex(_)) { 1 } else { usize::MAX };
+    let matching = |candidates: Vec<String>| -> Vec<String> {
+        candidates.into_iter().filter(|name| names.matches(&dotted(name), budget) == Some(true)).take(count).collect()
+    };
+    let found = matching(inside);
+    if found.is_empty() { matching(outside) } else { found }
 }
 
 /// Names that are made of `sample` and the zones.

@@ -70,7 +70,7 @@ fn missed_on<'m>(router: &Router<'m>, block: BlockId, listener: &Listener<'m>) -
     chain.zones.names().iter().take_while(|_| router.budget.spend(1)).find_map(|zone| {
         let probe = probe(listener, zone);
         let Turn::Taken(taker) = router.turn_of(block, listener, &probe.question) else { return None };
-        let is_same_zone = router.chain(taker.block).zones.names().binary_search(zone).is_ok();
+        let is_same_zone = router.chain(taker.block).zones.has(zone);
         (!is_same_zone).then_some(MissedBlock { block, taker, probe })
     })
 }

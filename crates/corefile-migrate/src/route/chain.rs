@@ -62,6 +62,7 @@ impl<'m> Chain<'m> {
                 links.push(Link { handler: Handler::read(&stage, reader), stage, next_plugin });
             }
         }
+        reader.budget.spend(links.len());
         let strangers = server.directives.iter().filter(|directive| directive.plugin.is_none()).collect();
         let index = (links.len() > MAX_SCANNED).then(|| index(&links, reader));
         let renaming = links.iter().map(|link| link.handler.renaming(&link.stage)).max().unwrap_or_default();

@@ -55,7 +55,7 @@ fn suggested(router: &Router, block: BlockId) -> Vec<Question> {
             questions.extend(names.map(|name| Question::new(name, usual_type(zone, record_type))));
         }
     }
-    for aim in aims(chain, &router.budget) {
+    for aim in aims(chain, &router.budget).iter().filter(|aim| !aim.is_whole_block(chain, &types)) {
         let count = if matches!(aim.target, Target::Zone("")) { 1 } else { 2 };
         questions.extend(aim.questions().take(count));
     }

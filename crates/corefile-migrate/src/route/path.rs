@@ -92,7 +92,9 @@ pub const SERVFAIL: Reply = Reply::Code("SERVFAIL");
 impl<'m> Path<'m> {
     /// Whether a client could not tell the two apart. Which plugin or line replies does not count.
     pub fn ends_like(&self, other: &Self) -> bool {
-        self.unlike(other).is_none() && other.unlike(self).is_none()
+        let (ours, theirs) = (&self.endings, &other.endings);
+        let is_in_step = ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a.is_like(b));
+        is_in_step || self.unlike(other).is_none() && other.unlike(self).is_none()
     }
 
     /// The first of its endings that the other has not, or not in first place.
@@ -154,7 +156,8 @@ impl Upstreams<'_> {
 
 impl PartialEq for Upstreams<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.written().eq(other.written()) || self.addresses() == other.addresses()
+        let is_same = |(a, b): (&str, &str)| a == b || address(a) == address(b);
+        self.written().count() == other.written().count() && self.written().zip(other.written()).all(is_same)
     }
 }
 

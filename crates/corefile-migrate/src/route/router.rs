@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use index_vec::IndexVec;
 
-use super::aims::names_for;
+use super::aims::examples;
 use super::budget::Budget;
 use super::chain::Chain;
-use super::handlers::Names;
+use super::handlers::Rewrite;
 pub use super::listeners::BlockId;
 use super::listeners::{Claim, Listener, Listeners, Socket};
 use super::name::{Question, dotted, shown};
@@ -67,7 +67,14 @@ pub(super) enum Turn<'m> {
 
 impl<'m> Router<'m> {
     pub fn new(model: &'m Model<'m>, release: Release) -> Self {
-        let budget = Budget::for_words(model.size);
+        Self::within(Budget::for_words(model.size), model, release)
+    }
+
+    pub fn for_one_query(model: &'m Model<'m>, release: Release) -> Self {
+        Self::within(Budget::for_one_query(model.size), model, release)
+    }
+
+    fn within(budget: Budget, model: &'m Model<'m>, release: Release) -> Self {
         let listeners = Listeners::new(model, Reader { release, budget: &budget });
         let chains = model.servers.iter().map(|_| OnceCell::new()).collect();
         Self { model, release, budget, listeners, chains, root: Zones::root().into() }
@@ -147,15 +154,11 @@ impl<'m> Router<'m> {
         self.follow(probe, self.walk(probe.question.clone()).traced())
     }
 
-    /// Some names that the rule of a `rewrite` in this block matches.
-    pub fn names_for(&self, names: &Names, block: BlockId) -> Vec<String> {
-        names_for(names, self.chain(block), &self.budget)
-    }
-
-    /// A query for `name`, sent to where the block listens.
-    pub fn probe(&self, block: BlockId, name: String) -> Option<Probe<'m>> {
+    /// A query that a rule of this block matches, sent to where the block listens.
+    pub fn probe_for(&self, rewrite: &Rewrite, block: BlockId) -> Option<Probe<'m>> {
+        let name = examples(rewrite, self.chain(block), &self.budget).first()?;
         let socket = self.listeners.all[*self.listeners.of_block[block].first()?].socket;
-        Some(Probe { socket, question: Question::new(name, "A") })
+        Some(Probe { socket, question: Question::new(name.clone(), "A") })
     }
 
     fn follow(&self, probe: &Probe<'m>, mut walk: Walk<'_, 'm>) -> Path<'m> {

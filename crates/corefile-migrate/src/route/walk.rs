@@ -1,12 +1,17 @@
 //! A query on its way. Handlers tell the walk what they do, and it keeps the path.
 
+use std::cell::OnceCell;
 use std::mem::replace;
 
 use super::budget::Budget;
-use super::name::Question;
+use super::name::{Question, dotted};
 use super::path::{Ending, Mark, Path, Reply, WordId};
 use crate::catalog::Fact;
 use crate::release::Release;
+
+/// A trace lists no more outcomes with a condition than this, and a condition stops growing at this many bytes.
+const MAX_LISTED: usize = 100;
+const MAX_CONDITION: usize = 500;
 
 /// Where the query goes after a line.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,18 +30,22 @@ pub struct Walk<'w, 'm> {
     pub path: Path<'m>,
     /// The condition under which an earlier line has let the query past those that deny it.
     pub exemption: Option<String>,
+    /// The question's name with its final dot, once something has needed that.
+    dotted: OnceCell<String>,
     is_changed: bool,
     /// What must hold for the query to get this far.
     assumed: Option<String>,
     is_trace: bool,
     /// Within a supposition, whose steps would be taken for the query's own.
     is_aside: bool,
+    /// Some outcomes were left out.
+    is_cut: bool,
 }
 
 impl<'w, 'm> Walk<'w, 'm> {
     pub fn new(release: Release, budget: &'w Budget, question: Question) -> Self {
-        let (path, exemption, is_changed, assumed, is_trace, is_aside) = Default::default();
-        Self { release, budget, question, path, exemption, is_changed, assumed, is_trace, is_aside }
+        let (path, exemption, dotted, is_changed, assumed, is_trace, is_aside, is_cut) = Default::default();
+        Self { release, budget, question, path, exemption, dotted, is_changed, assumed, is_trace, is_aside, is_cut }
     }
 
     pub fn traced(self) -> Self {
@@ -83,6 +92,11 @@ impl<'w, 'm> Walk<'w, 'm> {
     pub fn change(&mut self, question: Question) {
         self.is_changed |= question != self.question;
         self.question = question;
+        self.dotted.take();
+    }
+
+    pub fn dotted_name(&self) -> &str {
+        self.dotted.get_or_init(|| dotted(&self.question.name))
     }
 
     pub fn reply(&mut self, at: impl Into<Option<Mark<'m>>>, reply: Reply<'m>) -> Flow {
@@ -103,10 +117,12 @@ impl<'w, 'm> Walk<'w, 'm> {
     /// After a reply: the query goes on all the same if the condition holds.
     pub fn go_on_if(&mut self, when: &dyn Fn() -> String) {
         let when = self.words(when);
-        self.assumed = Some(match self.assumed.take() {
-            Some(earlier) if self.is_trace => format!("{earlier}, and {when}"),
-            _ => when,
-        });
+        self.assumed = Some(joined(self.assumed.take(), ", and ", when));
+    }
+
+    /// The query gets past the lines that deny it if the client is among these.
+    pub fn exempt(&mut self, clients: String) {
+        self.exemption = Some(joined(self.exemption.take(), " or ", clients));
     }
 
     /// Follows the query under a condition, and then comes back.
@@ -117,6 +133,7 @@ impl<'w, 'm> Walk<'w, 'm> {
         follow(self);
         self.is_aside = was_aside;
         (self.question, self.is_changed, self.assumed, self.exemption) = before;
+        self.dotted.take();
     }
 
     pub fn finish(mut self) -> Path<'m> {
@@ -131,11 +148,29 @@ impl<'w, 'm> Walk<'w, 'm> {
     }
 
     fn end(&mut self, at: Option<Mark<'m>>, reply: Reply<'m>, is_miss: bool) -> Flow {
-        // Endings are compared in pairs, and a condition grows with each one before it.
-        self.budget.spend(self.path.endings.len() / 4 + self.assumed.as_ref().map_or(0, String::len) / 64);
         self.path.marks.extend(at);
-        let changed = self.is_changed.then(|| self.question.clone());
-        self.path.endings.push(Ending { at, reply, changed, is_miss, when: self.assumed.clone() });
+        let (count, changed) = (self.path.endings.len(), self.is_changed.then(|| self.question.clone()));
+        let ending = Ending { at, reply, changed, is_miss, when: self.assumed.clone() };
+        if !self.is_trace {
+            // Endings are compared in pairs.
+            self.budget.spend(1 + count / 4);
+            self.path.endings.push(ending);
+        } else if count < MAX_LISTED || ending.when.is_none() {
+            self.path.endings.push(ending);
+        } else if !replace(&mut self.is_cut, true) {
+            let when = Some("one of further conditions holds, which are too many to list".into());
+            self.path.endings.push(Ending { at: None, reply: Reply::Unknown, changed: None, is_miss: false, when });
+        }
         Flow::Ended
+    }
+}
+
+/// Outside a trace both are empty, and so is the result.
+fn joined(earlier: Option<String>, conjunction: &str, next: String) -> String {
+    match earlier {
+        Some(earlier) if earlier.ends_with('…') || next.is_empty() => earlier,
+        Some(earlier) if earlier.len() > MAX_CONDITION => earlier + conjunction + "…",
+        Some(earlier) => earlier + conjunction + &next,
+        None => next,
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use super::budget::Budget;
-use super::name::normal;
+use super::name::{is_inside, normal};
 use crate::catalog::{Kind, facts, is_domain_name, is_variable};
 use crate::model::{Network, ancestors};
 use crate::release::Release;
@@ -79,7 +79,10 @@ impl<'m> Zones<'m> {
     }
 
     pub fn fit(&self, name: &str) -> Fit<'_> {
-        let found = ancestors(name).find_map(|zone| self.names.binary_search_by(|own| (**own).cmp(zone)).ok());
+        let found = match &self.names[..] {
+            [only] => is_inside(name, only).then_some(0),
+            _ => ancestors(name).find_map(|zone| self.position(zone)),
+        };
         match (found, self.unknown) {
             (Some(index), _) => Fit::Inside(&self.names[index]),
             (None, Some(variable)) => Fit::Unknown(variable),
@@ -89,6 +92,14 @@ impl<'m> Zones<'m> {
 
     pub fn holds(&self, name: &str) -> bool {
         matches!(self.fit(name), Fit::Inside(_))
+    }
+
+    pub fn has(&self, zone: &str) -> bool {
+        self.position(zone).is_some()
+    }
+
+    fn position(&self, zone: &str) -> Option<usize> {
+        self.names.binary_search_by(|own| (**own).cmp(zone)).ok()
     }
 
     pub fn names(&self) -> &[Cow<'m, str>] {

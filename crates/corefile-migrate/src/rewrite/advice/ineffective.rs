@@ -13,18 +13,18 @@ pub fn unchanged_answers<'c>(cx: &Context<'c, '_>, block: BlockId) -> Vec<Repair
     let router = cx.router();
     let rules = router.chain(block).links.iter().filter(|link| !link.stage.directive.is_copy).filter_map(|link| {
         let Handler::Rewrite(rewrite) = &link.handler else { return None };
-        Some((link.stage.directive, rewrite.continues, rewrite.name_rule()?))
+        Some((link.stage.directive, rewrite, rewrite.name_rule()?))
     });
     let (has_auto, mut repairs) = (cx.holds_on_target(&facts::REWRITE_ANSWER_AUTO), Vec::new());
     let mut is_restored_later = false;
-    for (directive, continues, rule) in rules.rev() {
+    for (directive, rewrite, rule) in rules.rev() {
         let has_remedy = has_auto || rule.is_regex() && cx.holds_on_target(&facts::REWRITE_ANSWER_NAME);
         is_restored_later |= rule.has_answer_rule;
-        if rule.restores_answer() || !has_remedy || continues && is_restored_later {
+        if rule.restores_answer() || !has_remedy || rewrite.continues && is_restored_later {
             continue;
         }
         let mut message = "This rule changes the name in the query, but not back in the answer.".to_owned();
-        let probe = router.names_for(&rule.names, block).into_iter().next().and_then(|name| router.probe(block, name));
+        let probe = router.probe_for(rewrite, block);
         if let Some(probe) = &probe {
             let path = router.path_of(probe);
             let with_records =

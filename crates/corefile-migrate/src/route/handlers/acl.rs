@@ -108,19 +108,11 @@ impl<'m> Policy<'m> {
             named.join(" or ") + if self.networks.len() > MAX_NAMED { " or another of that list" } else { "" }
         });
         walk.say(at, &|| format!("This `{}` covers the query if the client is in {networks}.", self.word.value));
-        match (self.denial, walk.exemption.take()) {
-            (Some(denial), exemption) => {
-                let unless = if exemption.is_some() { ", and no earlier `allow` covers it" } else { "" };
-                walk.may_reply(at, denial, &|| format!("the client is in {networks}{unless}"));
-                walk.exemption = exemption;
-            }
-            (None, earlier) => {
-                walk.mark(at);
-                walk.exemption = Some(match earlier {
-                    Some(earlier) if walk.is_trace() => earlier + " or " + &networks,
-                    _ => networks,
-                });
-            }
-        }
+        let Some(denial) = self.denial else {
+            walk.mark(at);
+            return walk.exempt(networks);
+        };
+        let unless = if walk.exemption.is_some() { ", and no earlier `allow` covers it" } else { "" };
+        walk.may_reply(at, denial, &|| format!("the client is in {networks}{unless}"));
     }
 }

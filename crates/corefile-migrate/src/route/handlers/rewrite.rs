@@ -1,5 +1,7 @@
 //! `rewrite`: one rule, which may change the query and may end the list of rules.
 
+use std::cell::OnceCell;
+
 use corefile_syntax::Word;
 
 use crate::catalog::{facts, is_domain_name, is_variable, record_type};
@@ -17,6 +19,8 @@ const CLASSES: [&str; 6] = ["IN", "CS", "CH", "HS", "NONE", "ANY"];
 pub struct Rewrite<'m> {
     pub continues: bool,
     pub field: Field<'m>,
+    /// Some names that it matches, once they have been sought.
+    pub examples: OnceCell<Vec<String>>,
 }
 
 pub enum Field<'m> {
@@ -62,7 +66,7 @@ impl<'m> Rewrite<'m> {
         }
         let field = Field::read(&words).filter(|_| !directive.incomplete)?;
         let may_continue = facts::REWRITE_CONTINUES.releases.contains(reader.release) || matches!(field, Field::Every);
-        Some(Self { continues: mode == "continue" && may_continue, field })
+        Some(Self { continues: mode == "continue" && may_continue, field, examples: OnceCell::new() })
     }
 
     pub fn names(&self) -> Option<&Names<'m>> {
@@ -93,7 +97,7 @@ impl<'m> Rewrite<'m> {
     pub fn serve(&self, stage: &Stage<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
         let (at, asked) = (stage.mark(), &walk.question);
         let matches = match &self.field {
-            Field::Name(NameRule { names, .. }) | Field::Reply(names) => names.matches(&asked.name, walk.budget),
+            Field::Name(NameRule { names, .. }) | Field::Reply(names) => names.matches(walk.dotted_name(), walk.budget),
             Field::Type { from, .. } => Some(*from == asked.record_type),
             Field::Class { from, .. } => Some(*from == asked.class),
             Field::Every => Some(true),
@@ -113,7 +117,7 @@ impl<'m> Rewrite<'m> {
         let mut question = walk.question.clone();
         match &self.field {
             Field::Name(rule) => {
-                let name = rule.new_name(&dotted(&question.name), walk).unwrap_or_default();
+                let name = rule.new_name(walk).unwrap_or_default();
                 let Some(valid) = name.strip_suffix('.').filter(|_| is_domain_name(&name)) else {
                     walk.say(at, &|| format!("It makes `{name}`, which is not a valid name."));
                     return walk.reply(at, SERVFAIL);
@@ -183,8 +187,9 @@ impl<'m> NameRule<'m> {
         matches!(self.names, Names::Regex(_))
     }
 
-    /// Both names have their final dot.
-    fn new_name(&self, name: &str, walk: &Walk) -> Option<String> {
+    /// With its final dot.
+    fn new_name(&self, walk: &Walk) -> Option<String> {
+        let name = walk.dotted_name();
         // Some releases strip every character that occurs anywhere in the prefix or the suffix.
         let (to, by_character) = (&*self.to, walk.has(&facts::REWRITE_TRIMS_CHARACTERS));
         Some(match &self.names {
@@ -211,14 +216,14 @@ impl<'m> Names<'m> {
         })
     }
 
-    /// None if that cannot be evaluated.
+    /// `name` has its final dot. None if the expression cannot be evaluated.
     pub fn matches(&self, name: &str, budget: &Budget) -> Option<bool> {
         match self {
-            Self::Exact(text) => Some(text.strip_suffix('.') == Some(name)),
-            Self::Prefix(text) => Some(dotted(name).starts_with(text)),
-            Self::Suffix(text) => Some(name.ends_with(&text[..text.len() - 1])),
-            Self::Substring(text) => Some(dotted(name).contains(text)),
-            Self::Regex(pattern) => pattern.matches(&dotted(name), budget),
+            Self::Exact(text) => Some(name == text),
+            Self::Prefix(text) => Some(name.starts_with(text)),
+            Self::Suffix(text) => Some(name.ends_with(text)),
+            Self::Substring(text) => Some(name.contains(text)),
+            Self::Regex(pattern) => pattern.matches(name, budget),
         }
     }
 

@@ -2,7 +2,6 @@
 
 use crate::catalog::{facts, is_variable, record_type};
 use crate::model::Directive;
-use crate::route::name::dotted;
 use crate::route::path::Reply;
 use crate::route::pattern::Pattern;
 use crate::route::stage::{Stage, values};
@@ -44,10 +43,9 @@ impl<'m> Template<'m> {
             walk.tell(at, "The name is in its zones, and it has no `match` to narrow them.");
             return walk.reply(at, self.reply(stage));
         }
-        let name = dotted(&walk.question.name);
         walk.budget.spend(self.patterns.len());
         for pattern in &self.patterns {
-            match pattern.matches(&name, walk.budget) {
+            match pattern.matches(walk.dotted_name(), walk.budget) {
                 Some(false) => {}
                 Some(true) => {
                     walk.say(at, &|| format!("The name matches `{}`.", pattern.text));
