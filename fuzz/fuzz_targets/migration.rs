@@ -1,6 +1,6 @@
 #![no_main]
 
-use corefile_migrate::{Code, Form, Options, Releases, Severity, Verdict, check, migrate};
+use corefile_migrate::{Code, Form, Options, Releases, Severity, Verdict, check, compare_routes, migrate};
 
 // The first three bytes pick the releases and the flags; the rest is the Corefile.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -19,6 +19,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             report.findings.iter().filter(|finding| finding.fix.is_some()).map(|finding| finding.id.clone()).collect();
         let Ok(accepted) = run(&options) else { return };
         report = accepted;
+    }
+    // The query that shows a finding can always be followed.
+    for query in report.findings.iter().filter_map(|finding| finding.query.as_deref()).take(2) {
+        if let Ok(routes) = compare_routes(text, &options, query) {
+            assert!([routes.before, routes.after].iter().all(|route| route.outcomes[0].when.is_none()));
+        }
     }
     let output = report.output.unwrap();
     assert_eq!(corefile_syntax::apply(text, &report.edits).as_ref(), Ok(&output));

@@ -14,8 +14,11 @@ export function corefile(args, input = "") {
 
 export function answeredCases() {
   return JSON.parse(readFileSync(new URL("cases.json", import.meta.url), "utf8")).map((given) => {
-    const operands = ["migrate", "check", "plan"].includes(given.call) ? ["-"] : [given.input ?? []].flat();
-    const args = [given.call, "--format", "json", ...Object.entries(given.options ?? {}).flatMap(flags), ...operands];
+    // The name that `route` asks for is an operand of the command.
+    const { name, ...options } = given.options ?? {};
+    const takesText = ["migrate", "check", "route", "plan"].includes(given.call);
+    const operands = [name ?? [], takesText ? "-" : (given.input ?? [])].flat();
+    const args = [given.call, "--format", "json", ...Object.entries(options).flatMap(flags), ...operands];
     return { ...given, answer: corefile(args, given.input) };
   });
 }

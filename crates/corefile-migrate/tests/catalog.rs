@@ -20,6 +20,8 @@ mod pattern;
 mod plugins;
 #[path = "../build/releases.rs"]
 mod releases;
+#[path = "../build/routes.rs"]
+mod routes;
 #[path = "../build/rules.rs"]
 mod rules;
 
@@ -48,6 +50,11 @@ fn the_lint_names_each_kind_of_mistake() {
         (("rules/proxy.toml", "\"proxy-removed\"", "\"proxy-gone\""), "`proxy-gone` is not declared"),
         (("codes/default.toml", "fix = true", ""), "declared with `fix = true`"),
         (("codes/default.toml", "[add-loop]", "[proxy-removed]"), "declared twice"),
+        (("routes/order.toml", " shed ", " "), "1.14.7.. lacks `shed`"),
+        (("routes/order.toml", " shed ", " shed shred "), "`shred` is no plugin"),
+        (("routes/order.toml", "\"1.14.3..1.14.6\"", "\"1.14.3..\""), "overlaps an earlier order"),
+        (("routes/roles.toml", "nsid = { acts = \"passes\" }", ""), "`nsid` has no role"),
+        (("routes/roles.toml", ", source = \"etcd\"", ""), "needs a `source`"),
         (("releases.toml", "version = \"1.0.1\"", "version = \"1.0.9\""), "out of order"),
     ] {
         let catalog = edited("lint", &[change]);

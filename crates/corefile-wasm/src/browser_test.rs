@@ -27,6 +27,7 @@ async fn answers_as_the_command_does() {
         let answer = match field("call").as_string().unwrap().as_str() {
             "migrate" => functions::migrate(&input, &options),
             "check" => functions::check(&input, &options),
+            "route" => functions::route(&input, &options),
             "image" => functions::image(&input, &options),
             "plan" => functions::plan(&input, &options),
             // npm/index.ts answers this one from a file of its own.

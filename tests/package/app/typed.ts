@@ -1,6 +1,6 @@
 // Only type-checked: right calls must pass, and each wrong one must be refused.
 
-import { check, explain, type Finding, image, migrate, plan, releases, type Topic } from "corefile-migrate";
+import { check, explain, type Finding, image, migrate, plan, releases, route, type Topic } from "corefile-migrate";
 
 const report = await migrate("", { from: "1.3.1", to: "latest", files: [{ name: "a", text: "" }] });
 export const output: string = report.output;
@@ -13,7 +13,12 @@ export const version: string | undefined = (await releases())[0]?.version;
 export const topics: Topic[] = [...findings, ...(await explain()).codes].map(({ topic }) => topic);
 export const causesVerdict: boolean | undefined = findings[0]?.causes_verdict;
 export const example: string | null = (await explain("proxy-removed")).codes[0].example;
+export const upstreams: string[] | undefined = (await route("", { release: "1.11.3", name: "a", type: "MX" }))
+  .outcomes[0]?.upstreams;
+export const same: boolean = (await route("", { from: "1.3.1", to: "1.11.3", name: "a" })).same;
 
+// @ts-expect-error: a route needs a release.
+await route("", { name: "a" });
 // @ts-expect-error: the list has no examples.
 export const listedExample: unknown = (await explain()).codes[0]?.example;
 // @ts-expect-error: there is no target.

@@ -56,6 +56,11 @@ fn corefile_with_shared_files() {
 }
 
 #[test]
+fn corefile_route() {
+    run_suite(COREFILE, include_str!("../cases/route.toml"));
+}
+
+#[test]
 fn corefile_explain() {
     run_suite(COREFILE, include_str!("../cases/explain.toml"));
 }

@@ -90,6 +90,10 @@ impl<'m> Chain<'m> {
         self.strangers.is_empty() && !self.server.incomplete
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.links.is_empty() && self.is_whole()
+    }
+
     pub fn link_of(&self, directive: &Directive) -> Option<&Link<'m>> {
         let numbered =
             || self.links.iter().enumerate().rev().map(|(at, link)| (WordId::of(link.stage.directive.name()), at));
@@ -123,7 +127,9 @@ impl<'m> Chain<'m> {
             walk.go_on_if(&|| "what is not known passes the query on".into());
         }
         let Some(Link { stage: last, .. }) = self.links.last() else {
-            let refuses = walk.has(&facts::EMPTY_BLOCK_REFUSES) || self.zones.holds("");
+            // Older releases look for handlers only where the root zone is the last resort.
+            let is_last_resort = self.zones.has("") && !walk.question.name.is_empty();
+            let refuses = self.is_whole() && (walk.has(&facts::EMPTY_BLOCK_REFUSES) || is_last_resort);
             return walk.reply(None, if refuses { REFUSED } else { SERVFAIL });
         };
         let is_last_plugin = |at: &Mark| at.plugin() == last.plugin.name;

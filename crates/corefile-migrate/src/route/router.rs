@@ -219,28 +219,24 @@ impl<'m> Router<'m> {
             walk.supposing(&when, &mut |walk| self.enter(*claim, walk));
         }
         let question = walk.question.clone();
-        if let Some((zone, claim)) = self.empty_block_on_the_way(listener, &question) {
+        // The search for a DS query's block passes every zone around the name, and may stumble on a block without handlers.
+        let is_empty = |&(zone, claim): &(&str, Claim)| !zone.is_empty() && self.chain(claim.block).is_empty();
+        let mut only_root = false;
+        if question.record_type == "DS" && !walk.has(&facts::EMPTY_BLOCK_REFUSES) {
+            only_root = listener.claims_on(&question).next().as_ref().is_some_and(is_empty);
+        } else if question.record_type == "DS"
+            && let Some((zone, claim)) =
+                listener.claims_on(&question).take_while(|_| self.budget.spend(1)).find(is_empty)
+        {
             return self.choose(zone, claim, walk);
         }
         for (zone, claim) in listener.claims_on(&question).take_while(|_| self.budget.spend(1)) {
-            if !claim.is_passed_by(&question) && self.is_accepted(claim, listener.socket, walk) {
+            let is_passed_by = claim.is_passed_by(&question) || only_root && !zone.is_empty();
+            if !is_passed_by && self.is_accepted(claim, listener.socket, walk) {
                 return self.choose(zone, claim, walk);
             }
         }
         walk.reply(None, REFUSED)
-    }
-
-    /// The search for a DS query's block passes every zone around the name, and a block without handlers ends it.
-    fn empty_block_on_the_way<'q>(
-        &self,
-        listener: &Listener<'m>,
-        question: &'q Question,
-    ) -> Option<(&'q str, Claim<'m>)> {
-        if question.record_type != "DS" || !facts::EMPTY_BLOCK_REFUSES.releases.contains(self.release) {
-            return None;
-        }
-        let is_empty = |chain: &Chain| chain.links.is_empty() && chain.is_whole();
-        listener.claims_on(question).find(|(zone, claim)| !zone.is_empty() && is_empty(self.chain(claim.block)))
     }
 
     /// Where the block's view may or may not accept the query, follows it into the block as a supposition.

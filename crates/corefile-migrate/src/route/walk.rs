@@ -140,8 +140,8 @@ impl<'w, 'm> Walk<'w, 'm> {
         let endings = &mut self.path.endings;
         if let Some(first) = endings.iter().position(|ending| ending.when.is_none()) {
             let first = endings.remove(first);
-            let word = |ending: &Ending<'m>| ending.at.map(|at| WordId::of(at.word));
-            endings.retain(|other| word(other) != word(&first) || !other.is_like(&first));
+            let line = |ending: &Ending<'m>| ending.at.map(|at| WordId::of(at.directive.name()));
+            endings.retain(|other| line(other) != line(&first) || !other.is_like(&first));
             endings.insert(0, first);
         }
         self.path

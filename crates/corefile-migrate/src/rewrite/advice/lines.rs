@@ -100,7 +100,7 @@ fn never_reached<'c>(cx: &Context, found: &Unreached<'c>, plugin: &Plugin) -> Ad
     let fix = taker_of(found).filter(|taker| taker.word.file == at.word.file).and_then(|taker| match code {
         Code::UpstreamShadowed => put_first(cx, at.directive, taker.directive),
         Code::PluginUnreached if taker.plugin() != at.plugin() => {
-            let has_data = taker.directive.plugin?.role().acts == Acts::Answers;
+            let has_data = matches!(taker.directive.plugin?.role().acts, Acts::Answers | Acts::Lists);
             fall_through(cx, taker.directive, found.zone.as_deref().filter(|_| has_data)?)
         }
         Code::RewriteUnreached if taker.effect == Effect::EndsPlugin => go_on(taker.directive),
