@@ -87,7 +87,7 @@ const wrongCalls = [
   ["plan", [".", { fromKubernetes: 1.29 }], /^fromKubernetes: /],
   ["plan", [".", { fromKubernetes: "banana", toKubernetes: "1.30" }], /^fromKubernetes: /],
   ["route", ["", { release: "1.11.3", name: "a..b" }], /^name: `a..b` is not a valid name/],
-  ["route", ["", { release: "1.11.3", name: "a", type: "AAA" }], /^type: `AAA` is no record type/],
+  ["route", ["", { release: "1.11.3", name: "a", type: "AAA" }], /^type: `AAA` is not the name of a record type/],
   ["route", ["", { release: "1.11.3", name: "a", port: 53.5 }], /^port: expected a whole number/],
   ["route", ["", { release: "1.11.3", to: "1.11.3", name: "a" }], /^options: give either `release`, or/],
   ["check", ["", { release: "1.11.3", ignore: ["nonsense"] }], /^ignore: No finding has the code `nonsense`/],

@@ -80,10 +80,6 @@ impl Finding {
             span: None,
         }
     }
-
-    pub(crate) fn is_safely_fixed(&self) -> bool {
-        self.fix.as_ref().is_some_and(|fix| fix.grade == Grade::Safe)
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -40,7 +40,12 @@ impl Query {
     }
 
     pub fn with_type(self, name: &str) -> Result<Self, Error> {
-        let why = || format!("type: {} is no record type. Give one such as A, AAAA, PTR, SRV or TXT.", quoted(name));
+        let why = || {
+            format!(
+                "type: {} is not the name of a record type. Give one such as A, AAAA, PTR, SRV or TXT.",
+                quoted(name)
+            )
+        };
         Ok(Self { record_type: record_type(name.trim()).ok_or_else(|| Error::new(why()))?, ..self })
     }
 
@@ -92,7 +97,8 @@ fn read_address(text: &str) -> Result<IpAddr, Error> {
     text.trim().parse::<IpAddr>().map(|address| address.to_canonical()).map_err(|_| Error::new(why()))
 }
 
-fn reverse_name(address: IpAddr) -> String {
+/// Without a final dot.
+pub fn reverse_name(address: IpAddr) -> String {
     match address {
         IpAddr::V4(address) => format!("{}.in-addr.arpa", Ipv4Addr::from_bits(address.to_bits().swap_bytes())),
         IpAddr::V6(address) => {

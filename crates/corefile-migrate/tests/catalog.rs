@@ -52,7 +52,7 @@ fn the_lint_names_each_kind_of_mistake() {
         (("codes/default.toml", "[add-loop]", "[proxy-removed]"), "declared twice"),
         (("routes/order.toml", " shed ", " "), "1.14.7.. lacks `shed`"),
         (("routes/order.toml", " shed ", " shed shred "), "`shred` is no plugin"),
-        (("routes/order.toml", "\"1.14.3..1.14.6\"", "\"1.14.3..\""), "overlaps an earlier order"),
+        (("routes/order.toml", "\"1.14.7..\"", "\"1.14.6..\""), "overlaps an earlier order"),
         (("routes/roles.toml", "nsid = { acts = \"passes\" }", ""), "`nsid` has no role"),
         (("routes/roles.toml", ", source = \"etcd\"", ""), "needs a `source`"),
         (("releases.toml", "version = \"1.0.1\"", "version = \"1.0.9\""), "out of order"),

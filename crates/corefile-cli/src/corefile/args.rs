@@ -140,11 +140,11 @@ pub struct Files {
 #[derive(Args)]
 pub struct Route {
     /// The release that runs the file
-    #[arg(long, value_name = "RELEASE", value_parser = release, required_unless_present = "to")]
+    #[arg(long, value_name = "RELEASE", value_parser = release, required_unless_present_any = ["from", "to"])]
     #[arg(conflicts_with_all = ["from", "to", "accept", "skip"])]
     pub release: Option<String>,
     /// The release that runs the file today [default: that of the image in the document]
-    #[arg(long, value_name = "RELEASE")]
+    #[arg(long, value_name = "RELEASE", requires = "to")]
     pub from: Option<String>,
     /// Compare with the file's migration to this release
     #[arg(long, value_name = "RELEASE", value_parser = release)]

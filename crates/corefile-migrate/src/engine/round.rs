@@ -1,10 +1,13 @@
 //! One round: asks the rules about each part of the model, and hands their repairs to the applier.
 
+use rustc_hash::FxHashSet;
+
 use super::applier::Applier;
 use super::draft::RoundEdits;
 use crate::error::Error;
 use crate::model::{ServerBlock, SourceId};
 use crate::rewrite::{self, Context, Nesting, Repair, Site};
+use crate::route::WordId;
 
 /// A phase starts once the one before it has nothing left to edit.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -148,8 +151,13 @@ impl<'a> Round<'_, '_, 'a> {
             if self.applier.has_edits() {
                 break;
             }
+            // What has to wait is found again in the next round, in the changed text.
+            let mut changed = FxHashSet::default();
             for repair in repairs {
-                self.applier.apply(repair)?;
+                let changes = repair.changes.map(WordId::of);
+                if changes.is_none_or(|word| !changed.contains(&word)) && self.applier.apply(repair)? {
+                    changed.extend(changes);
+                }
             }
         }
         Ok(())

@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::draft::Drafts;
 use super::fix_spans::FixSpans;
-use crate::catalog::Code;
+use crate::catalog::{Code, Grade, PLUGINS, Plugin, Topic};
 use crate::finding::{Finding, Located, Severity};
 use crate::model::{Model, Place, SourceId};
 use crate::release::Release;
-use crate::route::{Difference, Ending, Mark, Path, Router, differences, shown};
+use crate::route::{Difference, Ending, Mark, ODD_LABELS, Path, Router, differences, shown};
 
 /// A message names no more queries than this.
 const MAX_NAMED: usize = 3;
@@ -35,8 +35,15 @@ pub fn route_changes<'m>(
     findings: &[Located<SourceId>],
 ) -> Option<Vec<RouteChange>> {
     let before = Router::new(given, from);
-    let comparison =
-        Comparison { before: &before, after, crossed: OnceCell::new(), drafts, spans: OnceCell::new(), findings };
+    let comparison = Comparison {
+        before: &before,
+        after,
+        crossed: OnceCell::new(),
+        has_bind: after.model.has("bind"),
+        drafts,
+        spans: OnceCell::new(),
+        findings,
+    };
     let (mut groups, mut at) = (Vec::<(Place, Vec<Difference>)>::new(), FxHashMap::default());
     // A group is told by its first difference, which must be its worst.
     let (mild, grave): (Vec<_>, Vec<_>) = differences(&before, after).into_iter().partition(fails_either_way);
@@ -59,6 +66,7 @@ struct Comparison<'c, 'm> {
     after: &'c Router<'m>,
     /// Each text on the other's release.
     crossed: OnceCell<[Router<'m>; 2]>,
+    has_bind: bool,
     drafts: &'c Drafts<'c>,
     spans: OnceCell<FixSpans>,
     findings: &'c [Located<SourceId>],
@@ -99,7 +107,7 @@ impl<'m> Comparison<'_, 'm> {
         let query = match (probe.socket.address, probe.socket.port) {
             _ if !self.before.has_several_listeners() => probe.described(),
             (Some(address), _) => format!("{} sent to `{address}`", probe.described()),
-            (None, _) if self.after.model.has("bind") => format!("{} sent to an unbound address", probe.described()),
+            (None, _) if self.has_bind => format!("{} sent to an unbound address", probe.described()),
             (None, Some(port)) if port != 53 => format!("{} on port {port}", probe.described()),
             (None, _) => probe.described(),
         };
@@ -130,23 +138,29 @@ impl<'m> Comparison<'_, 'm> {
         !given_on_target.path_of(probe).ends_like(after) || !result_on_source.path_of(probe).ends_like(before)
     }
 
-    /// The fixes that touch a line on either way. If some are known to change things, the safe ones are let off.
+    /// The fixes that touch a line on either way. Those that are known to change things let the safe ones off, and
+    /// among the safe ones so do those that are about routes.
     fn fixes_on(&self, Difference { before, after, .. }: &Difference<'m>) -> Vec<usize> {
         let spans = self.spans.get_or_init(|| FixSpans::new(self.findings));
         let places = [stretches(before, &given_place), stretches(after, &|word| self.drafts.place(word))].concat();
-        let touching: Vec<usize> = places.iter().flat_map(|place| spans.touching(place)).collect();
-        let (safe, others): (Vec<_>, Vec<_>) =
-            touching.into_iter().partition(|&index| self.findings[index].finding.is_safely_fixed());
-        if others.is_empty() { safe } else { others }
+        let mut touching: Vec<usize> = places.iter().flat_map(|place| spans.touching(place)).collect();
+        let suspicion = |index: &usize| {
+            let finding = &self.findings[*index].finding;
+            let is_safe = finding.fix.as_ref().is_some_and(|fix| fix.grade == Grade::Safe);
+            (!is_safe, is_safe && finding.topic == Topic::Route)
+        };
+        let gravest = touching.iter().map(suspicion).max();
+        touching.retain(|index| Some(suspicion(index)) == gravest);
+        touching
     }
 
     /// Names two plugins on the query's way that the releases run in opposite orders.
     fn swapped_plugins(&self, Difference { before, after, .. }: &Difference) -> Option<String> {
         let (from, to) = (self.before.release, self.after.release);
-        let mut plugins: Vec<_> =
-            before.marks.iter().chain(&after.marks).filter_map(|it| it.directive.plugin).collect();
-        plugins.dedup_by_key(|plugin| plugin.bit);
-        plugins.retain(|plugin| plugin.releases.contains(from) && plugin.releases.contains(to));
+        let on_way = before.marks.iter().chain(&after.marks).filter_map(|mark| mark.directive.plugin);
+        let bits = on_way.fold(0, |bits, plugin| bits | plugin.bit);
+        let is_on_both = |plugin: &&Plugin| plugin.releases.contains(from) && plugin.releases.contains(to);
+        let plugins: Vec<&Plugin> = PLUGINS.iter().filter(|plugin| bits & plugin.bit != 0).filter(is_on_both).collect();
         let mut pairs = plugins.iter().flat_map(|a| plugins.iter().map(move |b| (a, b)));
         let (a, b) = pairs.find(|(a, b)| a.rank(to) < b.rank(to) && a.rank(from) > b.rank(from))?;
         Some(format!(" `{}` runs before `{}` on {to}, and after it on {from}.", a.name, b.name))
@@ -170,7 +184,8 @@ fn stretches(path: &Path, place: &dyn Fn(&Word) -> Place) -> Vec<Place> {
 fn further(group: &[Difference]) -> String {
     let mut names: Vec<&str> = Vec::new();
     for name in group.iter().map(|difference| shown(&difference.probe.question.name)) {
-        if names.len() <= MAX_NAMED + 1 && !names.contains(&name) {
+        let is_worth_naming = names.is_empty() || !name.starts_with(ODD_LABELS) && !names.contains(&name);
+        if is_worth_naming && names.len() <= MAX_NAMED + 1 {
             names.push(name);
         }
     }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::analyse::{check, migrate};
 use super::outline::Outline;
+use crate::catalog::Code;
 use crate::error::Error;
 use crate::finding::{Finding, SCHEMA};
 use crate::options::Options;
@@ -115,6 +116,9 @@ pub fn route(text: &str, options: &Options, query: &Query) -> Result<Route, Erro
 /// Migrates `text`, and says where `query` goes before and after.
 pub fn compare_routes(text: &str, options: &Options, query: &Query) -> Result<RouteComparison, Error> {
     let report = migrate(text, options)?;
+    if let Some(unknown) = report.findings.iter().find(|finding| finding.kind == Code::UnknownId) {
+        return Err(Error::new(unknown.message.clone()));
+    }
     let on_source = Options { to: report.from.unwrap_or(report.to).to_string(), ..options.clone() };
     let mut on_target = Options { encoding: Default::default(), ..options.clone() };
     for changed in report.files {

@@ -38,6 +38,8 @@ pub struct Repair<'a> {
     pub is_independent: bool,
     /// The file starts without it, so it speaks for none of its line's problems.
     pub is_advice: bool,
+    /// What the fix of advice edits. Two fixes of one thing must not be made in the same round.
+    pub changes: Option<&'a Word<'a>>,
 }
 
 impl<'a> Repair<'a> {
@@ -58,6 +60,7 @@ impl<'a> Repair<'a> {
             deletes_option: false,
             is_independent: false,
             is_advice: false,
+            changes: None,
         }
     }
 
@@ -66,10 +69,15 @@ impl<'a> Repair<'a> {
         Self { edits: None, ..Self::moving(at, reason.adding(why), Grade::Manual, Vec::new()) }
     }
 
-    /// A warning about what the file does, with a fix to offer if there is one.
-    pub fn advice(at: &'a Word<'a>, reason: Reason, edits: Option<Vec<Edit>>) -> Self {
-        let edits = edits.map(|edits| edits.into_iter().map(|edit| (edit, at)).collect());
-        Self { edits, is_advice: true, ..Self::moving(at, reason, Grade::Manual, Vec::new()) }
+    /// A warning about what the file does.
+    pub fn advice(at: &'a Word<'a>, reason: Reason) -> Self {
+        Self { edits: None, is_advice: true, ..Self::moving(at, reason, Grade::Manual, Vec::new()) }
+    }
+
+    /// Gives advice its fix, if there is one. `changes` opens the directive or the block that it edits.
+    pub fn offering(self, edits: Option<Vec<Edit>>, changes: &'a Word<'a>) -> Self {
+        let edits = edits.map(|edits| edits.into_iter().map(|edit| (edit, self.at)).collect());
+        Self { edits, changes: Some(changes), ..self }
     }
 
     pub fn covering(self, heads: impl IntoIterator<Item = &'a Word<'a>>) -> Self {

@@ -1,21 +1,19 @@
 //! The queries that a block's lines suggest: those that each is meant for, and those at its edges.
 
-use std::net::IpAddr;
 use std::rc::Rc;
 
 use corefile_syntax::Word;
 
 use super::budget::Budget;
 use super::chain::{Chain, Link};
-use super::handlers::{Acl, Handler, Hosts, Names, Rewrite};
-use super::name::{Question, dotted, is_plain, is_reverse, joined, names_in, normal};
+use super::handlers::{Acl, Handler, Hosts, Names, Rewrite, Template};
+use super::name::{Question, dotted, is_reverse, joined, names_in, normal};
 use super::path::Mark;
-use super::pattern::ANY_TEXT;
-use super::zones::Zones;
+use super::samples::{MAX_ZONES_TRIED, candidates, examples};
+use super::subnet::Subnet;
 use crate::catalog::{Acts, ZoneArguments, is_domain_name};
+use crate::query::reverse_name;
 
-/// A rule's names are sought in no more of its block's zones than this.
-const MAX_ZONES_TRIED: usize = 8;
 /// Types that files seldom name. One of them stands for all that a block does not.
 const RARE_TYPES: [&str; 4] = ["TXT", "MX", "NAPTR", "SSHFP"];
 
@@ -26,7 +24,8 @@ pub struct Aim<'c, 'm> {
     pub target: Target<'c>,
     pub claim: Claim,
     record_type: &'static str,
-    client: Option<IpAddr>,
+    /// None means any.
+    clients: Option<Subnet>,
 }
 
 #[derive(Clone)]
@@ -42,8 +41,10 @@ pub enum Claim {
     Typical,
     /// They are only some of the names that an expression matches.
     Sample,
-    /// Nothing: they are worth asking, but the line is not meant for them.
+    /// Nothing: the line is not meant for them, but they may reach another.
     Edge,
+    /// Nothing, and a line that only they reach is not doing its job. They are only worth comparing.
+    Aside,
 }
 
 impl<'m> Aim<'_, 'm> {
@@ -53,7 +54,7 @@ impl<'m> Aim<'_, 'm> {
 
     /// Whether its queries are those of one of the block's own zones, with one of these types.
     pub fn is_whole_block(&self, chain: &Chain, types: &[&str]) -> bool {
-        let is_usual = self.client.is_none() && types.contains(&self.record_type);
+        let is_usual = self.clients.is_none() && types.contains(&self.record_type);
         is_usual && matches!(self.target, Target::Zone(zone) if chain.zones.has(zone))
     }
 
@@ -63,8 +64,11 @@ impl<'m> Aim<'_, 'm> {
             Target::Zone(zone) => (Some(*zone), &[][..]),
             Target::Names(names) => (None, &names[..]),
         };
-        let names = zone.into_iter().flat_map(names_in).chain(listed.iter().cloned());
-        names.map(|name| Question { client: self.client, ..Question::new(name, self.record_type) })
+        let names = move || zone.into_iter().flat_map(names_in).chain(listed.iter().cloned());
+        let any = self.clients.is_none().then_some(None);
+        let clients = self.clients.into_iter().flat_map(Subnet::samples).map(Some).chain(any);
+        let ask = |name, client| Question { client, ..Question::new(name, self.record_type) };
+        clients.flat_map(move |client| names().map(move |name| ask(name, client)))
     }
 }
 
@@ -122,44 +126,40 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
             }
             Handler::Upstream(upstream) => {
                 self.own_zones(link, None, Claim::Typical);
-                self.edges(link, upstream.except.names());
+                for zone in upstream.except.names() {
+                    self.add(link, stage.directive.name(), Target::Zone(zone), None, Claim::Edge);
+                }
             }
             Handler::Hosts(hosts) => {
                 self.own_zones(link, None, Claim::Typical);
                 self.entries(link, hosts);
             }
-            Handler::Template(template) => {
-                let record_type = Some(template.record_type).filter(|own| *own != "ANY");
-                self.own_zones(link, record_type, Claim::Typical);
-                for pattern in &template.patterns {
-                    let matches = |name: &str| pattern.matches(&dotted(name), self.budget) == Some(true);
-                    let names = candidates(&pattern.sample, &stage.zones).find(|name| matches(name));
-                    self.add(
-                        link,
-                        stage.directive.name(),
-                        Target::Names(Vec::from_iter(names)),
-                        record_type,
-                        Claim::Edge,
-                    );
-                }
-            }
+            Handler::Template(template) => self.template(link, template),
             Handler::Acl(acl) => self.policies(link, acl),
             Handler::Rewrite(rewrite) => self.rule(link, rewrite),
         }
-        if let Some(fallthrough) = stage.fallthrough.as_ref().filter(|zones| !zones.holds("")) {
-            self.edges(link, fallthrough.names());
+        for zone in stage.fallthrough.iter().filter(|zones| !zones.holds("")).flat_map(|zones| zones.names()) {
+            // To fall through for reverse names alone, or for one zone of all, still keeps nearly everything back.
+            let claim = if is_reverse(zone) || stage.zones.has("") { Claim::Aside } else { Claim::Edge };
+            self.add(link, stage.directive.name(), Target::Zone(zone), None, claim);
         }
+    }
+
+    fn template(&mut self, link: &'c Link<'m>, template: &Template<'m>) {
+        let (stage, record_type) = (&link.stage, Some(template.record_type).filter(|own| *own != "ANY"));
+        // A name that it matches comes first, as the best one to show.
+        for pattern in &template.patterns {
+            let is_served = |name: &String| stage.zones.holds(name) && self.chain.zones.holds(name);
+            let mut names = candidates(&pattern.sample, &stage.zones).filter(is_served);
+            let name = names.find(|name| pattern.matches(&dotted(name), self.budget) == Some(true));
+            self.add(link, stage.directive.name(), Target::Names(Vec::from_iter(name)), record_type, Claim::Typical);
+        }
+        self.own_zones(link, record_type, Claim::Typical);
     }
 
     fn own_zones(&mut self, link: &'c Link<'m>, record_type: Option<&'static str>, claim: Claim) {
         for zone in self.meeting_zones(link) {
             self.add(link, link.stage.directive.name(), Target::Zone(zone), record_type, claim);
-        }
-    }
-
-    fn edges(&mut self, link: &'c Link<'m>, zones: &'c [std::borrow::Cow<'m, str>]) {
-        for zone in zones {
-            self.add(link, link.stage.directive.name(), Target::Zone(zone), None, Claim::Edge);
         }
     }
 
@@ -181,42 +181,46 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
     }
 
     fn entries(&mut self, link: &'c Link<'m>, hosts: &Hosts<'m>) {
-        for entry in &hosts.entries {
+        for (nth, entry) in hosts.entries.iter().enumerate() {
             let name = normal(&entry.word.value);
-            // A short alias comes with the habit of /etc/hosts, and is not expected to be served.
-            let claim = if entry.is_alias && !name.contains('.') { Claim::Edge } else { Claim::Typical };
+            let claim = if entry.is_customary() { Claim::Aside } else { Claim::Typical };
             let wildcard = name.strip_prefix("*.").map(|parent| joined("other", parent));
             let names: Vec<String> =
                 wildcard.into_iter().chain([name.into()]).filter(|it| is_domain_name(it)).collect();
             if entry.ipv4.is_some() && entry.ipv6.is_some() {
                 self.add(link, entry.word, Target::Names(names.clone()), Some("AAAA"), claim);
             }
-            let record_type = if entry.ipv4.is_some() { "A" } else { "AAAA" };
-            self.add(link, entry.word, Target::Names(names), Some(record_type), claim);
+            let (own, other) = if entry.ipv4.is_some() { ("A", "AAAA") } else { ("AAAA", "A") };
+            // The types that an entry lacks are treated alike for all of them.
+            for record_type in [other, "MX"].into_iter().filter(|_| nth == 0) {
+                self.add(link, entry.word, Target::Names(names.clone()), Some(record_type), Claim::Aside);
+            }
+            self.add(link, entry.word, Target::Names(names), Some(own), claim);
+            if let Some(address) = entry.address.filter(|_| !entry.is_alias) {
+                self.add(link, entry.word, Target::Names(vec![reverse_name(address)]), Some("PTR"), Claim::Aside);
+            }
         }
     }
 
     fn policies(&mut self, link: &'c Link<'m>, acl: &Acl<'m>) {
         let zones = self.meeting_zones(link);
         for policy in &acl.policies {
-            let subnets: Option<Vec<_>> = policy.networks.iter().map(|(_, subnet)| *subnet).collect();
-            let clients: Vec<Option<IpAddr>> = match subnets {
-                Some(subnets) if !subnets.is_empty() => subnets.iter().flat_map(|it| it.samples()).map(Some).collect(),
-                _ => vec![None, Some(std::net::Ipv6Addr::LOCALHOST.into())],
-            };
+            let networks: Option<Vec<_>> = policy.networks.iter().map(|(_, subnet)| subnet.map(Some)).collect();
+            // A list for all of IPv4 leaves the clients of IPv6 to a later policy.
+            let clients = networks.filter(|it| !it.is_empty()).unwrap_or_else(|| vec![None, Subnet::parse("::1")]);
             let types = if policy.types.is_empty() { self.types.clone() } else { policy.types.clone() };
             if !self.budget.spend(zones.len() * types.len() * clients.len()) {
                 return;
             }
             for (&zone, &record_type) in zones.iter().flat_map(|zone| types.iter().map(move |of_type| (zone, of_type)))
             {
-                let aim = |client| Aim {
+                let aim = |clients| Aim {
                     link,
                     word: policy.word,
                     target: Target::Zone(zone),
                     claim: Claim::Typical,
                     record_type,
-                    client,
+                    clients,
                 };
                 self.found.extend(clients.iter().copied().map(aim));
             }
@@ -249,7 +253,7 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
         own: Option<&'static str>,
         claim: Claim,
     ) {
-        let aim = |target, record_type| Aim { link, word, target, claim, record_type, client: None };
+        let aim = |target, record_type| Aim { link, word, target, claim, record_type, clients: None };
         match own {
             _ if !self.budget.spend(if own.is_some() { 1 } else { self.types.len() }) => {}
             Some(record_type) => self.found.push(aim(target, record_type)),
@@ -259,35 +263,4 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
             })),
         }
     }
-}
-
-/// Some names that a rule of `rewrite` matches, inside its block's zones if there are such.
-pub fn examples<'r>(rewrite: &'r Rewrite, chain: &Chain, budget: &Budget) -> &'r [String] {
-    rewrite.examples.get_or_init(|| rewrite.names().map(|names| matching(names, chain, budget)).unwrap_or_default())
-}
-
-fn matching(names: &Names, chain: &Chain, budget: &Budget) -> Vec<String> {
-    if let Names::Exact(_) = names {
-        return Vec::from_iter(Some(names.sample().to_owned()).filter(|name| is_domain_name(name)));
-    }
-    let mut candidates: Vec<String> = candidates(names.sample(), &chain.zones).collect();
-    candidates.dedup();
-    let (inside, outside): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|name| chain.zones.holds(name));
-    // One sample of an expression shows as much as several, and each costs a run.
-    let count = if matches!(names, Names::Regex(_)) { 1 } else { usize::MAX };
-    let matching = |candidates: Vec<String>| -> Vec<String> {
-        candidates.into_iter().filter(|name| names.matches(&dotted(name), budget) == Some(true)).take(count).collect()
-    };
-    let found = matching(inside);
-    if found.is_empty() { matching(outside) } else { found }
-}
-
-/// Names that are made of `sample` and the zones.
-fn candidates<'a>(sample: &'a str, zones: &'a Zones) -> impl Iterator<Item = String> + 'a {
-    let zones = zones.names().iter().take(MAX_ZONES_TRIED).filter(|zone| !zone.is_empty());
-    let in_zones = zones.flat_map(move |zone| [joined(sample, zone), joined("other", zone)]);
-    // A wildcard before a label's text may stand for whole labels too.
-    let alone =
-        [sample.into(), sample.replace(ANY_TEXT, "other."), joined("other", sample), joined("_x1-y.z9.q", sample)];
-    alone.into_iter().chain(in_zones).filter(move |name| is_domain_name(name) && is_plain(name))
 }

@@ -1,66 +1,102 @@
 //! Finds the server blocks that miss the queries which they are meant for.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::aims::usual_type;
-use super::listeners::{Claim, Listener, Socket};
+use super::audience::Audience;
+use super::listeners::{BlockId, Claim, Listener, Socket};
 use super::name::{Question, names_in};
-use super::router::{BlockId, Probe, Router, Turn};
+use super::probe::Probe;
+use super::router::{Router, Turn};
 use crate::catalog::Acts;
 
-pub struct MissedBlock<'m> {
+/// A block that no query enters.
+pub struct HiddenBlock<'m> {
     pub block: BlockId,
-    /// The block that takes its queries.
-    pub taker: Claim<'m>,
+    /// The earlier block for the same zone that takes its queries. None if its own view accepts none.
+    pub taker: Option<Claim<'m>>,
+    /// The taker accepts more than this block, so it could stand behind it.
+    pub is_narrower: bool,
     /// A query that shows it.
     pub probe: Probe<'m>,
 }
 
-/// The blocks with a view that stand behind a block without one, for each of their zones.
-pub fn hidden_blocks<'m>(router: &Router<'m>) -> Vec<MissedBlock<'m>> {
-    let with_view = router.blocks().filter(|&block| router.server(block).has("view"));
-    with_view.filter_map(|block| hidden(router, block)).collect()
+/// A block without `bind`, whose names go to another block when they are sent to an address which that one binds.
+pub struct UnboundBlock<'m> {
+    pub block: BlockId,
+    pub taker: Claim<'m>,
+    pub probe: Probe<'m>,
+    /// Every address on which that happens.
+    pub addresses: Vec<&'m str>,
 }
 
-fn hidden<'m>(router: &Router<'m>, block: BlockId) -> Option<MissedBlock<'m>> {
-    let (zones, mut first) = (&router.chain(block).zones, None);
+/// In the order of the blocks.
+pub fn hidden_blocks<'m>(router: &Router<'m>) -> Vec<HiddenBlock<'m>> {
+    if !router.model.has("view") {
+        return Vec::new();
+    }
+    let audience = |block| {
+        let server = router.server(block);
+        let view = server.named("view").next();
+        let is_whole = !server.incomplete && view.is_none_or(|view| !view.incomplete);
+        is_whole.then(|| view.map_or(Audience::Everyone, Audience::of))
+    };
+    let audiences: Audiences = router.blocks().map(audience).collect();
+    router.blocks().filter_map(|block| hidden(router, block, &audiences)).collect()
+}
+
+/// None for a block that has unseen lines.
+type Audiences = IndexVec<BlockId, Option<Audience>>;
+
+fn hidden<'m>(router: &Router<'m>, block: BlockId, audiences: &Audiences) -> Option<HiddenBlock<'m>> {
+    let (own, zones, mut first) = (audiences[block].as_ref()?, &router.chain(block).zones, None);
     if zones.unknown.is_some() {
         return None;
     }
-    for listener in router.listeners.of_block[block].iter().map(|&id| &router.listeners.all[id]) {
+    let hides = |claim: &Claim| audiences[claim.block].as_ref().is_some_and(|earlier| earlier.covers(own));
+    for listener in router.listeners_of(block) {
         for zone in zones.names() {
-            let question = Question::new(zone.to_string(), usual_type(zone, "A"));
-            match router.turn_of(block, listener, &question) {
-                Turn::Taken(taker) if router.budget.spend(1) => {
-                    first.get_or_insert_with(|| MissedBlock { block, taker, probe: probe(listener, zone) });
-                }
-                _ => return None,
+            let claims = listener.claims_to(zone).iter().take_while(|claim| claim.block < block);
+            let taker = match own.is_no_one() {
+                true => None,
+                false => Some(
+                    *claims.take_while(|_| router.budget.spend(1 + own.networks().len() / 2)).find(|it| hides(it))?,
+                ),
+            };
+            let is_narrower =
+                taker.is_some_and(|it| audiences[it.block].as_ref().is_some_and(|wide| !own.covers(wide)));
+            let mut probe = probe(listener, zone);
+            probe.question.client = own.networks().first().map(|network| network.samples()[0]);
+            first.get_or_insert(HiddenBlock { block, taker, is_narrower, probe });
+            if !router.budget.spend(2) {
+                return None;
             }
         }
     }
     first
 }
 
-/// The blocks without `bind` whose names go to another block when they are sent to an address that this one binds.
-pub fn unbound_blocks<'m>(router: &Router<'m>) -> Vec<MissedBlock<'m>> {
+pub fn unbound_blocks<'m>(router: &Router<'m>) -> Vec<UnboundBlock<'m>> {
     let mut bound = FxHashMap::<Socket, Vec<&Listener>>::default();
     for listener in router.listeners.all.iter().filter(|listener| listener.socket.address.is_some()) {
         bound.entry(Socket { address: None, ..listener.socket }).or_default().push(listener);
     }
-    if bound.is_empty() {
-        return Vec::new();
-    }
-    let unbound =
-        router.blocks().filter(|&block| !router.server(block).has("bind") && !router.server(block).incomplete);
-    let missed = |block: BlockId| {
-        let sockets = router.listeners.of_block[block].iter().map(|&id| router.listeners.all[id].socket);
-        let listeners = sockets.filter_map(|socket| bound.get(&socket)).flatten();
-        listeners.take_while(|_| router.budget.spend(1)).find_map(|listener| missed_on(router, block, listener))
+    let is_unbound = |block: &BlockId| !router.server(*block).has("bind") && !router.server(*block).incomplete;
+    let unbound = |block: BlockId| {
+        let beside = router.listeners_of(block).filter_map(|listener| bound.get(&listener.socket)).flatten();
+        let mut missed = beside.take_while(|_| router.budget.spend(4)).filter_map(|it| missed_on(router, block, it));
+        let (taker, probe) = missed.next()?;
+        let sockets = [probe.socket].into_iter().chain(missed.map(|(_, probe)| probe.socket));
+        let mut addresses: Vec<&str> = sockets.filter_map(|socket| socket.address).collect();
+        addresses.sort_unstable();
+        addresses.dedup();
+        Some(UnboundBlock { block, taker, probe, addresses })
     };
-    unbound.filter_map(missed).collect()
+    router.blocks().filter(|block| !bound.is_empty() && is_unbound(block)).filter_map(unbound).collect()
 }
 
-fn missed_on<'m>(router: &Router<'m>, block: BlockId, listener: &Listener<'m>) -> Option<MissedBlock<'m>> {
+fn missed_on<'m>(router: &Router<'m>, block: BlockId, listener: &Listener<'m>) -> Option<(Claim<'m>, Probe<'m>)> {
     let chain = router.chain(block);
     // It is usual to serve zones to all and to resolve for the host alone.
     let is_local = matches!(listener.socket.address, Some("127.0.0.1" | "::1"));
@@ -70,8 +106,7 @@ fn missed_on<'m>(router: &Router<'m>, block: BlockId, listener: &Listener<'m>) -
     chain.zones.names().iter().take_while(|_| router.budget.spend(1)).find_map(|zone| {
         let probe = probe(listener, zone);
         let Turn::Taken(taker) = router.turn_of(block, listener, &probe.question) else { return None };
-        let is_same_zone = router.chain(taker.block).zones.has(zone);
-        (!is_same_zone).then_some(MissedBlock { block, taker, probe })
+        (!router.chain(taker.block).zones.has(zone)).then_some((taker, probe))
     })
 }
 

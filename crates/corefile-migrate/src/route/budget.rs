@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 /// A unit is about the work of showing one query to one line.
 const BASE_UNITS: usize = 100_000;
-const UNITS_PER_WORD: usize = 16;
+const UNITS_PER_WORD: usize = 24;
 
 /// None once it has run out. Whatever was worked out after that is not to be trusted.
 pub struct Budget(Cell<Option<usize>>);
@@ -16,7 +16,7 @@ impl Budget {
 
     /// For one query that the user asks about, which is worth more waiting than a key press.
     pub fn for_one_query(words: usize) -> Self {
-        Self(Cell::new(Some(20 * BASE_UNITS + 8 * UNITS_PER_WORD * words)))
+        Self(Cell::new(Some(20 * BASE_UNITS + 5 * UNITS_PER_WORD * words)))
     }
 
     /// Whether the work may be done.

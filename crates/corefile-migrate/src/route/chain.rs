@@ -16,6 +16,8 @@ use crate::model::{Directive, ServerBlock, ancestors};
 
 /// A longer chain gets an index, so that a query skips the lines for other zones.
 const MAX_SCANNED: usize = 16;
+/// A stage takes more memory than a query's step takes time.
+const UNITS_PER_STAGE: usize = 32;
 
 pub struct Chain<'m> {
     pub server: &'m ServerBlock<'m>,
@@ -23,6 +25,8 @@ pub struct Chain<'m> {
     pub links: Vec<Link<'m>>,
     /// Plugins that no stock release has, and whose place in the order is therefore not known.
     pub strangers: Vec<&'m Directive<'m>>,
+    pub view: Option<&'m Directive<'m>>,
+    pub bind: Option<&'m Directive<'m>>,
     pub renaming: Renaming,
     /// Each directive's first link, by its name. Made when it is first needed.
     positions: OnceCell<FxHashMap<WordId, usize>>,
@@ -43,7 +47,7 @@ impl<'m> Chain<'m> {
             [] => root.clone(),
             keys => Zones::read(keys.iter().map(|key| key.zone), reader).into(),
         };
-        let shared = Shared { server, zones: zones.clone(), root: root.clone() };
+        let shared = Shared { server, log: server.named("log").next(), zones: zones.clone(), root: root.clone() };
         let handlers = server.stock().filter(|(_, plugin)| plugin.role().acts != Acts::Never);
         let mut written: Vec<_> =
             handlers.enumerate().map(|(nth, it)| (it.1.rank(reader.release), it.1.bit, nth, it)).collect();
@@ -66,7 +70,8 @@ impl<'m> Chain<'m> {
         let strangers = server.directives.iter().filter(|directive| directive.plugin.is_none()).collect();
         let index = (links.len() > MAX_SCANNED).then(|| index(&links, reader));
         let renaming = links.iter().map(|link| link.handler.renaming(&link.stage)).max().unwrap_or_default();
-        Self { server, zones, links, strangers, renaming, positions: OnceCell::new(), index }
+        let (view, bind) = (server.named("view").next(), server.named("bind").next());
+        Self { server, zones, links, strangers, view, bind, renaming, positions: OnceCell::new(), index }
     }
 
     pub fn serve(&self, walk: &mut Walk<'_, 'm>) -> Flow {
@@ -76,7 +81,7 @@ impl<'m> Chain<'m> {
             if !walk.budget.spend(1) {
                 return walk.reply(None, Reply::Unknown);
             }
-            position = match link.serve(walk) {
+            position = match link.serve(&self.zones, walk) {
                 Flow::NextLine => self.next_link(position + 1, walk),
                 Flow::NextPlugin => self.next_link(link.next_plugin, walk),
                 Flow::Ended => return Flow::Ended,
@@ -108,7 +113,9 @@ impl<'m> Chain<'m> {
             walk.may_reply(at, Reply::Unknown, &|| format!("the unknown plugin `{}` takes the query", at.plugin()));
         }
         if self.server.incomplete {
-            walk.may_reply(None, Reply::Unknown, &|| "a line of the block that is not at hand takes the query".into());
+            walk.may_reply(None, Reply::Unknown, &|| {
+                "a line from a missing import or a template takes the query".into()
+            });
         }
     }
 
@@ -124,7 +131,7 @@ impl<'m> Chain<'m> {
         // What is unseen is there to answer something.
         if !self.is_whole() {
             walk.reply(self.strangers.first().map(|stranger| Mark::at(stranger)), Reply::Unknown);
-            walk.go_on_if(&|| "what is not known passes the query on".into());
+            walk.go_on_if(&|| "the unknown plugin or line passes the query on".into());
         }
         let Some(Link { stage: last, .. }) = self.links.last() else {
             // Older releases look for handlers only where the root zone is the last resort.
@@ -146,7 +153,7 @@ impl<'m> Chain<'m> {
 }
 
 impl<'m> Link<'m> {
-    fn serve(&self, walk: &mut Walk<'_, 'm>) -> Flow {
+    fn serve(&self, of_block: &Rc<Zones<'m>>, walk: &mut Walk<'_, 'm>) -> Flow {
         let (stage, handler) = (&self.stage, &self.handler);
         if matches!(handler, Handler::Passes) {
             return handler.serve(stage, None, walk);
@@ -154,6 +161,8 @@ impl<'m> Link<'m> {
         match stage.zones.fit(&walk.question.name) {
             Fit::Inside(zone) => handler.serve(stage, Some(zone), walk),
             Fit::Outside => handler.serve(stage, None, walk),
+            // The query would not be in the block otherwise.
+            Fit::Unknown(variable) if Rc::ptr_eq(&stage.zones, of_block) => handler.serve(stage, Some(variable), walk),
             Fit::Unknown(variable) => {
                 let when = || format!("the zone `{variable}` holds the name");
                 walk.supposing(&when, &mut |walk| handler.serve(stage, Some(variable), walk));
@@ -180,8 +189,13 @@ fn in_order_of_choice<'m>(mut stages: Vec<Stage<'m>>, reader: Reader) -> Vec<Sta
     }
     let mut by_zone = Vec::new();
     for stage in stages {
-        if stage.zones.unknown.is_some() || !reader.budget.spend(2 * stage.zones.names().len()) {
-            by_zone.push((Reverse(usize::MAX), by_zone.len(), stage));
+        let unsplit = match (stage.zones.unknown, stage.zones.names()) {
+            (None, [only]) => Some(only.len()),
+            (None, zones) if reader.budget.spend(UNITS_PER_STAGE * zones.len()) => None,
+            _ => Some(usize::MAX),
+        };
+        if let Some(length) = unsplit {
+            by_zone.push((Reverse(length), by_zone.len(), stage));
             continue;
         }
         for zone in stage.zones.names() {

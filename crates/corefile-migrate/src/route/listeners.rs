@@ -31,6 +31,14 @@ pub struct Socket<'m> {
     pub address: Option<&'m str>,
 }
 
+const EVERY_ADDRESS: [&str; 2] = ["0.0.0.0", "::"];
+
+impl Socket<'_> {
+    pub fn is_on_every_address(&self) -> bool {
+        self.address.is_none_or(|address| EVERY_ADDRESS.contains(&address))
+    }
+}
+
 pub struct Listener<'m> {
     pub socket: Socket<'m>,
     /// In the order of the text.
@@ -76,7 +84,8 @@ impl<'m> Listeners<'m> {
 
     /// The listener that gets what is sent to `socket`.
     pub fn at(&self, socket: Socket<'m>) -> Option<&Listener<'m>> {
-        let id = self.by_socket.get(&socket).or_else(|| self.by_socket.get(&Socket { address: None, ..socket }));
+        let mut addresses = [socket.address, None].into_iter().chain(EVERY_ADDRESS.map(Some));
+        let id = addresses.find_map(|address| self.by_socket.get(&Socket { address, ..socket }));
         id.map(|&id| &self.all[id])
     }
 
@@ -115,6 +124,10 @@ fn is_ever_matched(key: &Key, reader: Reader) -> bool {
 }
 
 impl<'m> Listener<'m> {
+    pub fn claims_to(&self, zone: &str) -> &[Claim<'m>] {
+        self.claims.get(zone).map_or(&[], |claims| claims)
+    }
+
     /// The claims on a query in the order in which they are tried, each with its zone.
     ///
     /// A DS record lives in the parent zone, so that query goes to the shortest zone but the root, and there to the
@@ -126,7 +139,7 @@ impl<'m> Listener<'m> {
             below_root.reverse();
         }
         let of_zone = move |zone: &'q str| {
-            let claims = self.claims.get(zone).map_or(&[][..], |claims| claims);
+            let claims = self.claims_to(zone);
             let is_reversed = is_ds && !zone.is_empty();
             (0..claims.len()).map(move |nth| (zone, claims[if is_reversed { claims.len() - 1 - nth } else { nth }]))
         };

@@ -4,6 +4,7 @@
 //! the lines that no query reaches, and the comparison of two files on two releases.
 
 mod aims;
+mod audience;
 mod blocks;
 mod budget;
 mod chain;
@@ -13,18 +14,26 @@ mod listeners;
 mod name;
 mod path;
 mod pattern;
+mod probe;
 mod router;
+mod samples;
 mod stage;
+mod strays;
 mod subnet;
+mod trace;
 mod unreached;
 mod view;
 mod walk;
 mod zones;
 
-pub use blocks::{MissedBlock, hidden_blocks, unbound_blocks};
+pub use blocks::{HiddenBlock, UnboundBlock, hidden_blocks, unbound_blocks};
 pub use compare::{Difference, differences};
-pub use handlers::{Handler, ROUTING_OPTIONS};
-pub use name::{Question, dotted, shown};
+pub use handlers::{Handler, ROUTING_OPTIONS, Rewrite};
+pub use listeners::BlockId;
+pub use name::{ODD_LABELS, Question, dotted, is_inside, shown};
 pub use path::{Effect, Ending, Mark, Path, Reply, WordId};
-pub use router::{BlockId, Router};
+pub use pattern::{Pattern, lacks_final_dot};
+pub use probe::Probe;
+pub use router::Router;
+pub use subnet::Subnet;
 pub use unreached::{Obstacle, Unreached, unreached};

@@ -5,6 +5,9 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use crate::model::ancestors;
 
+/// Labels that no file means, and that few expressions match by chance.
+pub const ODD_LABELS: &str = "x9-y.z";
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Question {
     pub name: String,
@@ -63,9 +66,10 @@ pub fn names_in(zone: &str) -> impl Iterator<Item = String> {
         (0, _) if zone.is_empty() => "example.com".into(),
         (0, None) => joined("other", zone),
         (0, Some(missing)) => "1.".repeat(missing) + zone,
-        (1, _) if zone.is_empty() => "other".into(),
+        (1, _) if zone.is_empty() => "example.net".into(),
+        _ if zone.is_empty() => joined(ODD_LABELS, "test"),
         (1, _) => zone.into(),
-        (_, None) => joined("_x1-y.z9.q", zone),
+        (_, None) => joined(ODD_LABELS, zone),
         (_, Some(missing)) => "9.".repeat(missing) + zone,
     })
 }

@@ -130,7 +130,7 @@ impl Ending<'_> {
             Reply::Empty => "gets an empty answer".into(),
             Reply::Code(code) => format!("gets {code}"),
             Reply::Silence => "gets no reply".into(),
-            Reply::Unknown => "goes where the text does not tell".into(),
+            Reply::Unknown => "cannot be followed further".into(),
         };
         match self.asks_for() {
             Some(changed) => format!("{reply} as `{}` {}", shown(&changed.name), changed.record_type),

@@ -67,6 +67,14 @@ impl<'m> Pattern<'m> {
     }
 }
 
+/// Whether an expression must end in a letter or a digit, as no name with its final dot does.
+pub fn lacks_final_dot(text: &str) -> bool {
+    let mut before_anchor = text.strip_suffix('$').unwrap_or_default().chars().rev();
+    let ends_in_literal =
+        before_anchor.next().is_some_and(|c| c.is_ascii_alphanumeric()) && before_anchor.next() != Some('\\');
+    ends_in_literal && !text.contains('|') && !text.contains("\\x") && !text.contains("\\Q") && !is_variable(text)
+}
+
 /// A rough reading of an expression. Whoever uses its sample checks that it does match.
 #[derive(Default)]
 struct Sketch {

@@ -1,26 +1,24 @@
 //! One model on one release: picks the listener and the block for a query, and runs the block's chain.
 
 use std::cell::OnceCell;
-use std::net::IpAddr;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
 
-use super::aims::examples;
 use super::budget::Budget;
 use super::chain::Chain;
 use super::handlers::Rewrite;
-pub use super::listeners::BlockId;
-use super::listeners::{Claim, Listener, Listeners, Socket};
-use super::name::{Question, dotted, shown};
+use super::listeners::{BlockId, Claim, Listener, Listeners, Socket};
+use super::name::{Question, dotted};
 use super::path::{Mark, Path, REFUSED, Reply};
+use super::probe::Probe;
+use super::samples::examples;
 use super::stage::values;
 use super::view::{self, Scene};
 use super::walk::{Flow, Walk};
 use super::zones::{Reader, Zones};
-use crate::catalog::{facts, is_variable, plain_dns};
+use crate::catalog::{facts, is_variable};
 use crate::model::{Key, Model, ServerBlock};
-use crate::query::Query;
 use crate::release::Release;
 
 pub struct Router<'m> {
@@ -30,32 +28,6 @@ pub struct Router<'m> {
     pub(super) listeners: Listeners<'m>,
     chains: IndexVec<BlockId, OnceCell<Chain<'m>>>,
     root: Rc<Zones<'m>>,
-}
-
-/// A query, and where it is sent.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Probe<'m> {
-    pub socket: Socket<'m>,
-    pub question: Question,
-}
-
-impl Probe<'_> {
-    /// For a sentence. The type is left out if it is A, and the client if it is any.
-    pub fn described(&self) -> String {
-        let Question { name, record_type, client, .. } = &self.question;
-        let mut text = format!("`{}`", shown(name));
-        if *record_type != "A" {
-            text.extend([" ", record_type]);
-        }
-        text.extend(client.map(|client| format!(" from {client}")));
-        text
-    }
-
-    pub fn query(&self) -> Query {
-        let Question { name, record_type, client, .. } = &self.question;
-        let server = self.socket.address.and_then(|address| address.parse().ok());
-        Query { name: dotted(name), record_type, port: self.socket.port, client: *client, server }
-    }
 }
 
 pub(super) enum Turn<'m> {
@@ -85,6 +57,11 @@ impl<'m> Router<'m> {
         self.budget.is_spent()
     }
 
+    /// Whether so much more work may be done on this model's routes.
+    pub fn may_spend(&self, units: usize) -> bool {
+        self.budget.spend(units)
+    }
+
     pub fn blocks(&self) -> impl Iterator<Item = BlockId> + use<> {
         self.chains.indices()
     }
@@ -110,26 +87,8 @@ impl<'m> Router<'m> {
         ports
     }
 
-    /// The path of a query in full, with its steps. Without `server`, each listener on the port adds its outcomes.
-    pub fn trace(&self, question: Question, port: u16, server: Option<IpAddr>) -> Path<'m> {
-        let listeners = self.listeners_on(port, server, &question);
-        let mut walk = self.walk(question).traced();
-        let Some((first, others)) = listeners.split_first() else {
-            walk.reply(None, Reply::Silence);
-            return walk.finish();
-        };
-        let blocks = |listener: &Listener<'m>, walk: &Walk| -> Vec<BlockId> {
-            let claims = listener.claims_on(&walk.question).map(|(_, claim)| claim).chain(listener.unknown.clone());
-            claims.map(|claim| claim.block).take_while(|_| self.budget.spend(1)).collect()
-        };
-        let blocks_of_first = blocks(first, &walk);
-        for other in others {
-            if blocks(other, &walk) != blocks_of_first {
-                walk.supposing(&|| self.arrival(other, first), &mut |walk| self.serve(other, walk));
-            }
-        }
-        self.serve(first, &mut walk);
-        walk.finish()
+    pub(super) fn listeners_of(&self, block: BlockId) -> impl Iterator<Item = &Listener<'m>> {
+        self.listeners.of_block[block].iter().map(|&id| &self.listeners.all[id])
     }
 
     /// Whether a query can get as far as `block`. The views of other blocks count as passing it on.
@@ -157,7 +116,7 @@ impl<'m> Router<'m> {
     /// A query that a rule of this block matches, sent to where the block listens.
     pub fn probe_for(&self, rewrite: &Rewrite, block: BlockId) -> Option<Probe<'m>> {
         let name = examples(rewrite, self.chain(block), &self.budget).first()?;
-        let socket = self.listeners.all[*self.listeners.of_block[block].first()?].socket;
+        let socket = self.listeners_of(block).next()?.socket;
         Some(Probe { socket, question: Question::new(name.clone(), "A") })
     }
 
@@ -174,46 +133,7 @@ impl<'m> Router<'m> {
         Walk::new(self.release, &self.budget, question)
     }
 
-    /// Those that may get the query. The likeliest comes first: it has a block for the name, and every address.
-    fn listeners_on(&self, port: u16, server: Option<IpAddr>, question: &Question) -> Vec<&Listener<'m>> {
-        let on_port = self.listeners.all.iter().filter(|listener| listener.socket.port.is_none_or(|own| own == port));
-        let mut listeners: Vec<&Listener> = on_port.collect();
-        if let Some(server) = server {
-            let address = |listener: &Listener| listener.socket.address.and_then(|text| text.parse::<IpAddr>().ok());
-            let has_own = listeners.iter().any(|listener| address(listener) == Some(server));
-            listeners.retain(|listener| match address(listener) {
-                Some(own) if !own.is_unspecified() => own == server,
-                _ => !has_own,
-            });
-        }
-        let unlikeliness = |listener: &&Listener| {
-            let Socket { scheme, port, address, .. } = listener.socket;
-            (
-                listener.claims_on(question).next().is_none(),
-                port.is_none(),
-                scheme != plain_dns().name,
-                address.is_some(),
-            )
-        };
-        if let Some(first) = (0..listeners.len()).min_by_key(|&index| unlikeliness(&listeners[index])) {
-            listeners[..=first].rotate_right(1);
-        }
-        listeners
-    }
-
-    /// What makes a query arrive at `listener`, and not at `usual`.
-    fn arrival(&self, listener: &Listener, usual: &Listener) -> String {
-        let (Socket { root, scheme, port, address }, usual) = (listener.socket, usual.socket);
-        match address {
-            _ if root != usual.root => "another Corefile of the document gets the query".into(),
-            _ if port != usual.port => "a port that a variable gives is this one".into(),
-            _ if scheme != usual.scheme => format!("the query comes by `{scheme}://`"),
-            Some(address) => format!("the query is sent to {address}"),
-            None => "the query is sent to an address that no block binds".into(),
-        }
-    }
-
-    fn serve(&self, listener: &Listener<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
+    pub(super) fn serve(&self, listener: &Listener<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
         for claim in listener.unknown.iter().take_while(|_| self.budget.spend(1)) {
             let when = || format!("the zone `{}` is the longest that holds the name", Key::new(claim.key).zone);
             walk.supposing(&when, &mut |walk| self.enter(*claim, walk));
@@ -228,12 +148,12 @@ impl<'m> Router<'m> {
             && let Some((zone, claim)) =
                 listener.claims_on(&question).take_while(|_| self.budget.spend(1)).find(is_empty)
         {
-            return self.choose(zone, claim, walk);
+            return self.choose(listener, zone, claim, walk);
         }
         for (zone, claim) in listener.claims_on(&question).take_while(|_| self.budget.spend(1)) {
             let is_passed_by = claim.is_passed_by(&question) || only_root && !zone.is_empty();
             if !is_passed_by && self.is_accepted(claim, listener.socket, walk) {
-                return self.choose(zone, claim, walk);
+                return self.choose(listener, zone, claim, walk);
             }
         }
         walk.reply(None, REFUSED)
@@ -241,18 +161,20 @@ impl<'m> Router<'m> {
 
     /// Where the block's view may or may not accept the query, follows it into the block as a supposition.
     fn is_accepted(&self, claim: Claim<'m>, socket: Socket, walk: &mut Walk<'_, 'm>) -> bool {
-        let Some(view) = self.server(claim.block).named("view").next() else { return true };
+        let Some(view) = self.chain(claim.block).view else { return true };
         let server_address = socket.address.filter(|address| !is_variable(address));
         let scene = Scene { question: &walk.question, server_address, server_port: socket.port, budget: &self.budget };
         let (at, name) = (Mark::at(view), values(view.args()).next().unwrap_or_default());
         let accepts = view::accepts(view, &scene);
+        let has_client = walk.question.client.is_some();
         walk.mark(at);
         walk.say(at, &|| match accepts {
             Some(true) => format!("The view `{name}` accepts the query."),
             Some(false) => format!("The view `{name}` does not accept the query, so its block is passed over."),
-            None => format!(
-                "The view `{name}` could not be evaluated: it needs the client's address, or more than is known."
+            None if has_client => format!(
+                "The view `{name}` could not be evaluated: it needs more than the name, the type and the client."
             ),
+            None => format!("The view `{name}` could not be evaluated. If it asks for the client's address, give one."),
         });
         if accepts.is_none() {
             walk.supposing(&|| format!("the view `{name}` accepts the query"), &mut |walk| self.enter(claim, walk));
@@ -260,12 +182,16 @@ impl<'m> Router<'m> {
         accepts == Some(true)
     }
 
-    fn choose(&self, zone: &str, claim: Claim<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
+    fn choose(&self, listener: &Listener<'m>, zone: &str, claim: Claim<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
         if walk.is_direct() {
             walk.path.key = Some(claim.key);
-            walk.path.marks.extend(self.server(claim.block).named("bind").next().map(Mark::at));
+            walk.path.marks.extend(self.chain(claim.block).bind.map(Mark::at));
             if walk.is_trace() {
-                walk.path.choice = Some((dotted(zone), self.why_chosen(zone, claim, walk).into()));
+                let has_later = listener.claims_to(zone).last().is_some_and(|last| last.block > claim.block);
+                let hides = has_later && !self.server(claim.block).has("view");
+                let warning =
+                    if hides { " It has no `view`, so the later blocks for its zone are never tried." } else { "" };
+                walk.path.choice = Some((dotted(zone), [self.why_chosen(zone, claim, walk), warning].concat()));
             }
         }
         self.enter(claim, walk)

@@ -13,6 +13,8 @@ use crate::model::{Directive, Line, ServerBlock};
 #[derive(Clone)]
 pub struct Stage<'m> {
     pub server: &'m ServerBlock<'m>,
+    /// The block's first.
+    pub log: Option<&'m Directive<'m>>,
     pub directive: &'m Directive<'m>,
     pub plugin: &'static Plugin,
     pub role: &'static Role,
@@ -25,6 +27,7 @@ pub struct Stage<'m> {
 /// What the stages of a block share.
 pub struct Shared<'m> {
     pub server: &'m ServerBlock<'m>,
+    pub log: Option<&'m Directive<'m>>,
     pub zones: Rc<Zones<'m>>,
     pub root: Rc<Zones<'m>>,
 }
@@ -36,7 +39,7 @@ impl<'m> Stage<'m> {
             zones => Zones::read(values(zones), reader).into(),
         });
         let (role, zones) = (plugin.role(), zones(directive, plugin.role(), shared, reader));
-        Self { server: shared.server, directive, plugin, role, zones, fallthrough, next: None }
+        Self { server: shared.server, log: shared.log, directive, plugin, role, zones, fallthrough, next: None }
     }
 
     pub fn mark(&self) -> Mark<'m> {
@@ -58,7 +61,7 @@ impl<'m> Stage<'m> {
     /// Ends a query for a name that the plugin lacks. Before the fact `replies` holds, it means NXDOMAIN but sends
     /// nothing, unless `log` does so in its place.
     pub fn miss(&self, replies: &Fact, walk: &mut Walk<'_, 'm>) -> Flow {
-        let log = self.server.named("log").next().filter(|_| walk.has(&facts::LOG_WRITES_ERRORS));
+        let log = self.log.filter(|_| walk.has(&facts::LOG_WRITES_ERRORS));
         let reply = match log {
             _ if walk.has(replies) => SERVFAIL,
             Some(_) => Reply::Code("NXDOMAIN"),

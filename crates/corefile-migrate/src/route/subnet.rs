@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use crate::catalog::parse_cidr;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Subnet {
     first: u128,
     /// The bits that its mask leaves open.
@@ -24,6 +24,14 @@ impl Subnet {
     pub fn holds(self, address: IpAddr) -> bool {
         let address = address.to_canonical();
         address.is_ipv4() == self.is_ipv4 && bits(address) & !self.hosts == self.first
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.is_ipv4 == other.is_ipv4 && self.hosts >= other.hosts && other.first & !self.hosts == self.first
+    }
+
+    pub fn is_everything(self) -> bool {
+        self.is_all_ipv4() || self.hosts == u128::MAX
     }
 
     pub fn is_all_ipv4(self) -> bool {

@@ -9,9 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::aims::{Aim, Claim, Target, aims};
 use super::chain::Chain;
 use super::handlers::{Handler, Renaming};
-use super::name::{Question, is_reverse, normal};
+use super::listeners::{BlockId, Socket};
+use super::name::{Question, normal};
 use super::path::{Effect, Mark, Path, Reply, WordId};
-use super::router::{BlockId, Probe, Router, Turn};
+use super::probe::Probe;
+use super::router::{Router, Turn};
 use crate::catalog::{Acts, plugin};
 use crate::model::Key;
 
@@ -47,7 +49,7 @@ pub fn unreached<'m>(router: &Router<'m>, judged: &dyn Fn(BlockId) -> bool) -> V
         let chain = router.chain(block);
         let is_judged = judged(block) && !chain.server.conditional && chain.zones.unknown.is_none();
         let needed = plugins_needed(chain);
-        for aim in aims(chain, &router.budget) {
+        for aim in aims(chain, &router.budget).into_iter().filter(|aim| aim.claim != Claim::Aside) {
             if is_judged && needed & aim.link.stage.plugin.bit == 0 {
                 search.follow(block, chain, &aim);
             } else {
@@ -81,17 +83,14 @@ enum Fate<'m> {
 impl<'m> Search<'_, 'm> {
     fn follow(&mut self, block: BlockId, chain: &Chain<'m>, aim: &Aim<'_, 'm>) {
         let router = self.router;
-        // A plugin that falls through for reverse names alone still keeps all others from the next.
-        if aim.claim == Claim::Edge && matches!(aim.target, Target::Zone(zone) if is_reverse(zone)) {
-            return;
-        }
         let mut nearest: Option<(Obstacle, Probe)> = None;
         for question in aim.questions() {
-            for listener in router.listeners.of_block[block].iter().map(|&id| &router.listeners.all[id]) {
+            for listener in router.listeners_of(block) {
                 let fate = match router.turn_of(block, listener, &question) {
                     Turn::Comes => self.enter(chain, aim, &question),
                     _ if may_be_renamed_for(aim, chain) => Fate::Inconclusive,
                     Turn::Taken(claim) if !is_named_by(aim, claim.key) => Fate::Inconclusive,
+                    Turn::Taken(_) if self.is_repeated_there(aim, listener.socket, &question) => Fate::Inconclusive,
                     Turn::NoClaim if aim.claim == Claim::Sample => Fate::Inconclusive,
                     Turn::Taken(claim) => Fate::Stopped(Obstacle::Block(claim.key)),
                     Turn::NoClaim => Fate::Stopped(Obstacle::NoBlock),
@@ -116,6 +115,13 @@ impl<'m> Search<'_, 'm> {
             zone,
             others: 0,
         }));
+    }
+
+    /// An entry that the other block lists too is still needed here, for the reverse lookup of its address.
+    fn is_repeated_there(&self, aim: &Aim, socket: Socket<'m>, question: &Question) -> bool {
+        let is_entry = |at: Mark| acts(at) == Some(Acts::Lists) && !std::ptr::eq(at.word, at.directive.name());
+        let path = || self.router.path_of(&Probe { socket, question: question.clone() });
+        is_entry(aim.at()) && path().endings.first().is_some_and(|ending| ending.at.is_some_and(is_entry))
     }
 
     fn count_as_reached(&mut self, aim: &Aim) {
@@ -165,11 +171,13 @@ impl<'m> Search<'_, 'm> {
         let ending = path.endings.first()?;
         let taker = ending.at.filter(|taker| rank(taker) <= own_rank)?;
         let taking = &chain.link_of(taker.directive)?.stage;
-        let covers_all = stage.zones.names().iter().all(|zone| taking.zones.holds(zone));
-        if matches!(aim.target, Target::Zone(_)) && !covers_all && may_be_renamed_for(aim, chain) {
+        let covers_all =
+            || stage.zones.names().iter().all(|zone| self.router.budget.spend(1) && taking.zones.holds(zone));
+        if matches!(aim.target, Target::Zone(_)) && may_be_renamed_for(aim, chain) && !covers_all() {
             return None;
         }
-        let is_miss = ending.is_miss && taking.fallthrough.is_none();
+        // Where it falls through for some of its zones, it may be meant to keep the others.
+        let is_miss = ending.is_miss && (taking.fallthrough.is_none() || taking.zones.has(""));
         Some(if is_miss { Obstacle::Miss(taker, ending.reply) } else { Obstacle::Line(taker) })
     }
 
@@ -239,22 +247,34 @@ fn is_harmless(obstacle: Obstacle, aim: &Aim, chain: &Chain) -> bool {
     match obstacle {
         // A policy is only missed if another answer takes the place of its own.
         Obstacle::Line(taker) if is_policy(aim.at()) && is_policy(taker) => allows(taker.word) == allows(aim.word),
+        Obstacle::Line(taker) if is_policy(aim.at()) && acts(taker) == Some(Acts::Answers) => true,
         Obstacle::NoBlock if is_policy(aim.at()) => true,
         _ if is_policy(aim.at()) => allows(aim.word),
+        // A line that would turn the query away as well is a second lock.
+        Obstacle::Line(taker) if turns_away(taker, chain) && turns_away(aim.at(), chain) => true,
         // A block that turns a whole zone away is a sinkhole. A template for all names has more likely lost its zone.
-        Obstacle::Line(taker) => {
-            let is_sinkhole = is_policy(taker) || gives_no_records(taker, chain) && !chain.zones.holds("");
-            is_sinkhole && matches!(aim.target, Target::Zone(_))
+        Obstacle::Line(taker) if turns_away(taker, chain) => {
+            let is_whole_plugin = std::ptr::eq(aim.word, aim.link.stage.directive.name());
+            is_whole_plugin && acts(aim.at()) != Some(Acts::Rewrites) && (is_policy(taker) || !chain.zones.holds(""))
         }
         _ => false,
     }
 }
 
-fn gives_no_records(taker: Mark, chain: &Chain) -> bool {
-    let link = chain.link_of(taker.directive);
-    matches!(link.map(|link| &link.handler), Some(Handler::Template(template)) if !template.gives_records())
+/// Whether the line denies a query or gives it no usable record.
+fn turns_away(at: Mark, chain: &Chain) -> bool {
+    match chain.link_of(at.directive).map(|link| &link.handler) {
+        Some(Handler::Acl(_)) => true,
+        Some(Handler::Template(template)) => !template.gives_records(),
+        Some(Handler::Hosts(hosts)) => hosts.address_of(at.word).is_some_and(|address| address.is_unspecified()),
+        _ => false,
+    }
 }
 
-fn is_policy(mark: Mark) -> bool {
-    mark.directive.plugin.is_some_and(|plugin| plugin.role().acts == Acts::Filters)
+fn is_policy(at: Mark) -> bool {
+    acts(at) == Some(Acts::Filters)
+}
+
+fn acts(at: Mark) -> Option<Acts> {
+    at.directive.plugin.map(|plugin| plugin.role().acts)
 }

@@ -98,6 +98,16 @@ impl<'m> Zones<'m> {
         self.position(zone).is_some()
     }
 
+    pub fn has_wildcard(&self) -> bool {
+        let first = self.names.partition_point(|name| **name < *"*.");
+        self.names.get(first).is_some_and(|name| name.starts_with("*."))
+    }
+
+    /// Whether `text` is one of them, starts like a wildcard, and is not covered by another.
+    pub fn has_vain_wildcard(&self, text: &str) -> bool {
+        text.strip_prefix("*.").is_some_and(|parent| self.has(&normal(text)) && !self.holds(&normal(parent)))
+    }
+
     fn position(&self, zone: &str) -> Option<usize> {
         self.names.binary_search_by(|own| (**own).cmp(zone)).ok()
     }

@@ -12,7 +12,7 @@ use toml::{Table, Value};
 use crate::cases;
 
 /// No file of a sensible size gives these, so tests in code do: src/engine/attempt.rs and tests/engine/limits.rs.
-const TESTED_IN_CODE: [Code; 2] = [Code::FixesUnfinished, Code::TooManyFileImports];
+const TESTED_IN_CODE: [Code; 3] = [Code::FixesUnfinished, Code::RoutesIncomplete, Code::TooManyFileImports];
 
 #[test]
 fn the_cases_hold_and_cover_every_code_and_every_fix() {

@@ -1,6 +1,6 @@
 //! Input at a limit is answered, and input past one is refused by name.
 
-use corefile_migrate::{File, MAX_INPUT_BYTES, Options, Report, Severity, Verdict, check, migrate};
+use corefile_migrate::{File, MAX_INPUT_BYTES, Options, Report, Severity, Topic, Verdict, check, migrate};
 
 /// Runs on a stack as small as a browser gives.
 fn run(text: String) -> Result<Report, String> {
@@ -91,6 +91,24 @@ fn comparisons_that_are_left_out_make_the_verdict_unknown() {
     let (keys, addresses) = (words(&|index| format!("z{index}")), words(&|index| format!("::1:{index}")));
     let report = check(&format!("{keys} {{\nbind {addresses}\n}}\n"), &Options::on("1.8.4")).unwrap();
     assert_eq!((report.verdict, report.findings[0].code), (Verdict::Unknown, "check-incomplete"));
+}
+
+#[test]
+fn routes_that_are_left_out_get_a_note_and_no_false_warning() {
+    let rule = |index: usize| format!("rewrite name regex ^(a|b)\\.z{index}\\. www.example\n");
+    let text = format!(". {{\n{}whoami\n}}\n", (0..2000).map(rule).collect::<String>());
+    let report = migrate(&text, &Options::new("1.12.1", "1.14.7")).unwrap();
+    let about_routes = report.findings.iter().filter(|finding| finding.topic == Topic::Route);
+    assert_eq!(about_routes.map(|finding| finding.code).collect::<Vec<_>>(), ["routes-incomplete"]);
+    assert_eq!(report.verdict, Verdict::Starts);
+}
+
+#[test]
+fn routes_are_followed_to_the_last_of_10_000_blocks() {
+    let blocks: String = (0..10_000).map(|index| format!("z{index} {{\ncache\nproxy . 127.0.0.2\n}}\n")).collect();
+    let report = run(blocks + "last {\nhosts\nproxy . 127.0.0.2\n}\n").unwrap();
+    let about_routes = report.findings.iter().filter(|finding| finding.topic == Topic::Route);
+    assert_eq!(about_routes.map(|finding| finding.code).collect::<Vec<_>>(), ["fallthrough-missing", "route-changed"]);
 }
 
 #[test]

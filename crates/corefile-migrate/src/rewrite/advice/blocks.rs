@@ -1,35 +1,51 @@
 //! Words the findings on server blocks that miss their queries, and offers their fixes.
 
-use corefile_syntax::Edit;
+use corefile_syntax::{Edit, quote};
 use rustc_hash::FxHashMap;
 
-use crate::catalog::Code;
+use crate::catalog::{Code, is_masked};
 use crate::model::ServerBlock;
 use crate::rewrite::context::Context;
 use crate::rewrite::layout::deeper;
 use crate::rewrite::repair::{Reason, Repair};
-use crate::route::{BlockId, MissedBlock, unbound_blocks};
+use crate::route::{BlockId, HiddenBlock, UnboundBlock, unbound_blocks};
 
-/// A fix copies no more words of `bind` than this.
-const MAX_COPIED_WORDS: usize = 64;
+/// A fix binds no more addresses than this.
+const MAX_ADDRESSES: usize = 32;
 
 /// One finding for each block that hides others, at the first of those.
-pub fn hidden<'c>(cx: &Context<'c, '_>, hidden: &[MissedBlock<'c>]) -> Vec<Repair<'c>> {
-    let mut behind = FxHashMap::<BlockId, Vec<BlockId>>::default();
-    hidden.iter().for_each(|missed| behind.entry(missed.taker.block).or_default().push(missed.block));
-    let repair = |MissedBlock { block, taker, probe }: &MissedBlock<'c>| {
-        let (router, group) = (cx.router(), &behind[&taker.block]);
-        let (&last, others) = group.split_last().filter(|_| group[0] == *block)?;
-        let others = if others.is_empty() { String::new() } else { format!(" It hides {} more.", others.len()) };
+pub fn hidden<'c>(cx: &Context<'c, '_>, hidden: &[HiddenBlock<'c>]) -> Vec<Repair<'c>> {
+    let mut behind = FxHashMap::<BlockId, Vec<&HiddenBlock>>::default();
+    for (taker, hidden) in hidden.iter().filter_map(|hidden| Some((hidden.taker?, hidden))) {
+        behind.entry(taker.block).or_default().push(hidden);
+    }
+    let repair = |HiddenBlock { block, taker, probe, .. }: &HiddenBlock<'c>| {
+        let (router, at) = (cx.router(), cx.router().server(*block).key_words.first()?);
+        let Some(taker) = taker else {
+            let message = "No query reaches this block: its `view` wants a client to be in networks that share no \
+                           address. Every `expr` line must hold, so join alternatives with `||` on one line.";
+            return Some(Repair::advice(at, Reason::new(Code::BlockUnreached, message).about("view", None)));
+        };
+        let (group, taking) = (&behind[&taker.block], router.server(taker.block));
+        let (last, others) = group.split_last().filter(|_| group[0].block == *block)?;
+        let (cause, remedy) = match taking.has("view") {
+            true if !group[0].is_narrower => {
+                ("its `view` accepts the same queries", "Merge the two, or tell them apart.")
+            }
+            true => ("its `view` accepts every query that this block would", "The narrower view must come first."),
+            false => ("it has no `view`", "A block without a `view` must come last."),
+        };
         let message = format!(
-            "No query reaches this block, not even one that its `view` accepts: the block on {} has no `view` and \
-             stands before it, so it takes them all, such as {}.{others} A block without a `view` must come last.",
+            "No query reaches this block. The block on {} stands before it, and {cause}, so it takes them all, such \
+             as {}.{} {remedy}",
             cx.line(taker.key),
             probe.described(),
+            if others.is_empty() { String::new() } else { format!(" It hides {} more.", others.len()) },
         );
         let reason = Reason::new(Code::BlockUnreached, message).about("view", None).shown_by(probe.query());
-        let edits = move_after(cx, router.server(taker.block), router.server(last));
-        Some(Repair::advice(router.server(*block).key_words.first()?, reason, edits))
+        let can_move = group.iter().all(|hidden| hidden.is_narrower);
+        let edits = move_after(cx, taking, router.server(last.block)).filter(|_| can_move);
+        Some(Repair::advice(at, reason).offering(edits, taker.key))
     };
     hidden.iter().filter_map(repair).collect()
 }
@@ -40,44 +56,53 @@ fn move_after(cx: &Context, moved: &ServerBlock, last: &ServerBlock) -> Option<V
     if key.file != last_close.file || moved.conditional || last.conditional {
         return None;
     }
-    let layout = cx.layout(key);
-    let own = layout.whole_lines(&[key.clone(), close.clone()])?;
+    let (layout, newline) = (cx.layout(key), cx.layout(key).newline(close));
+    let mut own = layout.whole_lines(&[key.clone(), close.clone()])?;
+    // Comments at the very top are about the file.
+    if layout.text[..own.start].trim_start_matches('\u{feff}').is_empty() {
+        own.start = key.span().start - layout.indent(key)?.len();
+    }
+    // The blank line after the block comes to stand before it.
+    let gap = if layout.text[own.end..].starts_with(newline) { newline } else { "" };
     let (place, text) = (layout.next_line(last_close)?, &layout.text[own.clone()]);
     // A text without a final line end stays so.
     let text = match layout.text[..place].ends_with('\n') {
-        true => text.to_owned(),
-        false => [layout.newline(close), text.trim_end_matches(['\r', '\n'])].concat(),
+        true => [gap, text].concat(),
+        false => [newline, gap, text.trim_end_matches(['\r', '\n'])].concat(),
     };
-    (own.end <= place).then(|| vec![Edit::delete(own), Edit::insert(place, text)])
+    (own.end < place).then(|| vec![Edit::delete(own.start..own.end + gap.len()), Edit::insert(place, text)])
 }
 
 pub fn unbound<'c>(cx: &Context<'c, '_>, is_judged: &dyn Fn(BlockId) -> bool) -> Vec<Repair<'c>> {
-    let repair = |MissedBlock { block, taker, probe }: MissedBlock<'c>| {
+    let repair = |UnboundBlock { block, taker, probe, addresses }: UnboundBlock<'c>| {
         let (server, address) = (cx.router().server(block), probe.socket.address?);
+        let query = match probe.socket.is_on_every_address() {
+            true => format!("Both listen on every address, so by chance a query for {}", probe.described()),
+            false => format!("A query for {} that is sent there", probe.described()),
+        };
         let message = format!(
-            "This block has no `bind`, so it does not share the listener on `{address}`. A query for {} that is sent \
-             there goes to the block for `{}` on {}. Bind this block to the same addresses.",
-            probe.described(),
+            "This block has no `bind`, so it does not share the listener on `{address}`. {query} goes to the block \
+             for `{}` on {}. Bind this block to the same addresses.",
             taker.key.value,
             cx.line(taker.key),
         );
         let reason = Reason::new(Code::BlockNotBound, message).about("bind", None).shown_by(probe.query());
-        Some(Repair::advice(server.key_words.first()?, reason, bind_like(cx, server, cx.router().server(taker.block))))
+        let key = server.key_words.first()?;
+        Some(Repair::advice(key, reason).offering(bind(cx, server, &addresses), key))
     };
-    unbound_blocks(cx.router()).into_iter().filter(|missed| is_judged(missed.block)).filter_map(repair).collect()
+    unbound_blocks(cx.router()).into_iter().filter(|unbound| is_judged(unbound.block)).filter_map(repair).collect()
 }
 
-fn bind_like(cx: &Context, server: &ServerBlock, bound: &ServerBlock) -> Option<Vec<Edit>> {
+fn bind(cx: &Context, server: &ServerBlock, addresses: &[&str]) -> Option<Vec<Edit>> {
     let (key, open) = (server.key_words.first()?, server.open?);
-    let binds: Vec<_> = bound.named("bind").take(MAX_COPIED_WORDS).collect();
-    let is_plain = binds.iter().all(|bind| bind.options.is_empty() && bind.name().file == key.file);
-    if !is_plain || binds.iter().map(|bind| bind.head.len()).sum::<usize>() > MAX_COPIED_WORDS {
+    // A template's expression may mean something else in another place.
+    if addresses.len() > MAX_ADDRESSES || addresses.iter().any(|it| is_masked(it)) {
         return None;
     }
     let layout = cx.layout(key);
     let first = server.directives.first().map(|first| &first.import.unwrap_or(first.words)[0]);
     let indent = first.and_then(|first| layout.indent(first));
     let indent = indent.map_or_else(|| deeper(layout.indent(key).unwrap_or_default()), Into::into);
-    let lines: Vec<String> = binds.iter().map(|bind| layout.joined(bind.head)).collect();
-    Some(vec![layout.insert_after(open, &indent, &lines)])
+    let line = addresses.iter().fold("bind".to_owned(), |line, address| line + " " + &quote(address));
+    Some(vec![layout.insert_after(open, &indent, &[line])])
 }

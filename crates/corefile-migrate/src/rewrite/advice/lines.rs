@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 
 use corefile_syntax::Edit;
-use rustc_hash::FxHashSet;
 
 use crate::catalog::{Acts, Code, Plugin};
 use crate::model::{Directive, Zone};
 use crate::rewrite::context::Context;
 use crate::rewrite::repair::{Reason, Repair};
-use crate::route::{self, BlockId, Effect, Mark, Obstacle, Reply, Unreached, WordId};
+use crate::route::{self, BlockId, Effect, Mark, Obstacle, Reply, Unreached};
 
 pub fn unreached<'c>(cx: &Context<'c, '_>, is_judged: &dyn Fn(BlockId) -> bool) -> Vec<Repair<'c>> {
     let mut found = route::unreached(cx.router(), is_judged);
@@ -19,27 +18,17 @@ pub fn unreached<'c>(cx: &Context<'c, '_>, is_judged: &dyn Fn(BlockId) -> bool) 
     });
     // Lines that are moved to one place must arrive with the narrowest zone first.
     found.sort_by_cached_key(|found| Reverse(found.zone.as_ref().map_or(0, String::len)));
-    let (mut repairs, mut edited) = (Vec::new(), FxHashSet::default());
-    for found in &found {
-        let Some(plugin) = found.at.directive.plugin else { continue };
-        let Advice { at, code, message, mut fix } = match found.obstacle {
+    let repair = |found: &Unreached<'c>| {
+        let Advice { at, code, message, fix } = match found.obstacle {
             Obstacle::Miss(taker, reply) => missing_fallthrough(cx, found, taker, reply),
-            _ => never_reached(cx, found, plugin),
+            _ => never_reached(cx, found, found.at.directive.plugin?),
         };
-        // Two fixes of one line would collide, so the first finding has it alone.
-        if let (Some(Fix { edits_taker: true, .. }), Some(taker)) = (&fix, taker_of(found))
-            && !edited.insert(WordId::of(taker.directive.name()))
-        {
-            fix = None;
-        }
-        let mut reason = Reason::new(code, message).shown_by(found.probe.query());
-        reason.plugin = at.directive.plugin.map(|plugin| plugin.name);
-        repairs.push(match fix {
-            Some(Fix { edits, says, .. }) => Repair::advice(at.word, reason.adding(&says), Some(edits)),
-            None => Repair::advice(at.word, reason, None),
-        });
-    }
-    repairs
+        let reason = Reason::new(code, message).about(at.directive.plugin?.name, None).shown_by(found.probe.query());
+        let Some(Fix { edits, says, edits_taker }) = fix else { return Some(Repair::advice(at.word, reason)) };
+        let changed = if edits_taker { taker_of(found)? } else { at };
+        Some(Repair::advice(at.word, reason.adding(&says)).offering(Some(edits), changed.directive.name()))
+    };
+    found.iter().filter_map(repair).collect()
 }
 
 struct Advice<'c> {
@@ -64,8 +53,13 @@ fn taker_of<'c>(found: &Unreached<'c>) -> Option<Mark<'c>> {
 
 fn missing_fallthrough<'c>(cx: &Context, found: &Unreached<'c>, taker: Mark<'c>, reply: Reply) -> Advice<'c> {
     let message = format!(
-        "This `{}` has no `fallthrough`, so a name that it lacks gets {} and never reaches `{}` on {}. One such is {}.",
+        "This `{}` {}, so a name that it lacks gets {} and never reaches `{}` on {}. One such is {}.",
         taker.plugin(),
+        if taker.directive.lines("fallthrough").next().is_some() {
+            "falls through only for some zones"
+        } else {
+            "has no `fallthrough`"
+        },
         if let Reply::Code(code) = reply { code } else { "no reply" },
         found.at.plugin(),
         cx.line(found.at.word),
@@ -96,7 +90,12 @@ fn never_reached<'c>(cx: &Context, found: &Unreached<'c>, plugin: &Plugin) -> Ad
         (count, Code::AclRuleUnreached) => format!(" The same holds for {count} more of its policies."),
         (count, _) => format!(" The same holds for {count} more of its names."),
     };
-    let message = format!("{opening}: {}.{others}", cause(cx, found));
+    let remark = match (code, found.obstacle) {
+        (Code::EntryUnreached, Obstacle::Block(_)) => " It can still answer the reverse lookup of its address.",
+        (Code::PluginUnreached, Obstacle::Line(_)) => " If this line is left over, delete it.",
+        _ => "",
+    };
+    let message = format!("{opening}: {}.{others}{remark}", cause(cx, found));
     let fix = taker_of(found).filter(|taker| taker.word.file == at.word.file).and_then(|taker| match code {
         Code::UpstreamShadowed => put_first(cx, at.directive, taker.directive),
         Code::PluginUnreached if taker.plugin() != at.plugin() => {

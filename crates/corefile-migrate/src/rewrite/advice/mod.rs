@@ -1,8 +1,10 @@
 //! Warnings about a file that starts, but cannot do what it plainly means to. Their fixes are only ever offered.
 
 mod blocks;
-mod ineffective;
 mod lines;
+mod names;
+mod needs;
+mod rules;
 
 use super::context::Context;
 use super::repair::Repair;
@@ -25,8 +27,11 @@ pub fn advice<'c>(cx: &Context<'c, '_>) -> [Vec<Repair<'c>>; 2] {
     let mut repairs = lines::unreached(cx, &is_judged);
     repairs.extend(blocks::unbound(cx, &is_judged));
     for block in router.blocks().filter(|&block| is_judged(block) && !router.is_exhausted()) {
-        repairs.extend(ineffective::unchanged_answers(cx, block));
-        repairs.extend(ineffective::idle_autopath(cx, router.server(block)));
+        repairs.extend(rules::name_rules(cx, block));
+        repairs.extend(names::literal_wildcards(cx, block));
+        repairs.extend(names::missing_final_dots(cx, block));
+        repairs.extend(needs::idle_autopath(cx, router.server(block)));
+        repairs.extend(needs::idle_acl(cx, block));
     }
     if router.is_exhausted() {
         return Default::default();

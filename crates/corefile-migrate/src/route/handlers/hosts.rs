@@ -32,6 +32,8 @@ pub struct Entry<'m> {
     pub word: &'m Word<'m>,
     /// It follows another name on its line.
     pub is_alias: bool,
+    /// That of its first line, unless a variable gives it.
+    pub address: Option<IpAddr>,
     pub ipv4: Option<&'m Word<'m>>,
     pub ipv6: Option<&'m Word<'m>>,
 }
@@ -51,23 +53,23 @@ impl<'m> Hosts<'m> {
                 || facts::HOSTS_PASSES_OTHER_TYPES.releases.contains(reader.release),
         };
         for (address, names) in stage.directive.options.iter().filter_map(|line| entry_line(line)) {
-            let is_ipv6 = address.is_some_and(|address| address.is_ipv6());
-            names.iter().enumerate().for_each(|(nth, word)| hosts.add(word, nth > 0, is_ipv6));
+            names.iter().enumerate().for_each(|(nth, word)| hosts.add(word, nth > 0, address));
         }
         hosts
     }
 
-    fn add(&mut self, word: &'m Word<'m>, is_alias: bool, is_ipv6: bool) {
+    fn add(&mut self, word: &'m Word<'m>, is_alias: bool, address: Option<IpAddr>) {
         if is_variable(&word.value) {
             self.has_unseen_entries = true;
             return;
         }
         let index = *self.by_name.entry(normal(&word.value)).or_insert(self.entries.len());
         if index == self.entries.len() {
-            self.entries.push(Entry { word, is_alias, ipv4: None, ipv6: None });
+            self.entries.push(Entry { word, is_alias, address, ipv4: None, ipv6: None });
         }
         let entry = &mut self.entries[index];
-        if is_ipv6 { &mut entry.ipv6 } else { &mut entry.ipv4 }.get_or_insert(word);
+        if address.is_some_and(|address| address.is_ipv6()) { &mut entry.ipv6 } else { &mut entry.ipv4 }
+            .get_or_insert(word);
     }
 
     pub fn serve(&self, stage: &Stage<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
@@ -120,6 +122,10 @@ impl<'m> Hosts<'m> {
         walk.pass(stage.mark(), "No inline entry has the address. A reverse query then always goes on.")
     }
 
+    pub fn address_of(&self, name: &Word) -> Option<IpAddr> {
+        self.entries[*self.by_name.get(&*normal(&name.value))?].address
+    }
+
     /// The entry for the name itself, then that for a wildcard, which stands for one label.
     fn entries_for(&self, walk: &Walk) -> [Option<&Entry<'m>>; 2] {
         let (name, named) = (&walk.question.name, |name: &str| self.by_name.get(name).map(|&at| &self.entries[at]));
@@ -136,6 +142,15 @@ impl<'m> Hosts<'m> {
                 format!("an entry from a variable or an unseen line has the {what}")
             });
         }
+    }
+}
+
+impl Entry<'_> {
+    /// Whether it comes with the habit of /etc/hosts, and is not expected to be served: a short alias, or `localhost`.
+    pub fn is_customary(&self) -> bool {
+        let is_short = !self.word.value.trim_end_matches(".localdomain").contains('.');
+        let is_special = |address: IpAddr| address.is_loopback() || address.is_multicast();
+        is_short && (self.is_alias || self.address.is_some_and(is_special) || self.word.value.starts_with("ip6-"))
     }
 }
 

@@ -14,6 +14,7 @@ pub use template::Template;
 pub use upstream::Upstream;
 
 use super::path::Reply;
+use super::pattern::Pattern;
 use super::stage::{Stage, option};
 use super::walk::{Flow, Walk};
 use super::zones::Reader;
@@ -85,6 +86,18 @@ impl<'m> Handler<'m> {
             Acts::Rewrites => {
                 Rewrite::read(stage.directive, reader).map_or(Self::Unread, |it| Self::Rewrite(it.into()))
             }
+        }
+    }
+
+    /// The expressions that it matches names with.
+    pub fn patterns(&self) -> &[Pattern<'m>] {
+        match self {
+            Self::Template(template) => &template.patterns,
+            Self::Rewrite(rewrite) => match rewrite.names() {
+                Some(Names::Regex(pattern)) => std::slice::from_ref(pattern),
+                _ => &[],
+            },
+            _ => &[],
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::catalog::{Acts, Choice};
 use crate::route::name::shown;
-use crate::route::path::{REFUSED, SERVFAIL};
+use crate::route::path::{REFUSED, Reply, SERVFAIL};
 use crate::route::stage::Stage;
 use crate::route::walk::{Flow, Walk};
 
@@ -40,9 +40,8 @@ fn answer<'m>(stage: &Stage<'m>, zone: &str, walk: &mut Walk<'_, 'm>) -> Flow {
         walk.say(at, &|| format!("The name is in its zones, but it has no data without `{needed}` in its block."));
         return walk.reply(at, SERVFAIL);
     }
-    if walk.question.is_transfer() && role.refuses_transfers.contains(walk.release) {
-        walk.tell(at, "It refuses zone transfers: only `transfer` serves those.");
-        return walk.reply(at, REFUSED);
+    if walk.question.is_transfer() && (!role.refuses_transfers.is_empty() || !role.types.is_empty()) {
+        return transfer(stage, walk);
     }
     let may_pass = role.passes_on.contains(walk.release);
     // Data for single zones is rarely data for the root.
@@ -70,6 +69,31 @@ fn answer<'m>(stage: &Stage<'m>, zone: &str, walk: &mut Walk<'_, 'm>) -> Flow {
         return Flow::Ended;
     }
     past_merged_lines(stage)
+}
+
+/// A zone is handed out by `transfer`, or on older releases by its own plugin under `transfer to`.
+fn transfer<'m>(stage: &Stage<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
+    let (at, is_own_job) = (stage.mark(), !stage.role.types.is_empty());
+    if stage.role.refuses_transfers.contains(walk.release) {
+        walk.tell(at, "It refuses zone transfers: only `transfer` serves those.");
+        return walk.reply(at, REFUSED);
+    }
+    let lists = stage
+        .directive
+        .options
+        .iter()
+        .filter_map(|line| line.iter().position(|word| word.is("to")).map(|to| &line[to..]));
+    if lists.clone().next().is_none() {
+        walk.tell(at, "It has no `transfer to`, so it hands out no zone.");
+        return walk.reply(at, Reply::Unknown);
+    }
+    walk.tell(at, "It hands the zone out over TCP, to the addresses after `to`.");
+    if !lists.flatten().any(|word| word.is("*")) {
+        walk.may_reply(at, if is_own_job { REFUSED } else { SERVFAIL }, &|| {
+            "the client is not among those after `to`".into()
+        });
+    }
+    walk.reply(at, Reply::Records("the whole zone"))
 }
 
 fn past_merged_lines(stage: &Stage) -> Flow {

@@ -9,7 +9,7 @@ use crate::model::{Directive, ancestors};
 use crate::route::budget::Budget;
 use crate::route::name::{Question, dotted, shown};
 use crate::route::path::{Effect, Mark, Reply, SERVFAIL};
-use crate::route::pattern::Pattern;
+use crate::route::pattern::{Pattern, lacks_final_dot};
 use crate::route::stage::Stage;
 use crate::route::walk::{Flow, Walk};
 use crate::route::zones::Reader;
@@ -44,6 +44,7 @@ pub enum Field<'m> {
 pub struct NameRule<'m> {
     pub names: Names<'m>,
     to: String,
+    /// It says how to change the names of records, and not only their values.
     pub has_answer_rule: bool,
 }
 
@@ -175,12 +176,20 @@ impl<'m> Field<'m> {
 
 impl<'m> NameRule<'m> {
     fn new(names: Names<'m>, to: &str, answers: &[&str]) -> Option<Self> {
-        Some(Self { names, to: with_final_dot(to)?, has_answer_rule: !answers.is_empty() })
+        Some(Self {
+            names,
+            to: with_final_dot(to)?,
+            has_answer_rule: answers.iter().any(|word| ["auto", "name"].contains(word)),
+        })
     }
 
     /// Whether the names in the answer are changed back.
     pub fn restores_answer(&self) -> bool {
         self.has_answer_rule || matches!(self.names, Names::Exact(_))
+    }
+
+    pub fn never_matches(&self) -> bool {
+        matches!(&self.names, Names::Regex(pattern) if lacks_final_dot(pattern.text))
     }
 
     pub fn is_regex(&self) -> bool {
