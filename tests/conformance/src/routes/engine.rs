@@ -8,10 +8,10 @@ use super::recording::{Query, Run};
 
 /// What `route` predicts, as read from its JSON.
 pub fn outcomes(run: &Run, query: &Query) -> Result<Vec<Outcome>> {
-    let query = corefile_migrate::Query::new(&query.name)?
-        .with_type(&query.kind)?
-        .with_port(query.port)
-        .with_client(&query.client)?;
-    let route = corefile_migrate::route(&run.corefile, &Options::on(&run.release), &query)?;
+    let route = corefile_migrate::route(&run.corefile, &Options::on(&run.release), &self::query(query)?)?;
     Ok(serde_json::from_value(serde_json::to_value(route)?["outcomes"].take())?)
+}
+
+pub fn query(Query { name, kind, port, client }: &Query) -> Result<corefile_migrate::Query> {
+    Ok(corefile_migrate::Query::new(name)?.with_type(kind)?.with_port(*port).with_client(client)?)
 }
