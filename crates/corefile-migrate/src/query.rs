@@ -83,7 +83,7 @@ fn read_name(name: &str) -> Result<String, String> {
     } else if !name.is_ascii() {
         "has a character outside ASCII. Give an international name in its `xn--` form.".into()
     } else if let Some(stray) = name.chars().find(|&c| !is_allowed(c)) {
-        format!("has {stray:?}, which does not belong in a name.")
+        format!("has `{}`, which does not belong in a name.", stray.escape_default())
     } else if !is_domain_name(name) || name.trim_end_matches('.').len() > 253 {
         "is not a valid name: it may have 253 characters, in labels of 1 to 63.".into()
     } else {

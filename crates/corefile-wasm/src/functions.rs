@@ -1,6 +1,6 @@
 //! Each function reads its arguments, calls the engine and returns the answer as plain objects.
 
-use corefile_migrate::{cluster, read_version};
+use corefile_migrate::{Code, cluster, read_version};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
@@ -60,9 +60,8 @@ pub fn plan(text: &JsValue, options: &JsValue) -> Result<JsValue, JsError> {
 #[wasm_bindgen(js_name = readCode)]
 pub fn read_code(code_or_id: &JsValue) -> Result<Option<String>, JsError> {
     let Some(code_or_id) = Option::<String>::read(code_or_id, "code")? else { return Ok(None) };
-    let explanation = corefile_migrate::explain(&code_or_id);
-    let [explained] = explanation.map_err(|error| JsError::new(&format!("code: {error}")))?.codes;
-    Ok(Some(explained.code.into()))
+    let code = Code::of_id(&code_or_id).map_err(|error| JsError::new(&format!("code: {error}")))?;
+    Ok(Some(code.name().into()))
 }
 
 #[wasm_bindgen]

@@ -66,14 +66,18 @@ pub fn explain_all() -> CodeList {
 /// # Ok::<(), corefile_migrate::Error>(())
 /// ```
 pub fn explain(code_or_id: &str) -> Result<Explanation, Error> {
-    let name = code_or_id.trim().split([':', '+']).next().unwrap_or_default();
-    if name.is_empty() {
-        return Err(Error::new("The code is empty. Leave it out to list all codes."));
-    }
-    Ok(Explanation { schema: SCHEMA, codes: [Code::parse(name)?.into()] })
+    Ok(Explanation { schema: SCHEMA, codes: [Code::of_id(code_or_id)?.into()] })
 }
 
 impl Code {
+    /// The code of a finding's id. A bare code will do too.
+    pub fn of_id(id: &str) -> Result<Self, Error> {
+        match id.trim().split([':', '+']).next().unwrap_or_default() {
+            "" => Err(Error::new("The code is empty. Leave it out to list all codes.")),
+            name => Self::parse(name),
+        }
+    }
+
     /// Like [`Code::named`], with an error that suggests the nearest code.
     pub fn parse(name: &str) -> Result<Self, Error> {
         Self::named(name.trim()).ok_or_else(|| unknown(name.trim()))
