@@ -24,10 +24,11 @@ impl Argument for bool {
     }
 }
 
+/// A port.
 impl Argument for u16 {
     fn read(value: &JsValue, name: &str) -> Result<Self, JsError> {
-        let whole = value.as_f64().filter(|&number| number == f64::from(number as u16));
-        whole.map(|number| number as u16).ok_or_else(|| expected("a whole number from 0 to 65535", name))
+        let whole = value.as_f64().filter(|&number| number >= 1.0 && number == f64::from(number as u16));
+        whole.map(|number| number as u16).ok_or_else(|| expected("a whole number from 1 to 65535", name))
     }
 }
 

@@ -159,7 +159,7 @@ pub struct Route {
     #[arg(long = "type", value_name = "TYPE", default_value = "A")]
     pub record_type: String,
     /// The port that the query is sent to [default: 53, or the file's only port]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub port: Option<u16>,
     /// The address that the query comes from [default: any]
     #[arg(long, value_name = "ADDRESS")]

@@ -63,7 +63,12 @@ fn show_both(both: &RouteComparison, format: PlainFormat, out: &mut impl Write) 
             trace(&both.before, ", in the file as it is", out)?;
             writeln!(out)?;
             trace(&both.after, ", in the migrated file", out)?;
-            writeln!(out, "\n{}", if both.same { "The route stays the same." } else { "The route changes." })?;
+            let conclusion = match (both.same, [both.before.verdict, both.after.verdict].contains(&Verdict::Fails)) {
+                (true, _) => "The route stays the same.",
+                (_, true) => "The routes cannot be compared, since a release does not start.",
+                _ => "The route changes.",
+            };
+            writeln!(out, "\n{conclusion}")?;
         }
     }
     Ok(status(&both.after))

@@ -8,7 +8,7 @@ use super::job::{Job, Outcome, Tactic};
 use super::ledger::Ledger;
 use super::moves::Moves;
 use super::round::{Phase, Round};
-use super::route_changes::route_changes;
+use super::route_changes::{RouteChanges, route_changes};
 use crate::catalog::Code;
 use crate::check::{Checked, Effect, check, explain};
 use crate::error::Error;
@@ -99,12 +99,14 @@ impl Run<'_> {
         let is_newly_broken = compatibility.fails().contains(to)
             && !refused_lines(&checked, drafts, to).any(|line| self.input.refused_lines.contains(&line));
         // A file that does not start has no routes.
-        let from = from.filter(|&from| !self.input.compatibility.fails().contains(from));
-        let changes = match from.filter(|_| !compatibility.fails().contains(to)) {
-            Some(from) => route_changes(given, from, cx.router(), drafts, &self.ledger.findings),
-            None => Some(Vec::new()),
+        let (fails_before, fails_after) = (self.input.compatibility.fails(), compatibility.fails());
+        let changes = match from {
+            Some(from) if !fails_before.contains(from) && !fails_after.contains(to) => {
+                route_changes(given, from, cx.router(), drafts, &self.ledger.findings)
+            }
+            _ => Some(RouteChanges::default()),
         };
-        let lacks_routes = changes.is_none() || !compatibility.fails().contains(to) && cx.router().is_exhausted();
+        let lacks_routes = changes.is_none() || cx.router().is_exhausted();
         let moves = Moves::record(changes.unwrap_or_default(), &mut self.ledger);
         Ok(Step::Finished(Output { compatibility, is_newly_broken, moves, lacks_routes }))
     }

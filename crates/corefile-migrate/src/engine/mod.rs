@@ -2,8 +2,8 @@
 
 mod applier;
 mod attempt;
+mod blame;
 mod draft;
-mod fix_spans;
 mod job;
 mod ledger;
 mod moves;

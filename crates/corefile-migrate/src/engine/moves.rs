@@ -3,34 +3,21 @@
 use rustc_hash::FxHashMap;
 
 use super::ledger::Ledger;
-use super::route_changes::RouteChange;
+use super::route_changes::RouteChanges;
 use crate::catalog::{Code, Grade};
 use crate::finding::{Finding, Located, Severity};
 use crate::model::SourceId;
 
 /// What changes, by the place and the code of the fix's finding. Those stay the same from one attempt to another.
 #[derive(Default)]
-pub struct Moves(FxHashMap<(SourceId, Option<usize>, Code), Move>);
-
-struct Move {
-    /// Of the first line whose queries it sends elsewhere.
-    summary: String,
-    other_lines: usize,
-}
+pub struct Moves(FxHashMap<(SourceId, Option<usize>, Code), String>);
 
 impl Moves {
-    /// Gives each change a finding of its own, and keeps those that fixes bring about.
-    pub fn record(changes: Vec<RouteChange>, ledger: &mut Ledger) -> Self {
-        let mut moves = Self::default();
-        for RouteChange { place, finding, fixes, summary } in changes {
-            for index in fixes {
-                let entry = moves.0.entry(key(&ledger.findings[index]));
-                entry
-                    .and_modify(|known| known.other_lines += 1)
-                    .or_insert_with(|| Move { summary: summary.clone(), other_lines: 0 });
-            }
-            ledger.record_once(place, finding);
-        }
+    /// Records the changes' own findings, and keeps what the fixes are to be told.
+    pub fn record(changes: RouteChanges, ledger: &mut Ledger) -> Self {
+        let keyed = changes.of_fixes.into_iter().map(|(index, summary)| (key(&ledger.findings[index]), summary));
+        let moves = Self(keyed.collect());
+        changes.findings.into_iter().for_each(|(place, finding)| ledger.record_once(place, finding));
         moves
     }
 
@@ -49,7 +36,7 @@ impl Moves {
             return;
         }
         for located in findings {
-            let Some(Move { summary, other_lines }) = self.0.get(&key(located)) else { continue };
+            let Some(summary) = self.0.get(&key(located)) else { continue };
             let Finding { fix: Some(fix), severity, message, .. } = &mut located.finding else { continue };
             if fix.applied != applied {
                 continue;
@@ -57,8 +44,7 @@ impl Moves {
             if fix.grade == Grade::Safe {
                 (fix.grade, *severity) = (Grade::Review, Severity::Warning.min(*severity));
             }
-            let others = if *other_lines == 0 { "" } else { " Other lines' routes change too." };
-            *message = format!("{message} {opening} {summary}{others}").into();
+            *message = format!("{message} {opening} {summary}").into();
         }
     }
 }

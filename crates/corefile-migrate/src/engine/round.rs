@@ -6,7 +6,7 @@ use super::applier::Applier;
 use super::draft::RoundEdits;
 use crate::error::Error;
 use crate::model::{ServerBlock, SourceId};
-use crate::rewrite::{self, Context, Nesting, Repair, Site};
+use crate::rewrite::{self, Context, Nesting, Repair, Site, Warnings};
 use crate::route::WordId;
 
 /// A phase starts once the one before it has nothing left to edit.
@@ -147,17 +147,18 @@ impl<'a> Round<'_, '_, 'a> {
     }
 
     fn advice(&mut self) -> Result<(), Error> {
-        for repairs in rewrite::advice(self.cx) {
-            if self.applier.has_edits() {
-                break;
-            }
-            // What has to wait is found again in the next round, in the changed text.
-            let mut changed = FxHashSet::default();
-            for repair in repairs {
-                let changes = repair.changes.map(WordId::of);
-                if changes.is_none_or(|word| !changed.contains(&word)) && self.applier.apply(repair)? {
-                    changed.extend(changes);
-                }
+        let Warnings { on_lines, on_blocks } = rewrite::advice(self.cx);
+        self.advise(on_lines)?;
+        if self.applier.has_edits() { Ok(()) } else { self.advise(on_blocks) }
+    }
+
+    /// A fix of something that this round has changed already must wait. The next round finds it again.
+    fn advise(&mut self, repairs: Vec<Repair>) -> Result<(), Error> {
+        let mut changed = FxHashSet::default();
+        for repair in repairs {
+            let changes = repair.changes.map(WordId::of);
+            if changes.is_none_or(|word| !changed.contains(&word)) && self.applier.apply(repair)? {
+                changed.extend(changes);
             }
         }
         Ok(())

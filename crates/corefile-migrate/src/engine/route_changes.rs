@@ -5,25 +5,23 @@ use std::cell::OnceCell;
 use corefile_syntax::Word;
 use rustc_hash::FxHashMap;
 
+use super::blame::Blame;
 use super::draft::Drafts;
-use super::fix_spans::FixSpans;
-use crate::catalog::{Code, Grade, PLUGINS, Plugin, Topic};
+use crate::catalog::{Code, PLUGINS, Plugin};
 use crate::finding::{Finding, Located, Severity};
 use crate::model::{Model, Place, SourceId};
 use crate::release::Release;
-use crate::route::{Difference, Ending, Mark, ODD_LABELS, Path, Router, differences, shown};
+use crate::route::{Difference, Ending, ODD_LABELS, Path, Router, differences, shown};
 
 /// A message names no more queries than this.
 const MAX_NAMED: usize = 3;
 
-/// The queries that one line sends elsewhere.
-pub struct RouteChange {
-    pub place: Place,
-    pub finding: Finding,
-    /// The indexes of the findings whose fixes bring it about.
-    pub fixes: Vec<usize>,
-    /// What changes, for those findings.
-    pub summary: String,
+#[derive(Default)]
+pub struct RouteChanges {
+    /// One for each line whose queries end differently.
+    pub findings: Vec<(Place, Finding)>,
+    /// For each fix that is a cause: the index of its finding, and what it changes.
+    pub of_fixes: Vec<(usize, String)>,
 }
 
 /// None if the bound on work was reached.
@@ -33,32 +31,48 @@ pub fn route_changes<'m>(
     after: &Router<'m>,
     drafts: &Drafts,
     findings: &[Located<SourceId>],
-) -> Option<Vec<RouteChange>> {
-    let before = Router::new(given, from);
-    let comparison = Comparison {
-        before: &before,
-        after,
-        crossed: OnceCell::new(),
-        has_bind: after.model.has("bind"),
-        drafts,
-        spans: OnceCell::new(),
-        findings,
-    };
-    let (mut groups, mut at) = (Vec::<(Place, Vec<Difference>)>::new(), FxHashMap::default());
+) -> Option<RouteChanges> {
+    let (before, has_bind) = (Router::new(given, from), after.model.has("bind"));
+    let comparison = Comparison { before: &before, after, crossed: OnceCell::new(), has_bind, drafts };
     // A group is told by its first difference, which must be its worst.
-    let (mild, grave): (Vec<_>, Vec<_>) = differences(&before, after).into_iter().partition(fails_either_way);
-    for difference in grave.into_iter().chain(mild) {
-        let Some(place) = comparison.place(&difference) else { continue };
-        let index = *at.entry(place.start()).or_insert(groups.len());
-        match groups.get_mut(index) {
-            Some((_, group)) => group.push(difference),
-            None => groups.push((place, vec![difference])),
+    let (mild, mut all): (Vec<_>, Vec<_>) = differences(&before, after).into_iter().partition(fails_either_way);
+    all.extend(mild);
+    let (blame, mut lines, mut fixes) = (OnceCell::new(), Vec::<Line>::new(), Vec::<Vec<&Difference>>::new());
+    let mut line_at = FxHashMap::default();
+    for difference in all.iter().take_while(|_| !comparison.is_exhausted()) {
+        let Some(place) = comparison.place(difference) else { continue };
+        let mut causes = Vec::new();
+        if comparison.is_caused_by_fix(difference) {
+            causes = blame.get_or_init(|| Blame::new(findings, drafts)).fixes(difference);
+            after.may_spend(causes.len() + difference.after.marks.len());
+            fixes.resize(findings.len(), Vec::new());
+            causes.iter().for_each(|&index| fixes[index].push(difference));
+        }
+        let index = *line_at.entry(place.start()).or_insert(lines.len());
+        if index == lines.len() {
+            let cause = causes.first().map(|&index| &findings[index].finding);
+            lines.push(Line { place, cause, differences: Vec::new() });
+        }
+        lines[index].differences.push(difference);
+    }
+    let mut changes = RouteChanges::default();
+    for Line { place, cause, differences } in lines.into_iter().take_while(|_| !comparison.is_exhausted()) {
+        changes.findings.push((place, comparison.finding(&differences, cause)));
+    }
+    for (index, differences) in fixes.iter().enumerate() {
+        if !differences.is_empty() && !comparison.is_exhausted() {
+            changes.of_fixes.push((index, comparison.summary(differences)));
         }
     }
-    let changes = groups.into_iter().map(|(place, group)| comparison.change(place, &group)).collect();
-    let is_exhausted =
-        [&before, after].into_iter().chain(comparison.crossed.get().into_iter().flatten()).any(Router::is_exhausted);
-    (!is_exhausted).then_some(changes)
+    (!comparison.is_exhausted()).then_some(changes)
+}
+
+/// A line whose queries end differently.
+struct Line<'l, 'm> {
+    place: Place,
+    /// The finding of the fix behind the first of them.
+    cause: Option<&'l Finding>,
+    differences: Vec<&'l Difference<'m>>,
 }
 
 struct Comparison<'c, 'm> {
@@ -68,37 +82,40 @@ struct Comparison<'c, 'm> {
     crossed: OnceCell<[Router<'m>; 2]>,
     has_bind: bool,
     drafts: &'c Drafts<'c>,
-    spans: OnceCell<FixSpans>,
-    findings: &'c [Located<SourceId>],
 }
 
 impl<'m> Comparison<'_, 'm> {
+    fn is_exhausted(&self) -> bool {
+        [self.before, self.after].into_iter().chain(self.crossed.get().into_iter().flatten()).any(Router::is_exhausted)
+    }
+
     /// The line that answers differently, or else the block.
     fn place(&self, Difference { before, after, .. }: &Difference<'m>) -> Option<Place> {
         let deciding = |path: &Path<'m>, other: &Path<'m>| Some(path.unlike(other)?.at?.directive.name());
         let in_output = |word: Option<&Word>| word.map(|word| self.drafts.place(word));
         let first_key = self.before.model.servers.iter().flat_map(|server| server.key_words).next();
-        (deciding(before, after).map(given_place))
+        (deciding(before, after).map(Place::of))
             .or(in_output(deciding(after, before)))
-            .or(before.key.map(given_place))
+            .or(before.key.map(Place::of))
             .or(in_output(after.key))
-            .or(first_key.map(given_place))
+            .or(first_key.map(Place::of))
     }
 
-    fn change(&self, place: Place, group: &[Difference<'m>]) -> RouteChange {
-        let first = &group[0];
-        let summary = self.described(first) + &further(group);
-        let caused_by_fix = group.iter().take(MAX_NAMED).filter(|difference| self.is_caused_by_fix(difference));
-        let mut fixes: Vec<usize> = caused_by_fix.flat_map(|difference| self.fixes_on(difference)).collect();
-        fixes.sort_unstable();
-        fixes.dedup();
-        let cause = match fixes.first() {
-            Some(&index) => format!(" The cause is the fix for `{}`.", self.findings[index].finding.code),
+    fn finding(&self, group: &[&Difference<'m>], fix: Option<&Finding>) -> Finding {
+        let first = group[0];
+        let cause = match fix {
+            Some(fix) => format!(" The cause is the fix for `{}`.", fix.code),
             None => self.swapped_plugins(first).unwrap_or_default(),
         };
-        let severity = if fixes.is_empty() && fails_either_way(first) { Severity::Info } else { Severity::Warning };
-        let finding = Finding::unplaced(Code::RouteChanged, severity, [&*summary, &cause].concat());
-        RouteChange { place, finding: Finding { query: Some(first.probe.query().into()), ..finding }, fixes, summary }
+        let severity = if fix.is_none() && fails_either_way(first) { Severity::Info } else { Severity::Warning };
+        let finding = Finding::unplaced(Code::RouteChanged, severity, self.summary(group) + &cause);
+        Finding { query: Some(first.probe.query().into()), ..finding }
+    }
+
+    fn summary(&self, group: &[&Difference<'m>]) -> String {
+        let summary = self.described(group[0]) + &further(group);
+        self.after.may_write(summary.len());
+        summary
     }
 
     fn described(&self, Difference { probe, .. }: &Difference<'m>) -> String {
@@ -138,22 +155,6 @@ impl<'m> Comparison<'_, 'm> {
         !given_on_target.path_of(probe).ends_like(after) || !result_on_source.path_of(probe).ends_like(before)
     }
 
-    /// The fixes that touch a line on either way. Those that are known to change things let the safe ones off, and
-    /// among the safe ones so do those that are about routes.
-    fn fixes_on(&self, Difference { before, after, .. }: &Difference<'m>) -> Vec<usize> {
-        let spans = self.spans.get_or_init(|| FixSpans::new(self.findings));
-        let places = [stretches(before, &given_place), stretches(after, &|word| self.drafts.place(word))].concat();
-        let mut touching: Vec<usize> = places.iter().flat_map(|place| spans.touching(place)).collect();
-        let suspicion = |index: &usize| {
-            let finding = &self.findings[*index].finding;
-            let is_safe = finding.fix.as_ref().is_some_and(|fix| fix.grade == Grade::Safe);
-            (!is_safe, is_safe && finding.topic == Topic::Route)
-        };
-        let gravest = touching.iter().map(suspicion).max();
-        touching.retain(|index| Some(suspicion(index)) == gravest);
-        touching
-    }
-
     /// Names two plugins on the query's way that the releases run in opposite orders.
     fn swapped_plugins(&self, Difference { before, after, .. }: &Difference) -> Option<String> {
         let (from, to) = (self.before.release, self.after.release);
@@ -167,21 +168,8 @@ impl<'m> Comparison<'_, 'm> {
     }
 }
 
-fn given_place(word: &Word) -> Place {
-    Place { source: SourceId::of(word), span: word.span() }
-}
-
-/// The key and the directives on a path, in the given text.
-fn stretches(path: &Path, place: &dyn Fn(&Word) -> Place) -> Vec<Place> {
-    let of_mark = |Mark { directive, .. }: &Mark| {
-        let (first, last) = (place(directive.name()), place(directive.last_word()));
-        Place { span: first.span.start..last.span.end.max(first.span.end), ..first }
-    };
-    path.key.map(place).into_iter().chain(path.marks.iter().map(of_mark)).collect()
-}
-
 /// The other names of the group.
-fn further(group: &[Difference]) -> String {
+fn further(group: &[&Difference]) -> String {
     let mut names: Vec<&str> = Vec::new();
     for name in group.iter().map(|difference| shown(&difference.probe.question.name)) {
         let is_worth_naming = names.is_empty() || !name.starts_with(ODD_LABELS) && !names.contains(&name);

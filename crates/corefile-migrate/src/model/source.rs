@@ -82,6 +82,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// Of a word in a text that has not been edited.
+    pub fn of(word: &Word) -> Self {
+        Self { source: SourceId::of(word), span: word.span() }
+    }
+
     /// What identifies it: two findings of one code that start at the same byte are the same.
     pub fn start(&self) -> (SourceId, usize) {
         (self.source, self.span.start)

@@ -97,7 +97,7 @@ impl<'a> Outline<'a> {
 
     /// The further file that a word of the model is in, and its line there.
     pub(crate) fn line_of(&self, word: &syntax::Word) -> (Option<String>, u32) {
-        let (file, line) = self.lines.of(&Place { source: SourceId::of(word), span: word.span() }, &self.reading);
+        let (file, line) = self.lines.of(&Place::of(word), &self.reading);
         (file.map(String::from), line)
     }
 

@@ -94,7 +94,7 @@ pub struct RouteComparison {
     pub before: Route,
     /// Its lines are those of the migrated text.
     pub after: Route,
-    /// Whether both have the same upstreams and response codes. A release that does not start answers nothing.
+    /// Whether both have the same upstreams and response codes. False if either release does not start.
     pub same: bool,
 }
 
@@ -129,7 +129,7 @@ pub fn compare_routes(text: &str, options: &Options, query: &Query) -> Result<Ro
     let (old, new) = (Subject::new(text, &on_source)?, Subject::new(&output, &on_target)?);
     let (before, old_path) = old.route(query)?;
     let (after, new_path) = new.route(&query.clone().with_port(before.port))?;
-    let same = old_path.ends_like(&new_path) && (before.verdict == Verdict::Fails) == (after.verdict == Verdict::Fails);
+    let same = old_path.ends_like(&new_path) && before.verdict != Verdict::Fails && after.verdict != Verdict::Fails;
     Ok(RouteComparison { schema: SCHEMA, before, after, same })
 }
 
@@ -146,6 +146,10 @@ impl<'a> Subject<'a> {
         let mut report = check(text, options)?;
         report.findings.retain(|finding| finding.causes_verdict);
         let outline = Outline::new(text, options)?;
+        if outline.model().servers.is_empty() {
+            let why = report.findings.first().map_or("", |finding| &finding.message);
+            return Err(Error::new(format!("There is no server block to send a query to. {why}").trim_end()));
+        }
         Ok(Self { outline, release: report.to, verdict: report.verdict, causes: report.findings })
     }
 

@@ -24,7 +24,7 @@ mod spelling;
 mod split;
 mod transfer;
 
-pub use advice::advice;
+pub use advice::{Warnings, advice};
 pub use context::{Context, Goal, History, NameLine, Site};
 pub use defaults::{new_defaults, ready_for_probe};
 pub use drop::with_empty_block;

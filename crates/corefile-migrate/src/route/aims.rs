@@ -22,7 +22,7 @@ pub struct Aim<'c, 'm> {
     pub link: &'c Link<'m>,
     pub word: &'m Word<'m>,
     pub target: Target<'c>,
-    pub claim: Claim,
+    pub worth: Worth,
     record_type: &'static str,
     /// None means any.
     clients: Option<Subnet>,
@@ -34,17 +34,17 @@ pub enum Target<'c> {
     Names(Vec<String>),
 }
 
-/// What follows if none of the queries arrives.
+/// What the queries of an aim can show.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Claim {
-    /// They stand for all that the line is meant for.
+pub enum Worth {
+    /// They stand for all that the line is meant for. If none arrives, the line is unreached.
     Typical,
-    /// They are only some of the names that an expression matches.
+    /// They are only some of the names that an expression matches, so few obstacles prove anything.
     Sample,
-    /// Nothing: the line is not meant for them, but they may reach another.
+    /// The line is not meant for them, as with the zones after `except`. They may show that another line is reached.
     Edge,
-    /// Nothing, and a line that only they reach is not doing its job. They are only worth comparing.
-    Aside,
+    /// They serve only to compare two files, as the reverse name of an entry does.
+    ComparedOnly,
 }
 
 impl<'m> Aim<'_, 'm> {
@@ -121,17 +121,17 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
             Handler::Records => {
                 let is_special =
                     !role.types.is_empty() || role.zones == ZoneArguments::None && !role.own_zones.is_empty();
-                let claim = if role.acts == Acts::Answers && !is_special { Claim::Typical } else { Claim::Edge };
-                self.own_zones(link, role.types.first().copied(), claim);
+                let worth = if role.acts == Acts::Answers && !is_special { Worth::Typical } else { Worth::Edge };
+                self.own_zones(link, role.types.first().copied(), worth);
             }
             Handler::Upstream(upstream) => {
-                self.own_zones(link, None, Claim::Typical);
+                self.own_zones(link, None, Worth::Typical);
                 for zone in upstream.except.names() {
-                    self.add(link, stage.directive.name(), Target::Zone(zone), None, Claim::Edge);
+                    self.add(link, stage.directive.name(), Target::Zone(zone), None, Worth::Edge);
                 }
             }
             Handler::Hosts(hosts) => {
-                self.own_zones(link, None, Claim::Typical);
+                self.own_zones(link, None, Worth::Typical);
                 self.entries(link, hosts);
             }
             Handler::Template(template) => self.template(link, template),
@@ -140,26 +140,29 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
         }
         for zone in stage.fallthrough.iter().filter(|zones| !zones.holds("")).flat_map(|zones| zones.names()) {
             // To fall through for reverse names alone, or for one zone of all, still keeps nearly everything back.
-            let claim = if is_reverse(zone) || stage.zones.has("") { Claim::Aside } else { Claim::Edge };
-            self.add(link, stage.directive.name(), Target::Zone(zone), None, claim);
+            let worth = if is_reverse(zone) || stage.zones.has("") { Worth::ComparedOnly } else { Worth::Edge };
+            self.add(link, stage.directive.name(), Target::Zone(zone), None, worth);
         }
     }
 
     fn template(&mut self, link: &'c Link<'m>, template: &Template<'m>) {
         let (stage, record_type) = (&link.stage, Some(template.record_type).filter(|own| *own != "ANY"));
+        if !template.takes_class("IN") {
+            return;
+        }
         // A name that it matches comes first, as the best one to show.
         for pattern in &template.patterns {
             let is_served = |name: &String| stage.zones.holds(name) && self.chain.zones.holds(name);
             let mut names = candidates(&pattern.sample, &stage.zones).filter(is_served);
             let name = names.find(|name| pattern.matches(&dotted(name), self.budget) == Some(true));
-            self.add(link, stage.directive.name(), Target::Names(Vec::from_iter(name)), record_type, Claim::Typical);
+            self.add(link, stage.directive.name(), Target::Names(Vec::from_iter(name)), record_type, Worth::Typical);
         }
-        self.own_zones(link, record_type, Claim::Typical);
+        self.own_zones(link, record_type, Worth::Typical);
     }
 
-    fn own_zones(&mut self, link: &'c Link<'m>, record_type: Option<&'static str>, claim: Claim) {
+    fn own_zones(&mut self, link: &'c Link<'m>, record_type: Option<&'static str>, worth: Worth) {
         for zone in self.meeting_zones(link) {
-            self.add(link, link.stage.directive.name(), Target::Zone(zone), record_type, claim);
+            self.add(link, link.stage.directive.name(), Target::Zone(zone), record_type, worth);
         }
     }
 
@@ -174,7 +177,9 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
             let is_new = |zone: &&str| block.holds(zone) && !block.has(zone);
             zones.extend(own.names().iter().map(|zone| &**zone).filter(is_new));
         }
-        if zones.is_empty() {
+        if block.unknown.is_some() {
+            zones = own.names().iter().map(|zone| &**zone).collect();
+        } else if zones.is_empty() {
             zones.extend(own.names().first().map(|zone| &**zone));
         }
         zones
@@ -183,21 +188,28 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
     fn entries(&mut self, link: &'c Link<'m>, hosts: &Hosts<'m>) {
         for (nth, entry) in hosts.entries.iter().enumerate() {
             let name = normal(&entry.word.value);
-            let claim = if entry.is_customary() { Claim::Aside } else { Claim::Typical };
+            let worth = if entry.is_customary() { Worth::ComparedOnly } else { Worth::Typical };
             let wildcard = name.strip_prefix("*.").map(|parent| joined("other", parent));
             let names: Vec<String> =
                 wildcard.into_iter().chain([name.into()]).filter(|it| is_domain_name(it)).collect();
             if entry.ipv4.is_some() && entry.ipv6.is_some() {
-                self.add(link, entry.word, Target::Names(names.clone()), Some("AAAA"), claim);
+                self.add(link, entry.word, Target::Names(names.clone()), Some("AAAA"), worth);
             }
             let (own, other) = if entry.ipv4.is_some() { ("A", "AAAA") } else { ("AAAA", "A") };
             // The types that an entry lacks are treated alike for all of them.
-            for record_type in [other, "MX"].into_iter().filter(|_| nth == 0) {
-                self.add(link, entry.word, Target::Names(names.clone()), Some(record_type), Claim::Aside);
+            if nth == 0 {
+                self.add(link, entry.word, Target::Names(names.clone()), Some(other), Worth::ComparedOnly);
+                self.add(link, entry.word, Target::Names(names.clone()), Some("MX"), Worth::ComparedOnly);
             }
-            self.add(link, entry.word, Target::Names(names), Some(own), claim);
-            if let Some(address) = entry.address.filter(|_| !entry.is_alias) {
-                self.add(link, entry.word, Target::Names(vec![reverse_name(address)]), Some("PTR"), Claim::Aside);
+            self.add(link, entry.word, Target::Names(names), Some(own), worth);
+            if let (Some(address), false) = (entry.address, entry.is_alias) {
+                self.add(
+                    link,
+                    entry.word,
+                    Target::Names(vec![reverse_name(address)]),
+                    Some("PTR"),
+                    Worth::ComparedOnly,
+                );
             }
         }
     }
@@ -218,7 +230,7 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
                     link,
                     word: policy.word,
                     target: Target::Zone(zone),
-                    claim: Claim::Typical,
+                    worth: Worth::Typical,
                     record_type,
                     clients,
                 };
@@ -230,18 +242,18 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
     fn rule(&mut self, link: &'c Link<'m>, rewrite: &Rewrite<'m>) {
         let word = link.stage.directive.name();
         let Some(names) = rewrite.names() else {
-            let claim = if rewrite.is_for_plain_queries() { Claim::Typical } else { Claim::Edge };
-            return self.own_zones(link, rewrite.record_type(), claim);
+            let worth = if rewrite.is_for_plain_queries() { Worth::Typical } else { Worth::Edge };
+            return self.own_zones(link, rewrite.record_type(), worth);
         };
-        let claim = match names {
-            Names::Exact(_) => Claim::Typical,
-            _ if self.chain.zones.names().len() > MAX_ZONES_TRIED => Claim::Edge,
-            Names::Regex(pattern) if pattern.text.contains('|') => Claim::Edge,
-            Names::Suffix(_) => Claim::Typical,
-            _ => Claim::Sample,
+        let worth = match names {
+            Names::Exact(_) => Worth::Typical,
+            _ if self.chain.zones.names().len() > MAX_ZONES_TRIED => Worth::Edge,
+            Names::Regex(pattern) if pattern.text.contains('|') => Worth::Edge,
+            Names::Suffix(_) => Worth::Typical,
+            _ => Worth::Sample,
         };
         let target = Target::Names(examples(rewrite, self.chain, self.budget).to_vec());
-        self.add(link, word, target, None, claim);
+        self.add(link, word, target, None, worth);
     }
 
     /// Without a type, once for each that the block tells apart.
@@ -251,11 +263,13 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
         word: &'m Word<'m>,
         target: Target<'c>,
         own: Option<&'static str>,
-        claim: Claim,
+        worth: Worth,
     ) {
-        let aim = |target, record_type| Aim { link, word, target, claim, record_type, clients: None };
+        let aim = |target, record_type| Aim { link, word, target, worth, record_type, clients: None };
+        if !self.budget.spend(if own.is_some() { 1 } else { self.types.len() }) {
+            return;
+        }
         match own {
-            _ if !self.budget.spend(if own.is_some() { 1 } else { self.types.len() }) => {}
             Some(record_type) => self.found.push(aim(target, record_type)),
             None => self.found.extend(self.types.iter().map(|&record_type| match target {
                 Target::Zone(zone) => aim(Target::Zone(zone), usual_type(zone, record_type)),

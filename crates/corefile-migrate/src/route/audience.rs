@@ -57,8 +57,10 @@ impl Audience {
                 Term::Text(quoted) => Operand::Text(&quoted[1..quoted.len() - 1]),
                 Term::Call(function) if function.name == "client_ip" => Operand::Client,
                 _ => Operand::Accepted(match (term, stack.pop()?, stack.pop()?) {
-                    (Term::Call(function), Operand::Text(network), Operand::Client) if function.name == "incidr" => {
-                        Self::Clients(vec![Subnet::parse(network).filter(|_| network.contains('/'))?])
+                    (Term::Call(function), Operand::Text(network), Operand::Client)
+                        if function.name == "incidr" && network.contains('/') =>
+                    {
+                        Self::Clients(vec![Subnet::parse(network)?])
                     }
                     (Term::Operator("and" | "&&"), Operand::Accepted(right), Operand::Accepted(left)) => {
                         left.and(right)?

@@ -99,7 +99,7 @@ pub fn unbound_blocks<'m>(router: &Router<'m>) -> Vec<UnboundBlock<'m>> {
 fn missed_on<'m>(router: &Router<'m>, block: BlockId, listener: &Listener<'m>) -> Option<(Claim<'m>, Probe<'m>)> {
     let chain = router.chain(block);
     // It is usual to serve zones to all and to resolve for the host alone.
-    let is_local = matches!(listener.socket.address, Some("127.0.0.1" | "::1"));
+    let is_local = listener.socket.ip().is_some_and(|address| address.is_loopback());
     if is_local && chain.links.iter().all(|link| link.stage.role.acts != Acts::Forwards) {
         return None;
     }

@@ -1,7 +1,6 @@
 //! A block's handlers in the order in which one release runs them.
 
 use std::cell::OnceCell;
-use std::cmp::Reverse;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -49,14 +48,13 @@ impl<'m> Chain<'m> {
         };
         let shared = Shared { server, log: server.named("log").next(), zones: zones.clone(), root: root.clone() };
         let handlers = server.stock().filter(|(_, plugin)| plugin.role().acts != Acts::Never);
-        let mut written: Vec<_> =
-            handlers.enumerate().map(|(nth, it)| (it.1.rank(reader.release), it.1.bit, nth, it)).collect();
-        written.sort_unstable_by_key(|&(rank, bit, nth, _)| (rank, bit, nth));
+        let mut written: Vec<_> = handlers.collect();
+        // The plugins that the release lacks all come last.
+        written.sort_by_cached_key(|(_, plugin)| usize::from(plugin.rank(reader.release)));
 
         let mut links: Vec<Link> = Vec::with_capacity(written.len());
-        for of_plugin in written.chunk_by(|a, b| a.1 == b.1) {
-            let stages =
-                of_plugin.iter().map(|&(.., (directive, plugin))| Stage::read(directive, plugin, &shared, reader));
+        for of_plugin in written.chunk_by(|(_, one), (_, other)| one.bit == other.bit) {
+            let stages = of_plugin.iter().map(|&(directive, plugin)| Stage::read(directive, plugin, &shared, reader));
             let stages = in_order_of_choice(stages.collect(), reader);
             let next_plugin = links.len() + stages.len();
             for stage in stages {
@@ -114,14 +112,14 @@ impl<'m> Chain<'m> {
         }
         if self.server.incomplete {
             walk.may_reply(None, Reply::Unknown, &|| {
-                "a line from a missing import or a template takes the query".into()
+                "a line that a missing import or a templating tool adds takes the query".into()
             });
         }
     }
 
     /// The first link from `position` on that may take the name. A trace shows them all.
     fn next_link(&self, position: usize, walk: &Walk) -> usize {
-        let Some(index) = self.index.as_ref().filter(|_| !walk.is_trace()) else { return position };
+        let (Some(index), false) = (&self.index, walk.is_trace()) else { return position };
         let lists = ancestors(&walk.question.name).filter_map(|zone| index.get(zone));
         let firsts = lists.filter_map(|list| list.get(list.partition_point(|&other| other < position)));
         firsts.min().copied().unwrap_or(self.links.len())
@@ -189,22 +187,19 @@ fn in_order_of_choice<'m>(mut stages: Vec<Stage<'m>>, reader: Reader) -> Vec<Sta
     }
     let mut by_zone = Vec::new();
     for stage in stages {
-        let unsplit = match (stage.zones.unknown, stage.zones.names()) {
-            (None, [only]) => Some(only.len()),
-            (None, zones) if reader.budget.spend(UNITS_PER_STAGE * zones.len()) => None,
-            _ => Some(usize::MAX),
-        };
-        if let Some(length) = unsplit {
-            by_zone.push((Reverse(length), by_zone.len(), stage));
-            continue;
-        }
-        for zone in stage.zones.names() {
-            let stage = Stage { zones: Zones::one(zone.clone()).into(), ..stage.clone() };
-            by_zone.push((Reverse(zone.len()), by_zone.len(), stage));
+        let zones = stage.zones.names();
+        if stage.zones.unknown.is_none() && zones.len() > 1 && reader.budget.spend(UNITS_PER_STAGE * zones.len()) {
+            by_zone.extend(zones.iter().map(|zone| Stage { zones: Zones::one(zone.clone()).into(), ..stage.clone() }));
+        } else {
+            by_zone.push(stage);
         }
     }
-    by_zone.sort_unstable_by_key(|&(length, nth, _)| (length, nth));
-    by_zone.into_iter().map(|(.., stage)| stage).collect()
+    // A zone from a variable may be the longest.
+    by_zone.sort_by_cached_key(|stage| match (stage.zones.unknown, stage.zones.names()) {
+        (None, [zone]) => usize::MAX - zone.len(),
+        _ => 0,
+    });
+    by_zone
 }
 
 fn index(links: &[Link], reader: Reader) -> FxHashMap<String, Vec<usize>> {

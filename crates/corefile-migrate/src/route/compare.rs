@@ -61,7 +61,7 @@ fn suggested(router: &Router, block: BlockId, is_edited: bool) -> Vec<Question> 
         }
     }
     // Only an edit can change which of two views gets a client.
-    if let (Some(view), Some(first)) = (chain.view.filter(|_| is_edited), questions.first().cloned()) {
+    if is_edited && let (Some(view), Some(first)) = (chain.view, questions.first().cloned()) {
         let client = Audience::of(view).networks().first().map(|network| network.samples()[0]);
         questions.push(Question { client, ..first });
     }

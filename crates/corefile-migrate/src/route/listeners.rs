@@ -1,6 +1,7 @@
 //! The sockets that a release opens for a model, and the blocks that serve each zone on them.
 
 use std::borrow::Cow;
+use std::net::IpAddr;
 
 use corefile_syntax::Word;
 use index_vec::IndexVec;
@@ -34,6 +35,11 @@ pub struct Socket<'m> {
 const EVERY_ADDRESS: [&str; 2] = ["0.0.0.0", "::"];
 
 impl Socket<'_> {
+    /// None for every address, an interface or a variable.
+    pub fn ip(&self) -> Option<IpAddr> {
+        self.address?.parse().ok().filter(|address: &IpAddr| !address.is_unspecified())
+    }
+
     pub fn is_on_every_address(&self) -> bool {
         self.address.is_none_or(|address| EVERY_ADDRESS.contains(&address))
     }
@@ -76,7 +82,7 @@ impl<'m> Listeners<'m> {
             if !server.binds_nothing() {
                 listeners.add_block(block, server, reader);
             }
-            listeners.of_block[block].sort_unstable();
+            listeners.of_block[block].sort_by_cached_key(|listener| listener.index());
             listeners.of_block[block].dedup();
         }
         listeners
@@ -140,7 +146,7 @@ impl<'m> Listener<'m> {
         }
         let of_zone = move |zone: &'q str| {
             let claims = self.claims_to(zone);
-            let is_reversed = is_ds && !zone.is_empty();
+            let is_reversed = is_ds && (!zone.is_empty() || question.name.is_empty());
             (0..claims.len()).map(move |nth| (zone, claims[if is_reversed { claims.len() - 1 - nth } else { nth }]))
         };
         zones.into_iter().flat_map(of_zone)

@@ -6,7 +6,7 @@ use corefile_syntax::Word;
 use smallvec::SmallVec;
 
 use super::name::{Question, shown};
-use crate::catalog::{SCHEMES, is_variable, plain_dns, split_host_port};
+use crate::catalog::{Acts, SCHEMES, is_variable, plain_dns, split_host_port};
 use crate::model::Directive;
 
 #[derive(Default)]
@@ -55,6 +55,15 @@ pub enum Effect {
 impl<'m> Mark<'m> {
     pub fn at(directive: &'m Directive<'m>) -> Self {
         Self { directive, word: directive.name(), effect: Effect::None }
+    }
+
+    /// None for a plugin that no stock release has.
+    pub fn acts(&self) -> Option<Acts> {
+        self.directive.plugin.map(|plugin| plugin.role().acts)
+    }
+
+    pub fn is_policy(&self) -> bool {
+        self.acts() == Some(Acts::Filters)
     }
 
     pub fn plugin(&self) -> &'m str {
@@ -119,7 +128,7 @@ impl Ending<'_> {
     /// The changed query, where it decides what the client gets.
     fn asks_for(&self) -> Option<&Question> {
         let is_looked_up = matches!(self.reply, Reply::Upstreams(_) | Reply::Records(_));
-        self.changed.as_ref().filter(|_| is_looked_up)
+        if is_looked_up { self.changed.as_ref() } else { None }
     }
 
     /// For a sentence about the query: "goes to …", "gets REFUSED".

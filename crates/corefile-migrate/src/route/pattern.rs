@@ -14,6 +14,8 @@ pub const ANY_TEXT: &str = "other";
 const MAX_COMPILED_BYTES: usize = 1 << 16;
 /// No name is longer.
 const MAX_SAMPLE: usize = 253;
+/// A depth of groups that is never left, for when the nesting can no longer be followed.
+const LOST: usize = usize::MAX / 2;
 
 pub struct Pattern<'m> {
     pub text: &'m str,
@@ -27,8 +29,8 @@ pub struct Pattern<'m> {
 impl<'m> Pattern<'m> {
     pub fn new(text: &'m str) -> Self {
         let Sketch { sample, required, .. } = Sketch::of(text);
-        // Alternatives, flags, quoting and variables can each do without any one piece of text.
-        let is_plain = !text.contains('|') && !is_variable(text) && !text.replace("(?P<", "").contains("(?");
+        // Flags, quoting and variables can each do without any one piece of text.
+        let is_plain = !is_variable(text) && !text.replace("(?P<", "").contains("(?");
         let required = if is_plain && !text.contains("\\Q") { required } else { String::new() };
         Self { text, sample: sample.trim_matches('.').into(), required, compiled: OnceCell::new() }
     }
@@ -103,7 +105,7 @@ impl Sketch {
                 '[' => sketch.class(&mut chars),
                 '(' => sketch.open(&mut chars),
                 ')' => sketch.depth = sketch.depth.saturating_sub(1),
-                '|' => while chars.next_if(|next| *next != ')').is_some() {},
+                '|' => sketch.alternatives(&mut chars),
                 '{' => sketch.count(&mut chars),
                 '^' | '$' | '*' | '+' | '?' => sketch.guess(""),
                 _ => sketch.literal(c, is_repeated(&mut chars)),
@@ -136,7 +138,7 @@ impl Sketch {
         body.extend(first.filter(|c| *c != '^'));
         // Its end was found by a guess that escapes and inner brackets defeat, so nothing after it counts as required.
         if body.is_empty() || body.contains(['\\', '[']) {
-            self.depth = usize::MAX / 2;
+            self.depth = LOST;
         }
         match first {
             Some(c) if c.is_ascii_alphanumeric() || c == '.' || c == '-' => self.guess(c.encode_utf8(&mut [0; 4])),
@@ -150,6 +152,15 @@ impl Sketch {
         if chars.next_if_eq(&'?').is_some() {
             while chars.next_if(|next| !">:)".contains(*next)).is_some() {}
             chars.next_if(|next| *next != ')');
+        }
+    }
+
+    /// The sample takes the first alternative.
+    fn alternatives(&mut self, chars: &mut Peekable<Chars>) {
+        let others: String = std::iter::from_fn(|| chars.next_if(|next| *next != ')')).collect();
+        // Outside a group they make everything optional. Brackets and escapes hide where their group ends.
+        if self.depth == 0 || self.depth > LOST / 2 || others.contains(['(', '[']) || others.ends_with('\\') {
+            (self.required, self.run, self.depth) = (String::new(), String::new(), LOST);
         }
     }
 
@@ -182,6 +193,8 @@ mod tests {
             "(?i)",
             "(?P<n>",
             "|",
+            "(a|b)",
+            "\\)",
             "[ab]",
             "[^a]",
             "[]a]",
@@ -199,8 +212,8 @@ mod tests {
             "A",
         ];
         let (mut random, mut matches) = (fastrand::Rng::with_seed(1), 0);
-        for _ in 0..20_000 {
-            let text: String = (0..random.usize(1..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        for _ in 0..60_000 {
+            let text: String = (0..random.usize(1..8)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             let (Ok(regex), pattern) = (Regex::new(&text), Pattern::new(&text)) else { continue };
             for name in ["a.", "b.", "ab.", "ba.", "aa.b.", "bb.a.", "abab.", "1.", "."] {
                 matches += usize::from(regex.is_match(name));

@@ -25,7 +25,7 @@ impl Probe<'_> {
 
     pub fn query(&self) -> Query {
         let Question { name, record_type, client, .. } = &self.question;
-        let server = self.socket.address.and_then(|address| address.parse().ok());
+        let server = self.socket.ip();
         Query { name: dotted(name), record_type, port: self.socket.port, client: *client, server }
     }
 }

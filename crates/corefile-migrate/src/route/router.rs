@@ -17,7 +17,7 @@ use super::stage::values;
 use super::view::{self, Scene};
 use super::walk::{Flow, Walk};
 use super::zones::{Reader, Zones};
-use crate::catalog::{facts, is_variable};
+use crate::catalog::facts;
 use crate::model::{Key, Model, ServerBlock};
 use crate::release::Release;
 
@@ -62,6 +62,11 @@ impl<'m> Router<'m> {
         self.budget.spend(units)
     }
 
+    /// The same, for so many bytes of a message or a fix.
+    pub fn may_write(&self, bytes: usize) -> bool {
+        self.budget.spend(bytes / 64)
+    }
+
     pub fn blocks(&self) -> impl Iterator<Item = BlockId> + use<> {
         self.chains.indices()
     }
@@ -82,7 +87,7 @@ impl<'m> Router<'m> {
     /// Sorted.
     pub fn ports(&self) -> Vec<u16> {
         let mut ports: Vec<u16> = self.listeners.all.iter().filter_map(|listener| listener.socket.port).collect();
-        ports.sort_unstable();
+        ports.sort_by_cached_key(|&port| usize::from(port));
         ports.dedup();
         ports
     }
@@ -162,7 +167,7 @@ impl<'m> Router<'m> {
     /// Where the block's view may or may not accept the query, follows it into the block as a supposition.
     fn is_accepted(&self, claim: Claim<'m>, socket: Socket, walk: &mut Walk<'_, 'm>) -> bool {
         let Some(view) = self.chain(claim.block).view else { return true };
-        let server_address = socket.address.filter(|address| !is_variable(address));
+        let server_address = socket.ip();
         let scene = Scene { question: &walk.question, server_address, server_port: socket.port, budget: &self.budget };
         let (at, name) = (Mark::at(view), values(view.args()).next().unwrap_or_default());
         let accepts = view::accepts(view, &scene);

@@ -61,7 +61,7 @@ impl<'m> Stage<'m> {
     /// Ends a query for a name that the plugin lacks. Before the fact `replies` holds, it means NXDOMAIN but sends
     /// nothing, unless `log` does so in its place.
     pub fn miss(&self, replies: &Fact, walk: &mut Walk<'_, 'm>) -> Flow {
-        let log = self.log.filter(|_| walk.has(&facts::LOG_WRITES_ERRORS));
+        let log = if walk.has(&facts::LOG_WRITES_ERRORS) { self.log } else { None };
         let reply = match log {
             _ if walk.has(replies) => SERVFAIL,
             Some(_) => Reply::Code("NXDOMAIN"),

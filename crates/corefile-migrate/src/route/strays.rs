@@ -2,7 +2,6 @@
 
 use corefile_syntax::Word;
 
-use super::name::Question;
 use super::path::{Effect, Ending, Reply};
 use super::probe::Probe;
 use super::router::Router;
@@ -29,9 +28,11 @@ impl<'m> Router<'m> {
             (at, reply) => at.is_none() && reply != Reply::Unknown,
         };
         // Some unseen data of the block may have the name.
-        let has_data =
-            path.marks.iter().any(|mark| mark.directive.plugin.is_some_and(|it| it.role().acts == Acts::Answers));
-        let question: &Question = ending.changed.as_ref().filter(|_| is_last_resort && !has_data)?;
+        let has_data = path.marks.iter().any(|mark| mark.acts() == Some(Acts::Answers));
+        if !is_last_resort || has_data {
+            return None;
+        }
+        let question = ending.changed.as_ref()?;
         let direct = self.path_of(&Probe { socket: probe.socket, question: question.clone() });
         let (key, answer) = (direct.key?, direct.endings.first()?);
         let is_served = !std::ptr::eq(key, own) && Key::new(key).zone != "." && !answer.is_failure();

@@ -16,6 +16,9 @@ impl Subnet {
     /// A network, or a single address.
     pub fn parse(text: &str) -> Option<Self> {
         let (address, mask) = parse_cidr(text).or_else(|| Some((text.parse().ok()?, u128::BITS)))?;
+        // Go reads a network of IPv4-mapped addresses as one of IPv4.
+        let is_mapped = address.to_canonical() != address && mask >= 96;
+        let (address, mask) = if is_mapped { (address.to_canonical(), mask - 96) } else { (address, mask) };
         let all = if address.is_ipv4() { u32::MAX.into() } else { u128::MAX };
         let hosts = all.checked_shr(mask).unwrap_or(0);
         Some(Self { first: bits(address) & !hosts, hosts, is_ipv4: address.is_ipv4() })

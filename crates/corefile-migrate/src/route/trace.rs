@@ -37,12 +37,8 @@ impl<'m> Router<'m> {
         let on_port = self.listeners.all.iter().filter(|listener| listener.socket.port.is_none_or(|own| own == port));
         let mut listeners: Vec<&Listener> = on_port.collect();
         if let Some(server) = server {
-            let address = |listener: &Listener| listener.socket.address.and_then(|text| text.parse::<IpAddr>().ok());
-            let has_own = listeners.iter().any(|listener| address(listener) == Some(server));
-            listeners.retain(|listener| match address(listener) {
-                Some(own) if !own.is_unspecified() => own == server,
-                _ => !has_own,
-            });
+            let has_own = listeners.iter().any(|listener| listener.socket.ip() == Some(server));
+            listeners.retain(|listener| listener.socket.ip().map_or(!has_own, |own| own == server));
         }
         let unlikeliness = |listener: &&Listener| {
             let Socket { scheme, port, address, .. } = listener.socket;

@@ -3,19 +3,19 @@
 //! Every line's aims are followed through the model. A line that none of them touches is unreached, provided that what
 //! stops them is sure to stop all such queries. Where that is in doubt, the line counts as reached.
 
-use corefile_syntax::Word;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::aims::{Aim, Claim, Target, aims};
+use super::aims::{Aim, Target, Worth, aims};
 use super::chain::Chain;
-use super::handlers::{Handler, Renaming};
-use super::listeners::{BlockId, Socket};
-use super::name::{Question, normal};
-use super::path::{Effect, Mark, Path, Reply, WordId};
+use super::doubts::{is_harmless, is_named_by, may_be_renamed_for, plugins_needed};
+use super::handlers::Handler;
+use super::listeners::{BlockId, Listener, Socket};
+use super::name::Question;
+use super::obstacle::Obstacle;
+use super::path::{Effect, Mark, Path, WordId};
 use super::probe::Probe;
 use super::router::{Router, Turn};
-use crate::catalog::{Acts, plugin};
-use crate::model::Key;
+use crate::catalog::Acts;
 
 pub struct Unreached<'m> {
     /// The plugin, the entry or the policy.
@@ -27,19 +27,8 @@ pub struct Unreached<'m> {
     pub zone: Option<String>,
     /// How many more lines or entries the same obstacle keeps queries from.
     pub others: usize,
-}
-
-/// What keeps a query from a line, from the nearest to the farthest.
-#[derive(Clone, Copy)]
-pub enum Obstacle<'m> {
-    /// A plugin that lacks the name, and replies so instead of falling through.
-    Miss(Mark<'m>, Reply<'m>),
-    Line(Mark<'m>),
-    /// An entry's name is outside the zones of its own plugin.
-    OwnZones,
-    /// The block with this key.
-    Block(&'m Word<'m>),
-    NoBlock,
+    /// Its block has a plugin that no stock release has.
+    pub is_beside_unknown: bool,
 }
 
 /// Only the lines of blocks that are `judged` can be found wanting.
@@ -47,9 +36,9 @@ pub fn unreached<'m>(router: &Router<'m>, judged: &dyn Fn(BlockId) -> bool) -> V
     let mut search = Search { router, reached: FxHashSet::default(), failed: Vec::new() };
     for block in router.blocks().take_while(|_| !router.is_exhausted()) {
         let chain = router.chain(block);
-        let is_judged = judged(block) && !chain.server.conditional && chain.zones.unknown.is_none();
+        let is_judged = judged(block) && !chain.server.conditional;
         let needed = plugins_needed(chain);
-        for aim in aims(chain, &router.budget).into_iter().filter(|aim| aim.claim != Claim::Aside) {
+        for aim in aims(chain, &router.budget).into_iter().filter(|aim| aim.worth != Worth::ComparedOnly) {
             if is_judged && needed & aim.link.stage.plugin.bit == 0 {
                 search.follow(block, chain, &aim);
             } else {
@@ -86,40 +75,43 @@ impl<'m> Search<'_, 'm> {
         let mut nearest: Option<(Obstacle, Probe)> = None;
         for question in aim.questions() {
             for listener in router.listeners_of(block) {
-                let fate = match router.turn_of(block, listener, &question) {
-                    Turn::Comes => self.enter(chain, aim, &question),
-                    _ if may_be_renamed_for(aim, chain) => Fate::Inconclusive,
-                    Turn::Taken(claim) if !is_named_by(aim, claim.key) => Fate::Inconclusive,
-                    Turn::Taken(_) if self.is_repeated_there(aim, listener.socket, &question) => Fate::Inconclusive,
-                    Turn::NoClaim if aim.claim == Claim::Sample => Fate::Inconclusive,
-                    Turn::Taken(claim) => Fate::Stopped(Obstacle::Block(claim.key)),
-                    Turn::NoClaim => Fate::Stopped(Obstacle::NoBlock),
-                };
-                match fate {
-                    _ if aim.claim == Claim::Edge || !router.budget.spend(1) => return,
-                    Fate::Arrives => return,
-                    Fate::Stopped(obstacle) if !is_harmless(obstacle, aim, chain) => {
-                        if nearest.as_ref().is_none_or(|(known, _)| obstacle.distance() < known.distance()) {
-                            nearest = Some((obstacle, Probe { socket: listener.socket, question: question.clone() }));
-                        }
-                    }
+                let fate = self.send(block, aim, listener, &question);
+                if aim.worth == Worth::Edge || !router.budget.spend(1) {
+                    return;
+                }
+                let obstacle = match fate {
+                    Fate::Stopped(obstacle) if !is_harmless(obstacle, aim, chain) => obstacle,
                     _ => return self.count_as_reached(aim),
+                };
+                if nearest.as_ref().is_none_or(|(known, _)| obstacle.distance() < known.distance()) {
+                    nearest = Some((obstacle, Probe { socket: listener.socket, question: question.clone() }));
                 }
             }
         }
+        let Some((obstacle, probe)) = nearest else { return };
         let zone = if let Target::Zone(zone) = aim.target { Some(zone.to_owned()) } else { None };
-        self.failed.extend(nearest.map(|(obstacle, probe)| Unreached {
-            at: aim.at(),
-            obstacle,
-            probe,
-            zone,
-            others: 0,
-        }));
+        let is_beside_unknown = !chain.strangers.is_empty();
+        self.failed.push(Unreached { at: aim.at(), obstacle, probe, zone, others: 0, is_beside_unknown });
+    }
+
+    fn send(&mut self, block: BlockId, aim: &Aim<'_, 'm>, listener: &Listener<'m>, question: &Question) -> Fate<'m> {
+        let chain = self.router.chain(block);
+        match self.router.turn_of(block, listener, question) {
+            Turn::Comes => self.enter(chain, aim, question),
+            // The block's own zone may be any.
+            _ if chain.zones.unknown.is_some() => self.enter(chain, aim, question),
+            _ if may_be_renamed_for(aim, chain) => Fate::Inconclusive,
+            Turn::Taken(claim) if !is_named_by(aim, claim.key) => Fate::Inconclusive,
+            Turn::Taken(_) if self.is_repeated_there(aim, listener.socket, question) => Fate::Inconclusive,
+            Turn::Taken(claim) => Fate::Stopped(Obstacle::Block(claim.key)),
+            Turn::NoClaim if aim.worth == Worth::Sample => Fate::Inconclusive,
+            Turn::NoClaim => Fate::Stopped(Obstacle::NoBlock),
+        }
     }
 
     /// An entry that the other block lists too is still needed here, for the reverse lookup of its address.
     fn is_repeated_there(&self, aim: &Aim, socket: Socket<'m>, question: &Question) -> bool {
-        let is_entry = |at: Mark| acts(at) == Some(Acts::Lists) && !std::ptr::eq(at.word, at.directive.name());
+        let is_entry = |at: Mark| at.acts() == Some(Acts::Lists) && !std::ptr::eq(at.word, at.directive.name());
         let path = || self.router.path_of(&Probe { socket, question: question.clone() });
         is_entry(aim.at()) && path().endings.first().is_some_and(|ending| ending.at.is_some_and(is_entry))
     }
@@ -134,11 +126,10 @@ impl<'m> Search<'_, 'm> {
         let path = walk.finish();
         // A query from any client meets every policy, even one that an earlier one hides from all its clients.
         let is_exact = question.client.is_some() || path.marks.iter().any(|mark| mark.effect == Effect::ChangesQuery);
-        for word in path.marks.iter().filter(|mark| is_exact || !is_policy(**mark)).map(|mark| WordId::of(mark.word)) {
+        for word in path.marks.iter().filter(|mark| is_exact || !mark.is_policy()).map(|mark| WordId::of(mark.word)) {
             self.reached.extend([(word, ANY_TYPE), (word, question.record_type)]);
         }
         if path.marks.iter().any(|mark| std::ptr::eq(mark.word, aim.word)) {
-            self.count_as_reached(aim);
             return Fate::Arrives;
         }
         self.obstacle(&path, chain, aim, question).map_or(Fate::Inconclusive, Fate::Stopped)
@@ -164,9 +155,12 @@ impl<'m> Search<'_, 'm> {
         };
         if let Some(&mark) = path.marks.iter().find(diverts) {
             // Another expression may match the sample, and still not every name that this one does.
-            let is_in_doubt = mark.effect == Effect::ChangesQuery && aim.claim == Claim::Sample
-                || mark.effect == Effect::ChangesQuery && rank(&mark) < own_rank && may_be_renamed_for(aim, chain);
-            return (!is_in_doubt).then_some(Obstacle::Line(mark));
+            let is_only_sample = aim.worth == Worth::Sample;
+            let may_get_others = rank(&mark) < own_rank && may_be_renamed_for(aim, chain);
+            if mark.effect == Effect::ChangesQuery && (is_only_sample || may_get_others) {
+                return None;
+            }
+            return Some(Obstacle::Line(mark));
         }
         let ending = path.endings.first()?;
         let taker = ending.at.filter(|taker| rank(taker) <= own_rank)?;
@@ -191,7 +185,7 @@ impl<'m> Search<'_, 'm> {
         let (misses, others): (Vec<_>, Vec<_>) = self.failed.into_iter().partition(is_miss);
         let (mut told, mut groups, mut found) = (FxHashSet::default(), FxHashMap::default(), Vec::<Unreached>::new());
         for failed in misses.into_iter().chain(others).filter(|failed| told.insert(WordId::of(failed.at.word))) {
-            let directive = Some(WordId::of(failed.at.directive.name())).filter(|_| !is_miss(&failed));
+            let directive = if is_miss(&failed) { None } else { Some(WordId::of(failed.at.directive.name())) };
             let group = *groups.entry((directive, failed.obstacle.word().map(WordId::of))).or_insert(found.len());
             match found.get_mut(group) {
                 Some(first) => first.others += 1,
@@ -200,81 +194,4 @@ impl<'m> Search<'_, 'm> {
         }
         found
     }
-}
-
-impl<'m> Obstacle<'m> {
-    pub fn word(self) -> Option<&'m Word<'m>> {
-        match self {
-            Self::Miss(at, _) | Self::Line(at) => Some(at.word),
-            Self::Block(key) => Some(key),
-            Self::OwnZones | Self::NoBlock => None,
-        }
-    }
-
-    fn distance(self) -> u8 {
-        match self {
-            Self::Miss(..) => 0,
-            Self::Line(_) => 1,
-            Self::OwnZones => 2,
-            Self::Block(_) => 3,
-            Self::NoBlock => 4,
-        }
-    }
-}
-
-/// The bits of the plugins whose data another plugin of the block reads.
-fn plugins_needed(chain: &Chain) -> u128 {
-    let used = chain.links.iter().filter_map(|link| plugin(link.stage.role.uses?));
-    used.fold(0, |bits, plugin| bits | plugin.bit)
-}
-
-/// Whether a query for some other name might be turned into one for the line. Exact rules are followed, and so are
-/// not in doubt.
-fn may_be_renamed_for(aim: &Aim, chain: &Chain) -> bool {
-    let least = if aim.link.stage.role.acts == Acts::Rewrites { Renaming::BeforeRules } else { Renaming::AfterRules };
-    !chain.is_whole() || chain.renaming >= least
-}
-
-/// A sample may lie in a block's zone by chance, unless its expression spells that zone out.
-fn is_named_by(aim: &Aim, key: &Word) -> bool {
-    let spells_zone = |word: &Word| word.value.replace('\\', "").contains(&*normal(Key::new(key).zone));
-    aim.claim != Claim::Sample || aim.link.stage.directive.words.iter().any(spells_zone)
-}
-
-/// Whether the file does what it means to, although the line gets nothing.
-fn is_harmless(obstacle: Obstacle, aim: &Aim, chain: &Chain) -> bool {
-    let allows = |word: &Word| word.value.eq_ignore_ascii_case("allow");
-    match obstacle {
-        // A policy is only missed if another answer takes the place of its own.
-        Obstacle::Line(taker) if is_policy(aim.at()) && is_policy(taker) => allows(taker.word) == allows(aim.word),
-        Obstacle::Line(taker) if is_policy(aim.at()) && acts(taker) == Some(Acts::Answers) => true,
-        Obstacle::NoBlock if is_policy(aim.at()) => true,
-        _ if is_policy(aim.at()) => allows(aim.word),
-        // A line that would turn the query away as well is a second lock.
-        Obstacle::Line(taker) if turns_away(taker, chain) && turns_away(aim.at(), chain) => true,
-        // A block that turns a whole zone away is a sinkhole. A template for all names has more likely lost its zone.
-        Obstacle::Line(taker) if turns_away(taker, chain) => {
-            let is_whole_plugin = std::ptr::eq(aim.word, aim.link.stage.directive.name());
-            is_whole_plugin && acts(aim.at()) != Some(Acts::Rewrites) && (is_policy(taker) || !chain.zones.holds(""))
-        }
-        _ => false,
-    }
-}
-
-/// Whether the line denies a query or gives it no usable record.
-fn turns_away(at: Mark, chain: &Chain) -> bool {
-    match chain.link_of(at.directive).map(|link| &link.handler) {
-        Some(Handler::Acl(_)) => true,
-        Some(Handler::Template(template)) => !template.gives_records(),
-        Some(Handler::Hosts(hosts)) => hosts.address_of(at.word).is_some_and(|address| address.is_unspecified()),
-        _ => false,
-    }
-}
-
-fn is_policy(at: Mark) -> bool {
-    acts(at) == Some(Acts::Filters)
-}
-
-fn acts(at: Mark) -> Option<Acts> {
-    at.directive.plugin.map(|plugin| plugin.role().acts)
 }

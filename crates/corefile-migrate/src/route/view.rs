@@ -1,6 +1,7 @@
 //! Evaluates the expressions of `view` for a query, as far as the query is known.
 
 use std::cmp::Ordering;
+use std::net::IpAddr;
 use std::ops::RangeInclusive;
 
 use super::budget::Budget;
@@ -14,14 +15,14 @@ use crate::model::{Directive, Expression, Term};
 /// What an expression can see.
 pub struct Scene<'s> {
     pub question: &'s Question,
-    pub server_address: Option<&'s str>,
+    pub server_address: Option<IpAddr>,
     pub server_port: Option<u16>,
     pub budget: &'s Budget,
 }
 
 /// None if that depends on something unknown, or if an expression is not understood.
 pub fn accepts(view: &Directive, scene: &Scene) -> Option<bool> {
-    let mut all = Some(true).filter(|_| !view.incomplete);
+    let mut all = if view.incomplete { None } else { Some(true) };
     for line in view.lines("expr") {
         let text = values(&line[1..]).collect::<Vec<_>>().join(" ");
         let is_readable = scene.budget.spend(4 + text.len() / 4) && !is_variable(&text);
@@ -70,7 +71,7 @@ fn call(function: &str, arguments: &[Value], scene: &Scene) -> Option<Value> {
         ("class", _) => Text(question.class.into()),
         ("opcode", _) => Number(0),
         ("client_ip", _) => Text(question.client?.to_string()),
-        ("server_ip", _) => Text(scene.server_address?.into()),
+        ("server_ip", _) => Text(scene.server_address?.to_string()),
         ("server_port", _) => Text(scene.server_port?.to_string()),
         ("incidr", [Text(address), Text(network)]) if network.contains('/') => {
             Truth(Subnet::parse(network)?.holds(address.parse().ok()?))

@@ -37,15 +37,26 @@ pub struct Walk<'w, 'm> {
     assumed: Option<String>,
     is_trace: bool,
     /// Within a supposition, whose steps would be taken for the query's own.
-    is_aside: bool,
+    is_supposing: bool,
     /// Some outcomes were left out.
     is_cut: bool,
 }
 
 impl<'w, 'm> Walk<'w, 'm> {
     pub fn new(release: Release, budget: &'w Budget, question: Question) -> Self {
-        let (path, exemption, dotted, is_changed, assumed, is_trace, is_aside, is_cut) = Default::default();
-        Self { release, budget, question, path, exemption, dotted, is_changed, assumed, is_trace, is_aside, is_cut }
+        Self {
+            release,
+            budget,
+            question,
+            path: Path::default(),
+            exemption: None,
+            dotted: OnceCell::new(),
+            is_changed: false,
+            assumed: None,
+            is_trace: false,
+            is_supposing: false,
+            is_cut: false,
+        }
     }
 
     pub fn traced(self) -> Self {
@@ -58,7 +69,7 @@ impl<'w, 'm> Walk<'w, 'm> {
 
     /// Whether this is the query's own way, on which nothing has been supposed.
     pub fn is_direct(&self) -> bool {
-        !self.is_aside
+        !self.is_supposing
     }
 
     pub fn is_trace(&self) -> bool {
@@ -70,7 +81,7 @@ impl<'w, 'm> Walk<'w, 'm> {
     }
 
     pub fn say(&mut self, at: Mark<'m>, sentence: &dyn Fn() -> String) {
-        if self.is_trace && !self.is_aside {
+        if self.is_trace && !self.is_supposing {
             self.path.steps.push((at, sentence()));
         }
     }
@@ -117,21 +128,21 @@ impl<'w, 'm> Walk<'w, 'm> {
     /// After a reply: the query goes on all the same if the condition holds.
     pub fn go_on_if(&mut self, when: &dyn Fn() -> String) {
         let when = self.words(when);
-        self.assumed = Some(joined(self.assumed.take(), ", and ", when));
+        self.assumed = Some(extended(self.assumed.take(), ", and ", when));
     }
 
     /// The query gets past the lines that deny it if the client is among these.
     pub fn exempt(&mut self, clients: String) {
-        self.exemption = Some(joined(self.exemption.take(), " or ", clients));
+        self.exemption = Some(extended(self.exemption.take(), " or ", clients));
     }
 
     /// Follows the query under a condition, and then comes back.
     pub fn supposing(&mut self, when: &dyn Fn() -> String, follow: &mut dyn FnMut(&mut Self) -> Flow) {
         let before = (self.question.clone(), self.is_changed, self.assumed.clone(), self.exemption.clone());
-        let was_aside = replace(&mut self.is_aside, true);
+        let was_supposing = replace(&mut self.is_supposing, true);
         self.go_on_if(when);
         follow(self);
-        self.is_aside = was_aside;
+        self.is_supposing = was_supposing;
         (self.question, self.is_changed, self.assumed, self.exemption) = before;
         self.dotted.take();
     }
@@ -166,7 +177,7 @@ impl<'w, 'm> Walk<'w, 'm> {
 }
 
 /// Outside a trace both are empty, and so is the result.
-fn joined(earlier: Option<String>, conjunction: &str, next: String) -> String {
+fn extended(earlier: Option<String>, conjunction: &str, next: String) -> String {
     match earlier {
         Some(earlier) if earlier.ends_with('…') || next.is_empty() => earlier,
         Some(earlier) if earlier.len() > MAX_CONDITION => earlier + conjunction + "…",

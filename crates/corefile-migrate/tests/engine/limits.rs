@@ -112,6 +112,24 @@ fn routes_are_followed_to_the_last_of_10_000_blocks() {
 }
 
 #[test]
+fn many_accepted_fixes_of_one_plugin_settle() {
+    let forwards: String = (0..100).map(|index| format!("forward z{index}.org 127.0.0.2\n")).collect();
+    let (text, mut options) = (format!(". {{\nkubernetes org\n{forwards}}}\n"), Options::new("1.14.7", "1.14.7"));
+    options.accept = (3..103).map(|line| format!("plugin-unreached:{line}:1")).collect();
+    let report = migrate(&text, &options).unwrap();
+    assert_eq!((report.verdict, report.output.unwrap().matches(".org").count()), (Verdict::Starts, 200));
+}
+
+#[test]
+fn warnings_that_quote_a_long_word_are_bounded() {
+    let blocks: String = (0..4000).map(|index| format!("z{index} {{\nforward . 127.0.0.2\n}}\n")).collect();
+    let text = format!(". {{\nbind {{${}}}\nwhoami\n}}\n{blocks}", "A".repeat(40_000));
+    let findings = check(&text, &Options::on("1.14.7")).unwrap().findings;
+    assert!(findings.iter().map(|finding| finding.message.len()).sum::<usize>() < text.len());
+    assert!(findings.iter().any(|finding| finding.code == "routes-incomplete"));
+}
+
+#[test]
 fn more_imports_of_files_than_coredns_follows_fail() {
     let mut options = Options::on("1.13.0");
     options.files = vec![File::new("a", "# nothing\n")];

@@ -3,6 +3,7 @@
 use corefile_syntax::{Edit, quote};
 use rustc_hash::FxHashMap;
 
+use super::limit::within_budget;
 use crate::catalog::{Code, is_masked};
 use crate::model::ServerBlock;
 use crate::rewrite::context::Context;
@@ -27,7 +28,10 @@ pub fn hidden<'c>(cx: &Context<'c, '_>, hidden: &[HiddenBlock<'c>]) -> Vec<Repai
             return Some(Repair::advice(at, Reason::new(Code::BlockUnreached, message).about("view", None)));
         };
         let (group, taking) = (&behind[&taker.block], router.server(taker.block));
-        let (last, others) = group.split_last().filter(|_| group[0].block == *block)?;
+        if group[0].block != *block || cx.refusal(at).is_some() {
+            return None;
+        }
+        let (last, others) = group.split_last()?;
         let (cause, remedy) = match taking.has("view") {
             true if !group[0].is_narrower => {
                 ("its `view` accepts the same queries", "Merge the two, or tell them apart.")
@@ -44,10 +48,10 @@ pub fn hidden<'c>(cx: &Context<'c, '_>, hidden: &[HiddenBlock<'c>]) -> Vec<Repai
         );
         let reason = Reason::new(Code::BlockUnreached, message).about("view", None).shown_by(probe.query());
         let can_move = group.iter().all(|hidden| hidden.is_narrower);
-        let edits = move_after(cx, taking, router.server(last.block)).filter(|_| can_move);
+        let edits = if can_move { move_after(cx, taking, router.server(last.block)) } else { None };
         Some(Repair::advice(at, reason).offering(edits, taker.key))
     };
-    hidden.iter().filter_map(repair).collect()
+    within_budget(cx, hidden.iter().filter_map(repair))
 }
 
 /// Moving a block down keeps it below every snippet that it imports.
@@ -82,7 +86,7 @@ pub fn unbound<'c>(cx: &Context<'c, '_>, is_judged: &dyn Fn(BlockId) -> bool) ->
         };
         let message = format!(
             "This block has no `bind`, so it does not share the listener on `{address}`. {query} goes to the block \
-             for `{}` on {}. Bind this block to the same addresses.",
+             for `{}` on {}. Bind this block to the same addresses, unless it must go on answering on the others.",
             taker.key.value,
             cx.line(taker.key),
         );
@@ -90,7 +94,10 @@ pub fn unbound<'c>(cx: &Context<'c, '_>, is_judged: &dyn Fn(BlockId) -> bool) ->
         let key = server.key_words.first()?;
         Some(Repair::advice(key, reason).offering(bind(cx, server, &addresses), key))
     };
-    unbound_blocks(cx.router()).into_iter().filter(|unbound| is_judged(unbound.block)).filter_map(repair).collect()
+    within_budget(
+        cx,
+        unbound_blocks(cx.router()).into_iter().filter(|unbound| is_judged(unbound.block)).filter_map(repair),
+    )
 }
 
 fn bind(cx: &Context, server: &ServerBlock, addresses: &[&str]) -> Option<Vec<Edit>> {

@@ -1,9 +1,8 @@
 //! Words the findings on plugins, entries and rules that no query reaches, and offers their fixes.
 
-use std::cmp::Reverse;
-
 use corefile_syntax::Edit;
 
+use super::limit::within_budget;
 use crate::catalog::{Acts, Code, Plugin};
 use crate::model::{Directive, Zone};
 use crate::rewrite::context::Context;
@@ -17,28 +16,31 @@ pub fn unreached<'c>(cx: &Context<'c, '_>, is_judged: &dyn Fn(BlockId) -> bool) 
         !is_moved && cx.checked.on_line(found.at.directive.name(), cx.goal.to).next().is_none()
     });
     // Lines that are moved to one place must arrive with the narrowest zone first.
-    found.sort_by_cached_key(|found| Reverse(found.zone.as_ref().map_or(0, String::len)));
+    found.sort_by_cached_key(|found| usize::MAX - found.zone.as_ref().map_or(0, String::len));
     let repair = |found: &Unreached<'c>| {
-        let Advice { at, code, message, fix } = match found.obstacle {
+        let Warning { at, code, mut message, fix } = match found.obstacle {
             Obstacle::Miss(taker, reply) => missing_fallthrough(cx, found, taker, reply),
             _ => never_reached(cx, found, found.at.directive.plugin?),
         };
+        if found.is_beside_unknown {
+            message += " A plugin that is not known here may change that.";
+        }
         let reason = Reason::new(code, message).about(at.directive.plugin?.name, None).shown_by(found.probe.query());
-        let Some(Fix { edits, says, edits_taker }) = fix else { return Some(Repair::advice(at.word, reason)) };
+        let Some(Remedy { edits, says, edits_taker }) = fix else { return Some(Repair::advice(at.word, reason)) };
         let changed = if edits_taker { taker_of(found)? } else { at };
         Some(Repair::advice(at.word, reason.adding(&says)).offering(Some(edits), changed.directive.name()))
     };
-    found.iter().filter_map(repair).collect()
+    within_budget(cx, found.iter().filter_map(repair))
 }
 
-struct Advice<'c> {
+struct Warning<'c> {
     at: Mark<'c>,
     code: Code,
     message: String,
-    fix: Option<Fix>,
+    fix: Option<Remedy>,
 }
 
-struct Fix {
+struct Remedy {
     edits: Vec<Edit>,
     says: String,
     edits_taker: bool,
@@ -51,7 +53,7 @@ fn taker_of<'c>(found: &Unreached<'c>) -> Option<Mark<'c>> {
     }
 }
 
-fn missing_fallthrough<'c>(cx: &Context, found: &Unreached<'c>, taker: Mark<'c>, reply: Reply) -> Advice<'c> {
+fn missing_fallthrough<'c>(cx: &Context, found: &Unreached<'c>, taker: Mark<'c>, reply: Reply) -> Warning<'c> {
     let message = format!(
         "This `{}` {}, so a name that it lacks gets {} and never reaches `{}` on {}. One such is {}.",
         taker.plugin(),
@@ -65,18 +67,17 @@ fn missing_fallthrough<'c>(cx: &Context, found: &Unreached<'c>, taker: Mark<'c>,
         cx.line(found.at.word),
         found.probe.described(),
     );
-    Advice { at: taker, code: Code::FallthroughMissing, message, fix: fall_through(cx, taker.directive, "") }
+    Warning { at: taker, code: Code::FallthroughMissing, message, fix: fall_through(cx, taker.directive, "") }
 }
 
-fn never_reached<'c>(cx: &Context, found: &Unreached<'c>, plugin: &Plugin) -> Advice<'c> {
+fn never_reached<'c>(cx: &Context, found: &Unreached<'c>, plugin: &Plugin) -> Warning<'c> {
     let (at, name) = (found.at, found.probe.described());
     let is_whole = std::ptr::eq(at.word, at.directive.name());
-    let forwards = |mark: Mark| mark.directive.plugin.is_some_and(|plugin| plugin.role().acts == Acts::Forwards);
     let (code, what) = match plugin.role().acts {
         Acts::Lists if !is_whole => (Code::EntryUnreached, "entry".into()),
         Acts::Filters => (Code::AclRuleUnreached, format!("`{}`", at.word.value)),
         Acts::Rewrites => (Code::RewriteUnreached, "`rewrite`".into()),
-        Acts::Forwards if taker_of(found).is_some_and(forwards) => {
+        Acts::Forwards if taker_of(found).is_some_and(|taker| taker.acts() == Some(Acts::Forwards)) => {
             (Code::UpstreamShadowed, format!("`{}`", plugin.name))
         }
         _ => (Code::PluginUnreached, format!("`{}`", plugin.name)),
@@ -98,14 +99,15 @@ fn never_reached<'c>(cx: &Context, found: &Unreached<'c>, plugin: &Plugin) -> Ad
     let message = format!("{opening}: {}.{others}{remark}", cause(cx, found));
     let fix = taker_of(found).filter(|taker| taker.word.file == at.word.file).and_then(|taker| match code {
         Code::UpstreamShadowed => put_first(cx, at.directive, taker.directive),
-        Code::PluginUnreached if taker.plugin() != at.plugin() => {
-            let has_data = matches!(taker.directive.plugin?.role().acts, Acts::Answers | Acts::Lists);
-            fall_through(cx, taker.directive, found.zone.as_deref().filter(|_| has_data)?)
+        Code::PluginUnreached
+            if taker.plugin() != at.plugin() && matches!(taker.acts(), Some(Acts::Answers | Acts::Lists)) =>
+        {
+            fall_through(cx, taker.directive, found.zone.as_deref()?)
         }
         Code::RewriteUnreached if taker.effect == Effect::EndsPlugin => go_on(taker.directive),
         _ => None,
     });
-    Advice { at, code, message, fix }
+    Warning { at, code, message, fix }
 }
 
 fn cause(cx: &Context, found: &Unreached) -> String {
@@ -130,13 +132,14 @@ fn cause(cx: &Context, found: &Unreached) -> String {
 }
 
 /// `zone` is empty for all names.
-fn fall_through(cx: &Context, directive: &Directive, zone: &str) -> Option<Fix> {
+fn fall_through(cx: &Context, directive: &Directive, zone: &str) -> Option<Remedy> {
     let is_available = directive.plugin?.option("fallthrough")?.releases.contains(cx.goal.to);
     if !is_available || directive.has_imports() {
         return None;
     }
-    let name = &directive.name().value;
-    let (edits, says) = match directive.lines("fallthrough").next_back() {
+    cx.router().may_spend(directive.options.len() / 8);
+    let (name, existing) = (&directive.name().value, directive.lines("fallthrough").next_back());
+    let (edits, says) = match existing {
         None => {
             let line = ["fallthrough", zone].join(" ").trim_end().to_owned();
             let edits = cx.layout(directive.name()).add_options(directive, &[&line])?;
@@ -148,11 +151,12 @@ fn fall_through(cx: &Context, directive: &Directive, zone: &str) -> Option<Fix> 
             (vec![edit], format!("With `{zone}` after its `fallthrough`, `{name}` passes on the names that it lacks."))
         }
     };
-    Some(Fix { edits, says, edits_taker: true })
+    // Any number of zones can join a line at once, but only one fix may add it.
+    Some(Remedy { edits, says, edits_taker: existing.is_none() })
 }
 
 /// Moves a line for a narrower zone before the line of the same plugin that takes its queries.
-fn put_first(cx: &Context, narrow: &Directive, wide: &Directive) -> Option<Fix> {
+fn put_first(cx: &Context, narrow: &Directive, wide: &Directive) -> Option<Remedy> {
     let zone = |directive: &Directive| Zone::new(&directive.args().first()?.value);
     let are_neighbours = narrow.name().value == wide.name().value && narrow.import.or(wide.import).is_none();
     if !are_neighbours || zone(narrow)?.depth() <= zone(wide)?.depth() {
@@ -160,13 +164,18 @@ fn put_first(cx: &Context, narrow: &Directive, wide: &Directive) -> Option<Fix> 
     }
     let layout = cx.layout(narrow.name());
     let own = layout.whole_lines(narrow.words).filter(|own| layout.text[..own.end].ends_with('\n'))?;
-    let edits = vec![Edit::insert(layout.whole_lines(wide.words)?.start, &layout.text[own.clone()]), Edit::delete(own)];
-    Some(Fix { edits, says: "The narrower zone must come first.".into(), edits_taker: false })
+    let place = layout.whole_lines(wide.words)?;
+    cx.router().may_spend(place.len() / 16);
+    let edits = vec![Edit::insert(place.start, &layout.text[own.clone()]), Edit::delete(own)];
+    Some(Remedy { edits, says: "The narrower zone must come first.".into(), edits_taker: false })
 }
 
 /// Lets the rules after this one be tried too.
-fn go_on(rule: &Directive) -> Option<Fix> {
-    let first = rule.words.iter().skip(1).find(|word| !word.is("{")).filter(|_| !rule.has_imports())?;
+fn go_on(rule: &Directive) -> Option<Remedy> {
+    if rule.has_imports() {
+        return None;
+    }
+    let first = rule.words.iter().skip(1).find(|word| !word.is("{"))?;
     let edit = match (first.value.eq_ignore_ascii_case("stop"), rule.args()) {
         (true, _) => Edit::new(first.span(), "continue"),
         // Only one word may stand before a rule's braces.
@@ -174,5 +183,5 @@ fn go_on(rule: &Directive) -> Option<Fix> {
         (false, _) => Edit::insert(rule.name().span().end, " continue"),
     };
     let says = "With `continue` in that rule, the later ones are tried too.".into();
-    Some(Fix { edits: vec![edit], says, edits_taker: true })
+    Some(Remedy { edits: vec![edit], says, edits_taker: true })
 }

@@ -15,7 +15,7 @@ pub fn idle_autopath<'c>(cx: &Context, server: &'c ServerBlock<'c>) -> Option<Re
     let kubernetes = server.named("kubernetes").next().filter(|it| !it.incomplete && !server.conditional)?;
     let edits = match kubernetes.lines("pods").next_back() {
         Some([_, mode]) if mode.is("insecure") || mode.is("disabled") => {
-            Some(vec![Edit::new(mode.span(), "verified")]).filter(|_| mode.file == autopath.name().file)
+            (mode.file == autopath.name().file).then(|| vec![Edit::new(mode.span(), "verified")])
         }
         Some(_) => return None,
         None if kubernetes.name().file != autopath.name().file => None,
@@ -39,8 +39,11 @@ pub fn idle_acl<'c>(cx: &Context<'c, '_>, block: BlockId) -> Option<Repair<'c>> 
             acl.policies.iter().any(|policy| !policy.networks.is_empty() && policy.networks.iter().all(is_narrow));
         first = first.or(Some(link.stage.directive)).filter(|directive| directive.import.is_none());
     }
+    if !lists_clients {
+        return None;
+    }
     let message = "This `acl` only allows, and a query that no policy covers is let through too, so it keeps no one \
                    out. End it with a line `block`.";
     let reason = Reason::new(Code::AclDeniesNothing, message).about("acl", None);
-    first.filter(|_| lists_clients).map(|acl| Repair::advice(acl.name(), reason))
+    first.map(|acl| Repair::advice(acl.name(), reason))
 }

@@ -20,6 +20,10 @@ pub fn name_rules<'c>(cx: &Context<'c, '_>, block: BlockId) -> Vec<Repair<'c>> {
             repairs.extend(unchanged_answer(cx, directive, rewrite, probe.as_ref()));
         }
         repairs.extend(probe.and_then(|probe| stays_in_block(cx, directive, &probe)));
+        let written = repairs.last().map_or(0, |repair: &Repair| repair.reason.message.len());
+        if !cx.router().may_write(written) {
+            break;
+        }
     }
     repairs
 }
@@ -46,7 +50,7 @@ fn unchanged_answer<'c>(
     message += if has_auto { "`answer auto` changes it back." } else { "Add `answer name` to change it back." };
     let mut reason = Reason::new(Code::RewriteAnswerUnchanged, message).about("rewrite", None);
     reason.query = probe.map(|probe| probe.query().into());
-    let edits = answer_auto(cx, directive).filter(|_| has_auto);
+    let edits = if has_auto { answer_auto(cx, directive) } else { None };
     Some(Repair::advice(directive.name(), reason).offering(edits, directive.name()))
 }
 

@@ -1,6 +1,6 @@
 //! `acl`: the first policy that fits the query's type and client decides.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv6Addr};
 
 use corefile_syntax::Word;
 
@@ -13,6 +13,7 @@ use crate::route::walk::{Flow, Walk};
 
 /// A condition names no more networks than this.
 const MAX_NAMED: usize = 8;
+const SOME_IPV6_CLIENT: Ipv6Addr = Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, 1);
 
 pub struct Acl<'m> {
     pub policies: Vec<Policy<'m>>,
@@ -22,9 +23,9 @@ pub struct Policy<'m> {
     pub word: &'m Word<'m>,
     /// None for `allow`.
     pub denial: Option<Reply<'m>>,
-    /// None of either means all.
+    /// Empty for all types.
     pub types: Vec<&'static str>,
-    /// As written, and as read unless it is a variable.
+    /// Empty for all clients. Each as written, and as read unless it is a variable.
     pub networks: Vec<(&'m str, Option<Subnet>)>,
 }
 
@@ -47,11 +48,33 @@ impl<'m> Acl<'m> {
             let at = stage.mark_at(policy.word);
             match policy.covers(walk.question.client) {
                 Some(false) => {}
+                Some(true) if walk.question.client.is_none() && policy.spares_ipv6() => {
+                    return self.by_family(policy, stage, walk);
+                }
                 Some(true) => return policy.decide(at, walk),
                 None => policy.may_decide(at, walk),
             }
         }
         walk.pass(stage.mark(), "No policy decides, so the query goes on.")
+    }
+
+    /// `policy` covers all of IPv4, which a client that was not named is taken to use.
+    fn by_family(&self, policy: &Policy<'m>, stage: &Stage<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
+        let (at, when) = (stage.mark_at(policy.word), || "the client uses IPv6".to_owned());
+        let mut as_ipv6 = |walk: &mut Walk<'_, 'm>| {
+            walk.question.client = Some(SOME_IPV6_CLIENT.into());
+            self.serve(stage, walk)
+        };
+        if policy.denial.is_none() {
+            walk.supposing(&when, &mut as_ipv6);
+        }
+        match policy.decide(at, walk) {
+            Flow::Ended => {
+                walk.go_on_if(&when);
+                as_ipv6(walk)
+            }
+            flow => flow,
+        }
     }
 }
 
@@ -75,9 +98,14 @@ impl<'m> Policy<'m> {
         for list in [&mut types, &mut networks].into_iter().filter(|list| list.contains(&"*")) {
             list.clear();
         }
-        let types = types.into_iter().map(record_type).collect::<Option<_>>()?;
+        let mut distinct = Vec::new();
+        for record_type in types.into_iter().map(record_type) {
+            if !distinct.contains(&record_type?) {
+                distinct.extend(record_type);
+            }
+        }
         let networks = networks.into_iter().map(|text| (text, Subnet::parse(text))).collect();
-        Some(Self { word: &line[0], denial, types, networks })
+        Some(Self { word: &line[0], denial, types: distinct, networks })
     }
 
     /// None if that depends on a client who was not named, or on a variable.
@@ -88,6 +116,12 @@ impl<'m> Policy<'m> {
         }
         let is_certain = client.is_some() && self.networks.iter().all(|(_, subnet)| subnet.is_some());
         is_certain.then_some(false)
+    }
+
+    fn spares_ipv6(&self) -> bool {
+        let holds_ipv6 =
+            |(_, subnet): &(&str, Option<Subnet>)| subnet.is_some_and(|it| it.holds(SOME_IPV6_CLIENT.into()));
+        !self.networks.is_empty() && !self.networks.iter().any(holds_ipv6)
     }
 
     fn decide(&self, at: Mark<'m>, walk: &mut Walk<'_, 'm>) -> Flow {

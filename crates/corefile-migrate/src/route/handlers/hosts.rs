@@ -88,7 +88,7 @@ impl<'m> Hosts<'m> {
             let reply = if record_type == "AAAA" { stage.records() } else { Reply::Empty };
             walk.may_reply(at, reply, &|| "the file of `hosts` does not exist".into());
         }
-        if let Some(word) = entries.iter().flatten().find_map(of_type).filter(|_| is_address) {
+        if is_address && let Some(word) = entries.iter().flatten().find_map(of_type) {
             walk.tell(stage.mark_at(word), "This inline entry has the name.");
             return walk.reply(stage.mark_at(word), stage.records());
         }
@@ -112,7 +112,7 @@ impl<'m> Hosts<'m> {
     /// A reverse query need not lie in its zones, and always goes on after a miss.
     pub fn serve_reverse(&self, stage: &Stage<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
         walk.mark(stage.mark());
-        let address = address_of(&walk.question.name).filter(|_| self.makes_reverse);
+        let address = if self.makes_reverse { address_of(&walk.question.name) } else { None };
         let Some(address) = address else { return walk.pass(stage.mark(), "It has no PTR record for such a name.") };
         if let Some(&word) = self.by_address.get_or_init(|| by_address(stage)).get(&address.to_canonical()) {
             walk.tell(stage.mark_at(word), "This inline entry has the address.");
@@ -122,14 +122,14 @@ impl<'m> Hosts<'m> {
         walk.pass(stage.mark(), "No inline entry has the address. A reverse query then always goes on.")
     }
 
-    pub fn address_of(&self, name: &Word) -> Option<IpAddr> {
+    pub fn address_for(&self, name: &Word) -> Option<IpAddr> {
         self.entries[*self.by_name.get(&*normal(&name.value))?].address
     }
 
     /// The entry for the name itself, then that for a wildcard, which stands for one label.
     fn entries_for(&self, walk: &Walk) -> [Option<&Entry<'m>>; 2] {
         let (name, named) = (&walk.question.name, |name: &str| self.by_name.get(name).map(|&at| &self.entries[at]));
-        let parent = ancestors(name).nth(1).filter(|_| walk.has(&facts::HOSTS_WILDCARDS));
+        let parent = if walk.has(&facts::HOSTS_WILDCARDS) { ancestors(name).nth(1) } else { None };
         [named(name), parent.and_then(|parent| named(&joined("*", parent)))]
     }
 

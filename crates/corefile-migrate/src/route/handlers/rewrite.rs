@@ -48,7 +48,7 @@ pub struct NameRule<'m> {
     pub has_answer_rule: bool,
 }
 
-/// CoreDNS gives each text a final dot, a prefix and a substring too.
+/// Each text ends in a dot, which CoreDNS adds even to a prefix or a substring: `prefix foo` means `foo.`.
 pub enum Names<'m> {
     Exact(String),
     Prefix(String),
@@ -59,13 +59,16 @@ pub enum Names<'m> {
 
 impl<'m> Rewrite<'m> {
     pub fn read(directive: &'m Directive<'m>, reader: Reader) -> Option<Self> {
+        if directive.incomplete {
+            return None;
+        }
         let words = directive.args().iter().chain(directive.options.iter().copied().flatten());
         let mut words: Vec<&'m str> = words.map(|word: &'m Word| &*word.value).collect();
         let mode = words.first()?.to_ascii_lowercase();
         if mode == "continue" || mode == "stop" {
             words.remove(0);
         }
-        let field = Field::read(&words).filter(|_| !directive.incomplete)?;
+        let field = Field::read(&words)?;
         let may_continue = facts::REWRITE_CONTINUES.releases.contains(reader.release) || matches!(field, Field::Every);
         Some(Self { continues: mode == "continue" && may_continue, field, examples: OnceCell::new() })
     }
@@ -119,7 +122,7 @@ impl<'m> Rewrite<'m> {
         match &self.field {
             Field::Name(rule) => {
                 let name = rule.new_name(walk).unwrap_or_default();
-                let Some(valid) = name.strip_suffix('.').filter(|_| is_domain_name(&name)) else {
+                let Some(valid) = is_domain_name(&name).then(|| name.trim_end_matches('.')) else {
                     walk.say(at, &|| format!("It makes `{name}`, which is not a valid name."));
                     return walk.reply(at, SERVFAIL);
                 };

@@ -33,8 +33,8 @@ impl<'m> Template<'m> {
     }
 
     pub fn serve(&self, stage: &Stage<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
-        let (at, fits) = (stage.mark(), |own: &str, asked: &str| own == asked || own == "ANY" || asked == "ANY");
-        if !fits(self.class, walk.question.class) || !fits(self.record_type, walk.question.record_type) {
+        let at = stage.mark();
+        if !self.takes_class(walk.question.class) || !fits(self.record_type, walk.question.record_type) {
             walk.say(at, &|| format!("It takes only queries for {} {}.", self.class, self.record_type));
             return Flow::NextLine;
         }
@@ -64,6 +64,10 @@ impl<'m> Template<'m> {
         stage.miss(&facts::TEMPLATE_MISS_REPLIES, walk)
     }
 
+    pub fn takes_class(&self, class: &str) -> bool {
+        fits(self.class, class)
+    }
+
     pub fn gives_records(&self) -> bool {
         self.rcode == "NOERROR" && self.has_answer
     }
@@ -76,4 +80,8 @@ impl<'m> Template<'m> {
             code => Reply::Code(code),
         }
     }
+}
+
+fn fits(own: &str, asked: &str) -> bool {
+    own == asked || own == "ANY" || asked == "ANY"
 }
