@@ -24,11 +24,12 @@ fn no_plugin_that_answered_is_called_unreached() {
             report.findings.iter().filter(|it| matches!(it.kind, Code::PluginUnreached | Code::UpstreamShadowed))
         {
             warnings += 1;
-            // Reverse queries get past `hosts`, and often past `kubernetes`, while all others are kept from the line.
+            // Reverse queries get past `hosts` and often `kubernetes`, and DS queries go to the parent, while all others
+            // are kept from the line.
             let is_about_reverse = finding.query.as_ref().unwrap().name().ends_with(".arpa.");
-            let is_reverse = |query: &Query| query.kind == "PTR" || query.name.ends_with(".arpa");
+            let is_special = |query: &Query| matches!(&*query.kind, "PTR" | "DS") || query.name.ends_with(".arpa");
             let answered = run.queries.iter().filter(|it| it.answer.line == Some(finding.line as usize));
-            for exchange in answered.filter(|it| is_about_reverse || !is_reverse(&it.query)) {
+            for exchange in answered.filter(|it| is_about_reverse || !is_special(&it.query)) {
                 faults.push(format!("{}: {} answered {}\n{}", run.id, finding.id, exchange.query, run.corefile));
             }
         }
