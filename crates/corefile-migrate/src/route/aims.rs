@@ -1,5 +1,6 @@
 //! The queries that a block's lines suggest: those that each is meant for, and those at its edges.
 
+use std::net::IpAddr;
 use std::rc::Rc;
 
 use corefile_syntax::Word;
@@ -32,6 +33,10 @@ pub struct Aim<'c, 'm> {
 pub enum Target<'c> {
     Zone(&'c str),
     Names(Vec<String>),
+    /// That of an entry, or for a wildcard one that it stands for.
+    Entry(&'c Word<'c>),
+    /// The reverse name of an entry.
+    Address(IpAddr),
 }
 
 /// What the queries of an aim can show.
@@ -45,6 +50,20 @@ pub enum Worth {
     Edge,
     /// They serve only to compare two files, as the reverse name of an entry does.
     ComparedOnly,
+}
+
+impl Target<'_> {
+    fn only_name(&self) -> Option<String> {
+        match self {
+            Self::Entry(word) => {
+                let name = normal(&word.value);
+                let name = name.strip_prefix("*.").map_or_else(|| name.to_string(), |parent| joined("other", parent));
+                is_domain_name(&name).then_some(name)
+            }
+            Self::Address(address) => Some(reverse_name(*address)),
+            _ => None,
+        }
+    }
 }
 
 impl<'m> Aim<'_, 'm> {
@@ -63,8 +82,10 @@ impl<'m> Aim<'_, 'm> {
         let (zone, listed) = match &self.target {
             Target::Zone(zone) => (Some(*zone), &[][..]),
             Target::Names(names) => (None, &names[..]),
+            _ => (None, &[][..]),
         };
-        let names = move || zone.into_iter().flat_map(names_in).chain(listed.iter().cloned());
+        let names =
+            move || zone.into_iter().flat_map(names_in).chain(listed.iter().cloned()).chain(self.target.only_name());
         let any = self.clients.is_none().then_some(None);
         let clients = self.clients.into_iter().flat_map(Subnet::samples).map(Some).chain(any);
         let ask = |name, client| Question { client, ..Question::new(name, self.record_type) };
@@ -187,29 +208,19 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
 
     fn entries(&mut self, link: &'c Link<'m>, hosts: &Hosts<'m>) {
         for (nth, entry) in hosts.entries.iter().enumerate() {
-            let name = normal(&entry.word.value);
             let worth = if entry.is_customary() { Worth::ComparedOnly } else { Worth::Typical };
-            let wildcard = name.strip_prefix("*.").map(|parent| joined("other", parent));
-            let names: Vec<String> =
-                wildcard.into_iter().chain([name.into()]).filter(|it| is_domain_name(it)).collect();
-            if entry.ipv4.is_some() && entry.ipv6.is_some() {
-                self.add(link, entry.word, Target::Names(names.clone()), Some("AAAA"), worth);
+            let mut ask =
+                |record_type, worth| self.add(link, entry.word, Target::Entry(entry.word), Some(record_type), worth);
+            for (record_type, word) in [("A", entry.ipv4), ("AAAA", entry.ipv6), ("MX", None)] {
+                // The types that an entry lacks are treated alike for all of them.
+                match word {
+                    Some(_) => ask(record_type, worth),
+                    None if nth == 0 => ask(record_type, Worth::ComparedOnly),
+                    None => {}
+                }
             }
-            let (own, other) = if entry.ipv4.is_some() { ("A", "AAAA") } else { ("AAAA", "A") };
-            // The types that an entry lacks are treated alike for all of them.
-            if nth == 0 {
-                self.add(link, entry.word, Target::Names(names.clone()), Some(other), Worth::ComparedOnly);
-                self.add(link, entry.word, Target::Names(names.clone()), Some("MX"), Worth::ComparedOnly);
-            }
-            self.add(link, entry.word, Target::Names(names), Some(own), worth);
             if let (Some(address), false) = (entry.address, entry.is_alias) {
-                self.add(
-                    link,
-                    entry.word,
-                    Target::Names(vec![reverse_name(address)]),
-                    Some("PTR"),
-                    Worth::ComparedOnly,
-                );
+                self.add(link, entry.word, Target::Address(address), Some("PTR"), Worth::ComparedOnly);
             }
         }
     }
@@ -273,7 +284,7 @@ impl<'c, 'm> Aims<'c, 'm, '_> {
             Some(record_type) => self.found.push(aim(target, record_type)),
             None => self.found.extend(self.types.iter().map(|&record_type| match target {
                 Target::Zone(zone) => aim(Target::Zone(zone), usual_type(zone, record_type)),
-                Target::Names(_) => aim(target.clone(), record_type),
+                _ => aim(target.clone(), record_type),
             })),
         }
     }

@@ -11,6 +11,7 @@ use super::name::{Question, is_plain, names_in};
 use super::path::Path;
 use super::probe::Probe;
 use super::router::Router;
+use crate::catalog::facts;
 use crate::model::ancestors;
 
 /// A query that ends differently.
@@ -33,7 +34,10 @@ pub fn differences<'m>(before: &Router<'m>, after: &Router<'m>) -> Vec<Differenc
         asked.insert(probe);
     };
     let is_edited = !std::ptr::eq(before.model, after.model);
-    for router in [before, after] {
+    // One text suggests the same queries on any release, but for the zones that it makes of a network.
+    let expands = |router: &Router| facts::EXPANDED_NETWORKS.releases.contains(router.release);
+    let routers = if is_edited || expands(before) != expands(after) { &[before, after][..] } else { &[after] };
+    for router in routers {
         for block in router.blocks().take_while(|_| !router.is_exhausted()) {
             let (questions, listeners) = (suggested(router, block, is_edited), &router.listeners.of_block[block]);
             if router.budget.spend(questions.len() * listeners.len()) {
@@ -72,6 +76,10 @@ fn suggested(router: &Router, block: BlockId, is_edited: bool) -> Vec<Question> 
     };
     questions.extend(chain.zones.names().iter().filter(is_nested).map(|zone| Question::new(zone.to_string(), "DS")));
     for aim in aims(chain, &router.budget).iter().filter(|aim| !aim.is_whole_block(chain, &types)) {
+        // Every release answers for an entry's address alike, so only an edit can take that away.
+        if !is_edited && matches!(aim.target, Target::Address(_)) {
+            continue;
+        }
         let count = if let Target::Zone(zone) = aim.target { names_tried(zone) } else { 2 };
         questions.extend(aim.questions().take(count));
     }

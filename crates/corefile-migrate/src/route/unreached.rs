@@ -15,7 +15,7 @@ use super::obstacle::Obstacle;
 use super::path::{Effect, Mark, Path, WordId};
 use super::probe::Probe;
 use super::router::{Router, Turn};
-use crate::catalog::Acts;
+use crate::catalog::{Acts, facts};
 
 pub struct Unreached<'m> {
     /// The plugin, the entry or the policy.
@@ -145,6 +145,10 @@ impl<'m> Search<'_, 'm> {
         let (stage, release) = (&aim.link.stage, self.router.release);
         if matches!(aim.link.handler, Handler::Hosts(_)) && !stage.zones.holds(&asked.name) {
             return stage.zones.unknown.is_none().then_some(Obstacle::OwnZones);
+        }
+        // Where a wildcard is still a plain label, `hosts-wildcard` says so.
+        if aim.word.value.starts_with("*.") && !facts::HOSTS_WILDCARDS.releases.contains(release) {
+            return None;
         }
         let rank = |mark: &Mark| mark.directive.plugin.map_or(u8::MAX, |plugin| plugin.rank(release));
         let own_rank = stage.plugin.rank(release);
