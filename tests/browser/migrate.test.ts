@@ -114,6 +114,18 @@ test("the diff has signs and marked words in both layouts", async ({ app }) => {
   }
 });
 
+test("a line that no query reaches gets a warning, whose fix can be switched on", async ({ app }) => {
+  await app.pick("1.12.1", "1.14.7");
+  await app.paste(".:53 {\n    forward . 192.0.2.53\n    hosts {\n        192.0.2.10 nas.lan\n    }\n}\n");
+  await app.says("Starts on CoreDNS 1.14.7 as it is");
+  await app
+    .finding(/never reaches forward on line 2/)
+    .getByRole("switch")
+    .click();
+  await app.says("with 1 change");
+  assert.match(await app.output(), /nas\.lan\n {8}fallthrough\n/);
+});
+
 test("fixes, new defaults and deprecations have switches", async ({ app, page }) => {
   await app.paste(kubeadm);
   await app

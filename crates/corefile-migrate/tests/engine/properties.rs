@@ -1,6 +1,6 @@
 //! What must hold for any Corefile, tried on seeded shuffles of the cases' own lines.
 
-use corefile_migrate::{Options, Release, Releases, Report, Severity, Verdict, check, migrate};
+use corefile_migrate::{Code, Options, Release, Releases, Report, Severity, Verdict, check, compare_routes, migrate};
 use corefile_syntax::{Item, TokenKind, apply, parse, tokens};
 use fastrand::Rng;
 
@@ -74,6 +74,12 @@ fn promises(input: &str, options: &Options, report: &Report) -> Result<(), Strin
     again.accept.clear();
     let second = migrate(output, &again).unwrap().output.unwrap();
     ensure(second == output, &format!("a second migration changes nothing, but gave\n{second}\n"))?;
+
+    // The query that a finding gives does show it.
+    for finding in report.findings.iter().filter(|finding| finding.kind == Code::RouteChanged) {
+        let routes = compare_routes(input, options, finding.query.as_ref().unwrap());
+        ensure(routes.is_ok_and(|routes| !routes.same), &format!("`route` agrees with {}", finding.id))?;
+    }
 
     let checked = check(output, &Options::on(&options.to)).unwrap();
     ensure(checked.verdict == report.verdict, "the verdict is that of a check of the output")?;
