@@ -1,5 +1,7 @@
 //! The kinds of word that a pattern can ask for, each judged as CoreDNS's Go code judges it.
 
+use lexical_parse_float::FromLexical;
+
 use super::go::{self, Feature, Integer};
 use super::value::{
     digits, host_of, is_domain_name, is_host_name, is_ip, is_padded_ip, parse_cidr, parse_duration, split_host_port,
@@ -100,7 +102,9 @@ impl Kind {
                 Integer::parse(word).is_some_and(|number| !number.is_new_syntax && (low..=high).contains(&number.value))
             }
             Self::NewNumber(low, high) => within(Integer::parse(word).map(|number| number.value), low, high),
-            Self::Float(low, high) => word.parse().is_ok_and(|value: f64| (low as f64..=high as f64).contains(&value)),
+            Self::Float(low, high) => {
+                f64::from_lexical(word.as_bytes()).is_ok_and(|value| (low as f64..=high as f64).contains(&value))
+            }
             Self::Percent(low, high) => within(word.strip_suffix('%').and_then(|n| n.parse().ok()), low, high),
             Self::Duration(low, high) => within(parse_duration(word), low, high),
             Self::WholeSeconds => parse_duration(word).is_some_and(|value| value >= 0 && value % SECOND == 0),
