@@ -1,6 +1,7 @@
 //! The engine's report on the user's work, laid out for display.
 
 use corefile_migrate::{Edit, Finding, Form, Grade, Report, Severity, migrate};
+use corefile_syntax::Order;
 
 use crate::text::diff::Diff;
 use crate::work::Work;
@@ -86,7 +87,7 @@ impl Analysis {
         let of =
             |finding: &Finding| pinned.iter().find(|pin| pin.0 == finding.id).map_or(Group::of(finding), |pin| pin.1);
         let mut findings: Vec<_> = self.report.findings.iter().filter(|finding| of(finding) == group).collect();
-        findings.sort_by_key(|finding| {
+        findings.order_by_key(|finding| {
             let grade = finding.fix.as_ref().map(|fix| fix.grade);
             let blocks = grade.map_or(finding.severity == Severity::Error, |grade| grade != Grade::Optional);
             (!blocks, !is_doubt(finding), finding.file.as_deref(), finding.line, finding.column, finding.kind)
@@ -102,7 +103,7 @@ impl Document {
             let spans = finding.fix.iter().filter(|fix| fix.applied).flat_map(|fix| &fix.spans);
             reasons.extend(spans.filter_map(|span| diff.change_at(span)).map(|change| (change, index)));
         }
-        reasons.sort_unstable();
+        reasons.order();
         reasons.dedup();
         let name = file.as_deref().or(work.name.as_deref()).unwrap_or(match report.form {
             Form::Corefile | Form::Other => "Corefile",

@@ -1,5 +1,7 @@
 //! Matches the patterns of `import` with file names, as Go's `filepath.Match` does.
 
+use crate::order::Order;
+
 use std::cell::Cell;
 use std::fmt;
 
@@ -30,9 +32,9 @@ pub struct Names<T> {
 impl<T> FromIterator<(String, T)> for Names<T> {
     fn from_iter<I: IntoIterator<Item = (String, T)>>(entries: I) -> Self {
         let mut entries: Vec<(String, T)> = entries.into_iter().collect();
-        entries.sort_by_cached_key(|(name, _)| name.clone());
+        entries.order_by(|(one, _), (other, _)| one.cmp(other));
         let mut by_end: Vec<usize> = (0..entries.len()).collect();
-        by_end.sort_by_cached_key(|&index| entries[index].0.chars().rev().collect::<String>());
+        by_end.order_by_cached_key(|&index| entries[index].0.chars().rev().collect::<String>());
         Self { entries, by_end }
     }
 }
@@ -68,7 +70,7 @@ impl<T> Names<T> {
             return (first..first + count).collect();
         }
         let mut indexes = ending.to_vec();
-        indexes.sort_unstable();
+        indexes.order();
         indexes
     }
 }

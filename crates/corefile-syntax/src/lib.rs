@@ -21,6 +21,7 @@ mod error;
 pub mod glob;
 mod item;
 mod lexer;
+mod order;
 mod parser;
 mod position;
 mod tree;
@@ -31,6 +32,8 @@ pub use edit::{Edit, InvalidEdit, apply};
 pub use error::{ErrorKind, MAX_NESTING, SyntaxError};
 pub use item::{Item, Server, Snippet};
 pub use lexer::{Token, TokenKind, tokens};
+#[doc(hidden)]
+pub use order::Order;
 pub use parser::{Parsed, directives, items, parse_directives};
 pub use position::{Locator, Position};
 pub use tree::{Tree, parse, parse_words};

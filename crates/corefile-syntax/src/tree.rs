@@ -6,6 +6,7 @@ use std::ops::Range;
 use crate::braces::Diagnosis;
 use crate::error::SyntaxError;
 use crate::item::Item;
+use crate::order::Order;
 use crate::parser::{Parsed, Parser};
 use crate::word::{Word, words};
 
@@ -30,7 +31,7 @@ pub fn parse_words(text: &str, words: &[Word]) -> Parsed<Item> {
     if !slips.is_empty() {
         recovered.errors.retain(|error| !error.kind.is_about_braces());
         recovered.errors.extend(slips);
-        recovered.errors.sort_by_cached_key(|error| error.span.start);
+        recovered.errors.order_by_key(|error| error.span.start);
     }
     recovered
 }

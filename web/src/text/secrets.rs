@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use corefile_migrate::Options;
 use corefile_migrate::outline::{Line, Outline};
+use corefile_syntax::Order;
 
 /// Valid base64, so that a blanked key is still read as a key.
 const BLANK: &str = "REDACTED";
@@ -127,7 +128,7 @@ fn span_in(text: &str, part: &str) -> Range<usize> {
 
 /// In order, with those that overlap joined.
 fn merged(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    spans.sort_by_cached_key(|span| span.start);
+    spans.order_by_key(|span| span.start);
     let mut merged: Vec<Range<usize>> = Vec::new();
     for span in spans {
         match merged.last_mut() {

@@ -2,6 +2,7 @@
 
 use corefile_migrate::Finding;
 use corefile_migrate::cluster::{Fate, Plan, Step, platforms};
+use corefile_syntax::Order;
 use yew::prelude::*;
 
 use super::app::{App, Props};
@@ -36,7 +37,7 @@ fn view(app: &App, plan: &Plan, platform: &str) -> Html {
     let listed = app.state.analysis().filter(|_| app.shows("findings"));
     let mut listed: Vec<&str> =
         listed.iter().flat_map(|analysis| &analysis.report.findings).map(|finding| &*finding.id).collect();
-    listed.sort_unstable();
+    listed.order();
     let is_new = |finding: &&Finding| listed.binary_search(&&*finding.id).is_err();
     let markdown = plan.markdown.clone();
     let tone = if matches!(plan.corefile, Fate::Overwritten | Fate::Blocked) { "caution" } else { "" };

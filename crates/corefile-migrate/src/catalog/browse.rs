@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use corefile_syntax::Order;
 use serde::Serialize;
 
 use super::kind::Kind;
@@ -26,7 +27,7 @@ pub fn changes(from: Release, to: Release) -> Vec<Change> {
             list.details();
         }
     }
-    changes.sort_by_key(|change| (change.plugin, change.release));
+    changes.order_by_key(|change| (change.plugin, change.release));
     changes.dedup_by(|a, b| a.plugin == b.plugin && a.message == b.message);
     changes
 }
@@ -118,7 +119,7 @@ impl List<'_> {
 /// The kinds of word that a pattern takes, grouped by the releases that take them at any place.
 fn words_by_releases(pattern: &Pattern) -> Vec<(Releases, Vec<&'static Kind>)> {
     let mut words = pattern.words();
-    words.sort_by_cached_key(|(kind, _)| kind.describe());
+    words.order_by_cached_key(|(kind, _)| kind.describe());
     let mut groups: Vec<(Releases, Vec<&Kind>)> = Vec::new();
     for alike in words.chunk_by(|(one, _), (other, _)| one.describe() == other.describe()) {
         let (kind, _) = alike[0];

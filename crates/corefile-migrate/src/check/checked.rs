@@ -1,6 +1,6 @@
 //! The problems that the checks have found, and the verdict that they add up to.
 
-use corefile_syntax::Word;
+use corefile_syntax::{Order, Word};
 
 use super::problem::{Cause, Effect, Problem};
 use crate::catalog::Code;
@@ -100,7 +100,7 @@ impl<'a> Checked<'a> {
     pub(super) fn finish(mut self) -> Self {
         let identity =
             |problem: &Problem| (position(problem.head), problem.effect, position(problem.at), problem.cause.rank());
-        self.problems.sort_by_key(identity);
+        self.problems.order_by_key(identity);
         self.problems.dedup_by(|later, earlier| {
             let is_worded_apart = match (&later.cause, &earlier.cause) {
                 (Cause::Worded { message: one, .. }, Cause::Worded { message: other, .. }) => one != other,

@@ -1,8 +1,8 @@
 //! Finds zones that are served twice on one port.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
+use corefile_syntax::Order;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -99,8 +99,8 @@ impl<'a> Zone<'a> {
     }
 }
 
-/// Reverse zones, each with its root and port.
-type MeetingPoints<'a> = BTreeSet<(SourceId, Port<'a>, ReverseZone)>;
+/// Reverse zones, each with its root and port, in order.
+type MeetingPoints<'a> = Vec<(SourceId, Port<'a>, ReverseZone)>;
 
 /// A network can be 128 zones. Two keys that share any zone share one where a key starts, so only those are claimed.
 /// The second zone counts as a start too, since some releases bind the first differently.
@@ -117,6 +117,8 @@ fn meeting_points<'a>(model: &Model<'a>) -> MeetingPoints<'a> {
             None => points.extend(ReverseZone::parse(&key.zone.trim_end_matches('.').to_ascii_lowercase()).map(point)),
         }
     }
+    points.order();
+    points.dedup();
     points
 }
 
@@ -157,7 +159,8 @@ fn readings<'a>(key: &Key<'a>, root: SourceId, points: &MeetingPoints<'a>) -> Sm
     let mut readings: SmallVec<_> = if let Some(network) = Network::parse(key.zone) {
         let expanding = facts::EXPANDED_NETWORKS.releases;
         let (first, last) = network.zone_range().into_inner();
-        let zones = points.range((root, port, first)..=(root, port, last));
+        let from_first = &points[points.partition_point(|point| *point < (root, port, first))..];
+        let zones = from_first.iter().take_while(|point| **point <= (root, port, last));
         let newer = zones.map(|&(.., zone)| (served(Zone::Reverse(zone)), known & expanding));
         newer.chain([(served(Zone::Reverse(network.older_zone())), known - expanding)]).collect()
     } else if key.has_capitals() && !zone.contains('{') {

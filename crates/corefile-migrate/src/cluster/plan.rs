@@ -1,5 +1,7 @@
 //! Puts the plan of a cluster's upgrade together.
 
+use corefile_syntax::Order;
+
 use super::distribution::{MILESTONES, Route};
 use super::options::PlanOptions;
 use super::runbook::Runbook;
@@ -53,7 +55,7 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
     explain_platform(&situation, &mut plan);
     explain_milestones(&situation, &mut plan);
     ignored.silence(&mut plan.findings);
-    plan.findings.sort_by_cached_key(|finding| finding.severity as usize);
+    plan.findings.order_by_key(|finding| finding.severity);
     plan.markdown = markdown::markdown(&plan, platform.title);
     Ok(plan)
 }

@@ -1,5 +1,6 @@
 //! What was given: the texts, and the fixes that the user accepted and skipped by their ids.
 
+use corefile_syntax::Order;
 use rustc_hash::FxHashMap;
 
 use super::index::FileId;
@@ -59,7 +60,7 @@ impl<'a> Consent<'a> {
         let chosen = skip.iter().map(|id| (id, false)).chain(accept.iter().map(|id| (id, true)));
         let mut ids: Vec<_> =
             chosen.filter_map(|(id, accepted)| Some((Id::read(id.trim(), files)?, accepted))).collect();
-        ids.sort_unstable();
+        ids.order();
         let mut choices = FxHashMap::default();
         for in_file in ids.chunk_by(|(a, _), (b, _)| a.file == b.file) {
             let mut cursor = Cursor::new(files.text(in_file[0].0.file));

@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
+use corefile_syntax::Order;
 use corefile_syntax::glob::{Names, Steps, is_glob};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -154,7 +155,7 @@ impl<'a> Resolver<'a> {
         let mut keys = self.matching(&self.index().keys, glob)?;
         let best = if glob == "*" { Some(Fit::NamedAlike) } else { keys.iter().map(|&key| fit(key)).max() };
         keys.retain(|&key| Some(fit(key)) == best);
-        keys.sort_by_cached_key(|key| key.index());
+        keys.order_by_key(|key| key.index());
         Ok(self.mountable.borrow_mut().entry(pattern.into()).or_insert(keys.into()).clone())
     }
 

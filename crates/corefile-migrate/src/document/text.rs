@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use corefile_syntax::Edit;
+use corefile_syntax::{Edit, Order};
 
 /// Characters without width that editors and web pages leave behind.
 pub const INVISIBLE: [char; 3] = ['\u{200b}', '\u{2060}', '\u{feff}'];
@@ -60,7 +60,7 @@ pub fn contains_any(text: &str, parts: &[&str]) -> bool {
 
 /// `edits` in order. One that lies within another is dropped, and so is the repeat of one.
 pub fn in_order(mut edits: Vec<Edit>) -> Vec<Edit> {
-    edits.sort_by_key(|edit| (edit.span.start, !edit.span.is_empty(), Reverse(edit.span.end)));
+    edits.order_by_key(|edit| (edit.span.start, !edit.span.is_empty(), Reverse(edit.span.end)));
     edits.dedup_by(|edit, last| edit == last || edit.span.start < last.span.end && edit.span.end <= last.span.end);
     edits
 }

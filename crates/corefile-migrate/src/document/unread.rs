@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use corefile_syntax::Order;
+
 use super::finding::warning;
 use super::recognise::is_directive;
 use super::syntax::{PAGE_ENDINGS, all_here_documents, names_corefile};
@@ -14,7 +16,7 @@ pub fn warnings(text: &str, mut read: Vec<Range<usize>>) -> Vec<Finding> {
     let pages = all_here_documents(text).into_iter().filter(|document| is_page(document.command));
     read.extend(pages.map(|page| page.body));
     read.push(text.len()..text.len());
-    read.sort_by_cached_key(|span| span.start);
+    read.order_by_key(|span| span.start);
     let (mut found, mut start) = (Vec::new(), 0);
     for span in read {
         let gap = &text[start..span.start.max(start)];

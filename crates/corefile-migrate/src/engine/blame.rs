@@ -1,6 +1,6 @@
 //! Finds the applied fixes that may have sent a query elsewhere.
 
-use corefile_syntax::Word;
+use corefile_syntax::{Order, Word};
 
 use super::draft::Drafts;
 use crate::catalog::{Grade, Topic};
@@ -37,8 +37,7 @@ impl<'b> Blame<'b> {
             let edited = fix.spans.iter().chain(&finding.span);
             spans.extend(edited.map(|span| (Place { source: *at, span: span.clone() }, index)));
         }
-        spans.sort_by_cached_key(|(place, _)| place.span.start);
-        spans.sort_by_cached_key(|(place, _)| place.source.index());
+        spans.order_by_key(|(place, _)| (place.source, place.span.start));
         Self { findings, drafts, spans }
     }
 
@@ -49,7 +48,7 @@ impl<'b> Blame<'b> {
         let suspicion = |index: &usize| Suspicion::of(&self.findings[*index].finding);
         let gravest = touching.iter().map(suspicion).max();
         touching.retain(|index| Some(suspicion(index)) == gravest);
-        touching.sort_unstable();
+        touching.order();
         touching.dedup();
         touching
     }

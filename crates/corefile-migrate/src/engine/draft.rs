@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::{Index, Range};
 use std::rc::Rc;
 
-use corefile_syntax::{Edit, Word, apply};
+use corefile_syntax::{Edit, Order, Word, apply};
 use index_vec::IndexVec;
 
 use crate::error::Error;
@@ -109,7 +109,7 @@ impl<'a> Draft<'a> {
     }
 
     fn apply(&mut self, mut anchored: Vec<(Edit, usize)>) -> Result<(), Error> {
-        anchored.sort_by_key(|(edit, _)| (edit.span.start, edit.span.end));
+        anchored.order_by_key(|(edit, _)| (edit.span.start, edit.span.end));
         // Deleting a block and deleting its lines agree with each other. Any other overlap is a bug.
         anchored.dedup_by(|(later, _), (earlier, _)| {
             // A deletion takes the blanks after it along, unless another fix writes there.

@@ -1,5 +1,6 @@
 //! The report on one image reference.
 
+use corefile_syntax::Order;
 use serde::Serialize;
 
 use super::facts::node_local_plugins;
@@ -43,7 +44,7 @@ pub fn inspect(reference: &str, to: Option<&str>) -> Result<ImageReport, Error> 
         report.pinned = pinned;
         report.findings.extend(to.remark().into_iter().chain(findings));
     }
-    report.findings.sort_by_cached_key(|finding| finding.severity as usize);
+    report.findings.order_by_key(|finding| finding.severity);
     Ok(report)
 }
 

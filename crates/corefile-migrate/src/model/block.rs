@@ -1,6 +1,6 @@
 //! A server block: the zones and addresses that it serves, and its plugins.
 
-use corefile_syntax::Word;
+use corefile_syntax::{Order, Word};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -102,7 +102,7 @@ impl<'a> ServerBlock<'a> {
     /// every address.
     pub fn addresses(&self) -> Addresses<'a> {
         let mut addresses: Addresses = self.named("bind").flat_map(kept).collect();
-        addresses.sort_unstable();
+        addresses.order();
         addresses
     }
 

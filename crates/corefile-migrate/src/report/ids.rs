@@ -3,7 +3,7 @@
 //! An id is `code:line:column`, or `code:file:line:column` in a further file. Where two findings
 //! would share one, the later ones get `+2`, `+3` and so on.
 
-use corefile_syntax::Locator;
+use corefile_syntax::{Locator, Order};
 use rustc_hash::FxHashSet;
 
 use crate::catalog::Code;
@@ -15,11 +15,11 @@ use crate::options::Options;
 /// Errors, then warnings, then notes; each group in the order of the files.
 pub fn finish(mut located: Vec<Located<FileId>>, files: Files) -> Vec<Finding> {
     let mut in_text_order: Vec<&mut Located<FileId>> = located.iter_mut().collect();
-    in_text_order.sort_by_key(|located| place(located));
+    in_text_order.order_by_key(|located| place(located));
     for in_file in in_text_order.chunk_by_mut(|a, b| a.at == b.at) {
         identify(in_file, files);
     }
-    located.sort_by_cached_key(|located| (located.finding.severity, place(located)));
+    located.order_by_key(|located| (located.finding.severity, place(located)));
     let mut findings: Vec<Finding> = located.into_iter().map(|located| located.finding).collect();
     if let Some(unmatched) = unmatched(&findings, files.options) {
         findings.insert(findings.partition_point(|finding| finding.severity == Severity::Error), unmatched);

@@ -1,5 +1,7 @@
 //! Adds or offers what kubeadm's Corefile gained between the source and the target.
 
+use corefile_syntax::Order;
+
 use super::context::Context;
 use super::repair::{Reason, Repair};
 use super::rules;
@@ -28,7 +30,7 @@ pub fn new_defaults<'a>(cx: &Context<'_, 'a>, server: &ServerBlock<'a>) -> Vec<R
         }
     }
     // They go last in the block and oldest first, as kubeadm adds them.
-    plugins.sort_by_key(|(plugin, _)| plugin.releases.first());
+    plugins.order_by_key(|(plugin, _)| plugin.releases.first());
     repairs.extend(plugins.into_iter().filter_map(|(plugin, default)| default.add_plugin(cx, plugin, server)));
     repairs
 }

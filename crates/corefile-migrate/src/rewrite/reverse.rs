@@ -2,6 +2,8 @@
 
 use std::net::IpAddr;
 
+use corefile_syntax::Order;
+
 use super::context::{Context, Site};
 use super::layout::deeper;
 use super::repair::{Reason, Repair};
@@ -38,7 +40,7 @@ fn templates(directive: &Directive, server: &ServerBlock, step: &str) -> Option<
     if prefixes.is_empty() {
         return None;
     }
-    prefixes.sort_by_cached_key(|prefix| prefix.free().len());
+    prefixes.order_by_cached_key(|prefix| prefix.free().len());
 
     let mut lines = Vec::new();
     let mut template = |kind: &str, zone: &str, patterns: &[String], answer: &str| {

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use corefile_syntax::Order;
+
 use super::context::Context;
 use crate::model::{Directive, ServerBlock, Zone, ZoneSet};
 
@@ -35,6 +37,6 @@ impl<'s, 'a> Route<'s, 'a> {
 /// forward goes by written order and ran before proxy, which took the longest zone first.
 pub fn in_source_order<'s, 'a>(cx: &Context, name: &'s str, server: &'s ServerBlock<'a>) -> Option<Vec<Route<'s, 'a>>> {
     let mut routes: Vec<Route> = server.named(name).map(Route::new).collect::<Option<_>>()?;
-    routes.sort_by_cached_key(|route| cx.replaced(route.directive).map(|_| Reverse(route.zone.depth())));
+    routes.order_by_cached_key(|route| cx.replaced(route.directive).map(|_| Reverse(route.zone.depth())));
     Some(routes)
 }

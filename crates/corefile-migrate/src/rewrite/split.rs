@@ -1,6 +1,6 @@
 //! Gives each upstream line a server block of its own, for releases that allow only one in a block.
 
-use corefile_syntax::{Edit, Word};
+use corefile_syntax::{Edit, Order, Word};
 
 use super::context::Context;
 use super::keys::missing_brace;
@@ -146,7 +146,7 @@ fn moves<'r, 'a>(
     kept: usize,
 ) -> Result<Vec<Move<'r, 'a>>, &'static str> {
     let mut zones: Vec<&Zone> = routes.iter().flat_map(|route| route.except.iter().chain([&route.zone])).collect();
-    zones.sort_by_cached_key(|zone| zone.depth());
+    zones.order_by_cached_key(|zone| zone.depth());
     let (mut moves, addresses) = (Vec::<Move>::new(), server.addresses());
     for zone in zones {
         let mut keys = Vec::new();

@@ -1,5 +1,6 @@
 //! Finds the server blocks that miss the queries which they are meant for.
 
+use corefile_syntax::Order;
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
@@ -89,7 +90,7 @@ pub fn unbound_blocks<'m>(router: &Router<'m>) -> Vec<UnboundBlock<'m>> {
         let (taker, probe) = missed.next()?;
         let sockets = [probe.socket].into_iter().chain(missed.map(|(_, probe)| probe.socket));
         let mut addresses: Vec<&str> = sockets.filter_map(|socket| socket.address).collect();
-        addresses.sort_unstable();
+        addresses.order();
         addresses.dedup();
         Some(UnboundBlock { block, taker, probe, addresses })
     };

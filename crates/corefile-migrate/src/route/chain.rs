@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use corefile_syntax::Order;
 use rustc_hash::FxHashMap;
 
 use super::handlers::{Handler, Renaming};
@@ -50,7 +51,7 @@ impl<'m> Chain<'m> {
         let handlers = server.stock().filter(|(_, plugin)| plugin.role().acts != Acts::Never);
         let mut written: Vec<_> = handlers.collect();
         // The plugins that the release lacks all come last.
-        written.sort_by_cached_key(|(_, plugin)| usize::from(plugin.rank(reader.release)));
+        written.order_by_cached_key(|(_, plugin)| plugin.rank(reader.release));
 
         let mut links: Vec<Link> = Vec::with_capacity(written.len());
         for of_plugin in written.chunk_by(|(_, one), (_, other)| one.bit == other.bit) {
@@ -195,7 +196,7 @@ fn in_order_of_choice<'m>(mut stages: Vec<Stage<'m>>, reader: Reader) -> Vec<Sta
         }
     }
     // A zone from a variable may be the longest.
-    by_zone.sort_by_cached_key(|stage| match (stage.zones.unknown, stage.zones.names()) {
+    by_zone.order_by_key(|stage| match (stage.zones.unknown, stage.zones.names()) {
         (None, [zone]) => usize::MAX - zone.len(),
         _ => 0,
     });

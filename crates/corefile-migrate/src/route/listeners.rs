@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::net::IpAddr;
 
-use corefile_syntax::Word;
+use corefile_syntax::{Order, Word};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::name::{Question, address_of};
 use super::subnet::Subnet;
@@ -48,7 +47,7 @@ impl Socket<'_> {
 pub struct Listener<'m> {
     pub socket: Socket<'m>,
     /// In the order of the text.
-    claims: FxHashMap<Cow<'m, str>, SmallVec<[Claim<'m>; 1]>>,
+    claims: FxHashMap<Cow<'m, str>, Vec<Claim<'m>>>,
     /// Those whose zone comes from a variable.
     pub unknown: Vec<Claim<'m>>,
 }
@@ -66,7 +65,7 @@ pub struct Claim<'m> {
 #[derive(Default)]
 pub struct Listeners<'m> {
     pub all: IndexVec<ListenerId, Listener<'m>>,
-    pub of_block: IndexVec<BlockId, SmallVec<[ListenerId; 2]>>,
+    pub of_block: IndexVec<BlockId, Vec<ListenerId>>,
     by_socket: FxHashMap<Socket<'m>, ListenerId>,
 }
 
@@ -74,7 +73,7 @@ impl<'m> Listeners<'m> {
     pub fn new(model: &'m Model<'m>, reader: Reader) -> Self {
         let mut listeners = Self::default();
         for server in &model.servers {
-            let block = listeners.of_block.push(SmallVec::new());
+            let block = listeners.of_block.push(Vec::new());
             if let (true, Some(first)) = (server.keys.is_empty() && server.incomplete, server.directives.first()) {
                 let socket = Socket { root: server.root, scheme: plain_dns().name, port: Some(53), address: None };
                 listeners.add(socket, &Zones::root(), Claim { block, key: first.name(), network: None });
@@ -82,7 +81,7 @@ impl<'m> Listeners<'m> {
             if !server.binds_nothing() {
                 listeners.add_block(block, server, reader);
             }
-            listeners.of_block[block].sort_by_cached_key(|listener| listener.index());
+            listeners.of_block[block].order();
             listeners.of_block[block].dedup();
         }
         listeners
@@ -140,7 +139,7 @@ impl<'m> Listener<'m> {
     /// last block.
     pub fn claims_on<'q>(&self, question: &'q Question) -> impl Iterator<Item = (&'q str, Claim<'m>)> {
         let is_ds = question.record_type == "DS";
-        let mut zones: SmallVec<[&str; 8]> = ancestors(&question.name).collect();
+        let mut zones: Vec<&str> = ancestors(&question.name).collect();
         if let (true, Some((_, below_root))) = (is_ds, zones.split_last_mut()) {
             below_root.reverse();
         }

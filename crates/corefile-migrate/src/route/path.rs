@@ -3,7 +3,6 @@
 use std::net::IpAddr;
 
 use corefile_syntax::Word;
-use smallvec::SmallVec;
 
 use super::name::{Question, shown};
 use crate::catalog::{Acts, SCHEMES, is_variable, plain_dns, split_host_port};
@@ -16,9 +15,9 @@ pub struct Path<'m> {
     /// That block's zone, and why it was chosen. Only in a trace.
     pub choice: Option<(String, String)>,
     /// The first is what happens if no unseen data holds the name. Each further one has a condition.
-    pub endings: SmallVec<[Ending<'m>; 1]>,
+    pub endings: Vec<Ending<'m>>,
     /// The lines that applied to the query, in order.
-    pub marks: SmallVec<[Mark<'m>; 2]>,
+    pub marks: Vec<Mark<'m>>,
     /// It met a line that old releases have and whose names are not worked out, so it is no ground for a comparison.
     pub is_approximate: bool,
     /// Only in a trace.

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use corefile_syntax::Order;
 use index_vec::IndexVec;
 
 use super::budget::Budget;
@@ -87,7 +88,7 @@ impl<'m> Router<'m> {
     /// Sorted.
     pub fn ports(&self) -> Vec<u16> {
         let mut ports: Vec<u16> = self.listeners.all.iter().filter_map(|listener| listener.socket.port).collect();
-        ports.sort_by_cached_key(|&port| usize::from(port));
+        ports.order();
         ports.dedup();
         ports
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use smallvec::SmallVec;
+use corefile_syntax::Order;
 
 use super::budget::Budget;
 use super::name::{is_inside, normal};
@@ -20,7 +20,7 @@ pub struct Reader<'r> {
 #[derive(Default, Clone)]
 pub struct Zones<'m> {
     /// Sorted.
-    names: SmallVec<[Cow<'m, str>; 1]>,
+    names: Vec<Cow<'m, str>>,
     /// One that comes from a variable, as written.
     pub unknown: Option<&'m str>,
 }
@@ -55,7 +55,7 @@ impl<'m> Zones<'m> {
             }
         }
         reader.budget.spend(zones.names.len());
-        zones.names.sort_unstable();
+        zones.names.order();
         zones.names.dedup();
         zones
     }

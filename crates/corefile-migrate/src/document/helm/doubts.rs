@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use corefile_syntax::Order;
+
 use super::render::brace_sticks;
 use crate::catalog::Code;
 use crate::document::finding::warning;
@@ -35,7 +37,7 @@ pub fn doubts(values: Node) -> Vec<Finding> {
         }
     }
     // Aliases lead to one value many times.
-    collections.sort_by_cached_key(|(node, _)| node.index());
+    collections.order_by_key(|(node, _)| node.index());
     collections.dedup();
     let message = "The chart needs text here, not a list or a mapping: it would fail, or write the value in Go's \
                    notation, such as `[30]`. The value was not checked. Write it as a string.";

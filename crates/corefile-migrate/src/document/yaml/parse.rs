@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use corefile_syntax::MAX_NESTING;
+use corefile_syntax::{MAX_NESTING, Order};
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle};
 use index_vec::index_vec;
 
@@ -56,7 +56,7 @@ impl Tree {
             keys.clear();
             keys.extend(mapping.children().step_by(2).map(|id| (self.node(text, id).text(), id)));
             // Most keys differ in length, which is the quicker to compare.
-            keys.sort_unstable_by_key(|&(key, id)| (key.len(), key, id));
+            keys.order_by_key(|&(key, id)| (key.len(), key, id));
             for pair in keys.windows(2) {
                 let ((key, id), (next, _)) = (pair[0], pair[1]);
                 if key == next && !matches!(key, "" | "<<") {

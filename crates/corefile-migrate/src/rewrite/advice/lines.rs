@@ -1,6 +1,6 @@
 //! Words the findings on plugins, entries and rules that no query reaches, and offers their fixes.
 
-use corefile_syntax::Edit;
+use corefile_syntax::{Edit, Order};
 
 use super::limit::within_budget;
 use crate::catalog::{Acts, Code, Plugin};
@@ -16,7 +16,7 @@ pub fn unreached<'c>(cx: &Context<'c, '_>, is_judged: &dyn Fn(BlockId) -> bool) 
         !is_moved && cx.checked.on_line(found.at.directive.name(), cx.goal.to).next().is_none()
     });
     // Lines that are moved to one place must arrive with the narrowest zone first.
-    found.sort_by_cached_key(|found| usize::MAX - found.zone.as_ref().map_or(0, String::len));
+    found.order_by_key(|found| usize::MAX - found.zone.as_ref().map_or(0, String::len));
     let repair = |found: &Unreached<'c>| {
         let Warning { at, code, mut message, fix } = match found.obstacle {
             Obstacle::Miss(taker, reply) => missing_fallthrough(cx, found, taker, reply),
