@@ -13,6 +13,11 @@ else
 TEST_IN_BROWSER := CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner WASM_BINDGEN_TEST_TIMEOUT=120 \
 	CHROMEDRIVER=$$(command -v chromedriver) cargo test --locked --target wasm32-unknown-unknown
 
+# wasm-opt puts the functions in order by their names, and then strips those itself.
+ifneq ($(shell command -v wasm-opt),)
+export CARGO_PROFILE_WASM_STRIP := debuginfo
+endif
+
 .NOTPARALLEL:
 .PHONY: build test lint lint-rust test-native
 

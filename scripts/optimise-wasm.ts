@@ -4,8 +4,19 @@ import { execFileSync, spawnSync } from "node:child_process";
 
 /** The oldest that is known to work. 116 cannot read the table instructions that wasm-bindgen writes. */
 const OLDEST_VERSION = 121;
+/** Rebuilds the control flow, which lets the optimiser find more. */
+const ROUND = ["--flatten", "--rereloop", "-Oz", "-Oz"];
 const FLAGS = [
   "-Oz",
+  ...ROUND,
+  ...ROUND,
+  // The lowest addresses are the far end of Rust's stack.
+  "--low-memory-unused",
+  "--zero-filled-memory",
+  // Copies of one generic function compress best side by side. The Makefile keeps the names for this.
+  "--reorder-functions-by-name",
+  "--strip-debug",
+  "--strip-producers",
   // Inlining saves nothing, and the result compresses worse.
   "--skip-pass=inlining-optimizing",
   // These make the file smaller and the download larger: they break up the repeats that gzip does better on.

@@ -60,6 +60,16 @@ use_node_from_conda() {
     PATH=$cache/node/bin:$PATH
 }
 
+# The build can do without it, so a machine without micromamba goes on.
+use_wasm_opt_from_conda() {
+    if [ ! -x "$cache/binaryen/bin/wasm-opt" ]; then
+        has micromamba || return 0
+        say "installing wasm-opt into $cache/binaryen"
+        micromamba create -y -q -p "$cache/binaryen" -c conda-forge "binaryen>=121" >&2
+    fi
+    PATH=$cache/binaryen/bin:$PATH
+}
+
 # use_cargo_tool COMMAND CRATE VERSION
 use_cargo_tool() {
     local dir=$cache/$1-$3
@@ -85,6 +95,8 @@ if ! has_usable_rust; then
         exit 1
     fi
 fi
+
+if ! has wasm-opt; then use_wasm_opt_from_conda; fi
 
 [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $WASM_BINDGEN" ] ||
     use_cargo_tool wasm-bindgen wasm-bindgen-cli "$WASM_BINDGEN"
