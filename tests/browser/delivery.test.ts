@@ -7,12 +7,10 @@ import { dist, serve, suite } from "./site.ts";
 
 const test = suite();
 const BUDGET_BYTES = 750_000;
-/** The budget is missed, as docs/performance.md explains. This pins by how much, without wasm-opt. */
-const KNOWN_EXCESS_BYTES = 40_000;
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
 test(
-  "the first visit, with the offline copy, passes its budget by no more than is known",
+  "the first visit fits its budget, with the offline copy",
   async ({ app, page }) => {
     const site = await serve(dist, { gzip: true });
     await app.visit(site.url);
@@ -20,7 +18,7 @@ test(
     const bytes = site.sent.reduce((sum, file) => sum + file.bytes, 0);
     console.log(`first visit: ${bytes} bytes gzipped, of ${BUDGET_BYTES}`);
     assert.ok(site.sent.some((file) => file.path.endsWith(".wasm")));
-    assert.ok(bytes <= BUDGET_BYTES + KNOWN_EXCESS_BYTES, JSON.stringify(site.sent));
+    assert.ok(bytes <= BUDGET_BYTES, JSON.stringify(site.sent));
   },
   { visit: false },
 );

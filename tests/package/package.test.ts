@@ -13,8 +13,6 @@ import { build, createServer, preview } from "vite";
 import { answeredCases, corefile, root } from "./command.ts";
 
 const WASM_BUDGET_BYTES = 500_000;
-/** The budget is missed, as docs/performance.md explains. This pins by how much, without wasm-opt. */
-const KNOWN_EXCESS_BYTES = 50_000;
 
 const app = mkdtempSync(join(tmpdir(), "corefile-package-"));
 after(() => rmSync(app, { recursive: true }));
@@ -28,10 +26,10 @@ run("npm", ["install", "--silent", "--offline", "--no-audit", `${root}target/pac
 writeFileSync(join(app, "entry.mjs"), 'export * from "corefile-migrate";');
 const library = await import(pathToFileURL(join(app, "entry.mjs")).href);
 
-test("the engine passes its size budget by no more than is known", (t) => {
+test("the engine fits its size budget", (t) => {
   const { length } = gzipSync(readFileSync(join(app, "node_modules/corefile-migrate/dist/generated/engine_bg.wasm")));
   t.diagnostic(`${length} bytes gzipped`);
-  assert.ok(length <= WASM_BUDGET_BYTES + KNOWN_EXCESS_BYTES, `${length} bytes gzipped`);
+  assert.ok(length <= WASM_BUDGET_BYTES, `${length} bytes gzipped`);
 });
 
 test("the prose of the codes is not in the wasm", async () => {
