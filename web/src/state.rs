@@ -5,7 +5,7 @@ use std::rc::Rc;
 use corefile_migrate::cluster::{Plan, PlanOptions};
 use corefile_migrate::{
     Code, Encoding, Error, File, Finding, Grade, Release, Report, Topic, cluster, decode, image, image_in, migrate,
-    read_version,
+    read_target, read_version,
 };
 
 use crate::analysis::{Analysis, Group, Outcome, is_applied};
@@ -97,7 +97,8 @@ impl State {
         match (side, self.work.from.trim(), self.work.to.trim()) {
             (Side::From, "", _) => self.report()?.from,
             (Side::To, _, "") => Some(Release::LATEST),
-            (Side::From, typed, _) | (Side::To, _, typed) => read_version(typed).ok().map(|read| read.release),
+            (Side::From, typed, _) => read_version(typed).ok().map(|read| read.release),
+            (Side::To, _, typed) => read_target(typed).ok().map(|read| read.release),
         }
     }
 

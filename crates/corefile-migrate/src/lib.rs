@@ -38,7 +38,7 @@ pub use document::{Form, MAX_INPUT_BYTES};
 pub use encoding::{Encoding, decode};
 pub use error::Error;
 pub use finding::{Finding, Fix, SCHEMA, Severity};
-pub use image::version::{ReadVersion, read_version};
+pub use image::version::{ReadVersion, read_target, read_version};
 pub use options::{File, Options};
 pub use query::Query;
 pub use release::{Release, Releases};

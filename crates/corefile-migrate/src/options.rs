@@ -9,6 +9,7 @@ pub struct Options {
     /// The release that runs the file today. Without it, the document's own image must say. `check` ignores it.
     pub from: Option<String>,
     /// The release to migrate to, or to check on. Empty means the latest.
+    /// To a migration, a minor version such as `1.14` means its newest patch.
     pub to: String,
     /// Also rewrite what is deprecated but still works.
     pub deprecations: bool,

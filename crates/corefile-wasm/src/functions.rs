@@ -1,6 +1,6 @@
 //! Each function reads its arguments, calls the engine and returns the answer as plain objects.
 
-use corefile_migrate::{Code, cluster, read_version};
+use corefile_migrate::{Code, cluster, read_target, read_version};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
@@ -71,7 +71,8 @@ pub fn releases() -> Result<JsValue, JsError> {
 
 /// The engine reads an empty target as the latest, which from a caller is more likely a mistake.
 fn read_release(version: &str, name: &str) -> Result<(), JsError> {
-    read_version(version).map(drop).map_err(|error| JsError::new(&format!("{name}: {error}")))
+    let read = if name == "to" { read_target } else { read_version };
+    read(version).map(drop).map_err(|error| JsError::new(&format!("{name}: {error}")))
 }
 
 /// The engine's message opens with the name of the command's flag, which for these differs from the option's.

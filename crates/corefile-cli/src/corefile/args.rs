@@ -12,6 +12,7 @@ Examples:
   corefile image registry.k8s.io/coredns/coredns:v1.10.1 --to latest
 
 A release may be 1.11.3, v1.11.3, v1.11.3-eksbuild.1, an image reference, or `latest`.
+--to also takes a minor version such as 1.11, which means its newest patch.
 
 Exit status:
   0  it starts, or that depends on something unseen, which a warning names
@@ -82,7 +83,7 @@ pub struct Migrate {
     #[arg(long, value_name = "RELEASE")]
     pub from: Option<String>,
     /// The release to migrate to
-    #[arg(long, value_name = "RELEASE", value_parser = release)]
+    #[arg(long, value_name = "RELEASE", value_parser = target)]
     pub to: String,
     /// Also rewrite what is deprecated but still works
     #[arg(long)]
@@ -147,7 +148,7 @@ pub struct Route {
     #[arg(long, value_name = "RELEASE", requires = "to")]
     pub from: Option<String>,
     /// Compare with the file's migration to this release
-    #[arg(long, value_name = "RELEASE", value_parser = release)]
+    #[arg(long, value_name = "RELEASE", value_parser = target)]
     pub to: Option<String>,
     /// In the migration, apply the fix of the finding with this id (may be repeated)
     #[arg(long, value_name = "ID")]
@@ -185,7 +186,7 @@ pub struct Image {
     /// An image reference, a digest, or a pod's imageID
     pub reference: String,
     /// The release to name an image for
-    #[arg(long, value_name = "RELEASE", value_parser = release)]
+    #[arg(long, value_name = "RELEASE", value_parser = target)]
     pub to: Option<String>,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
@@ -215,7 +216,7 @@ pub struct Plan {
     #[arg(long, value_name = "RELEASE")]
     pub from: Option<String>,
     /// The CoreDNS release to move to, if not the one that Kubernetes implies
-    #[arg(long, value_name = "RELEASE", value_parser = release)]
+    #[arg(long, value_name = "RELEASE", value_parser = target)]
     pub to: Option<String>,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
@@ -277,6 +278,11 @@ fn platform_help() -> String {
 /// Refuses a wrong release once, before any file is read. An unset shell variable must not mean `latest`.
 fn release(text: &str) -> Result<String, corefile_migrate::Error> {
     corefile_migrate::read_version(text).map(|_| text.into())
+}
+
+/// As `release`, but it may be a minor version.
+fn target(text: &str) -> Result<String, corefile_migrate::Error> {
+    release(text).or_else(|_| corefile_migrate::read_target(text).map(|read| read.release.to_string()))
 }
 
 /// Refuses a misspelt code once, before any file is read.

@@ -14,7 +14,7 @@ use crate::document::consent::Task;
 use crate::error::Error;
 use crate::finding::Finding;
 use crate::finding::Severity::{Info, Warning};
-use crate::image::version::read_version;
+use crate::image::version::{read_source, read_target, read_version};
 use crate::image::{Image, Publisher, build_of, is_reference};
 use crate::model::Build;
 use crate::options::Options;
@@ -109,7 +109,10 @@ impl<'a> Situation<'a> {
         findings: &mut Vec<Finding>,
     ) -> Result<(), Error> {
         let mut read = |text: Option<&str>, name| {
-            let read = text.map(read_version).transpose().map_err(|error| error.in_argument(name))?;
+            let read = text
+                .map(if name == "to" { read_target } else { read_source })
+                .transpose()
+                .map_err(|error| error.in_argument(name))?;
             findings.extend(read.as_ref().and_then(|read| read.remark()));
             Ok::<_, Error>(read.map(|read| read.release))
         };

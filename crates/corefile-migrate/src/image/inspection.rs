@@ -7,7 +7,7 @@ use super::facts::node_local_plugins;
 use super::identity::{Image, Publisher};
 use super::review::review;
 use super::target::Target;
-use super::version::read_version;
+use super::version::read_target;
 use crate::catalog::Code;
 use crate::error::Error;
 use crate::finding::{Finding, SCHEMA, Severity};
@@ -16,7 +16,7 @@ use crate::finding::{Finding, SCHEMA, Severity};
 ///
 /// A malformed reference is a report with an error. Only an unreadable `to` is an [`Error`].
 pub fn inspect(reference: &str, to: Option<&str>) -> Result<ImageReport, Error> {
-    let to = to.map(read_version).transpose().map_err(|error| error.in_argument("to"))?;
+    let to = to.map(read_target).transpose().map_err(|error| error.in_argument("to"))?;
     let mut report = ImageReport { schema: SCHEMA, ..ImageReport::default() };
     let image = match Image::read(reference) {
         Ok(image) => image,

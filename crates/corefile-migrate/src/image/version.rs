@@ -40,6 +40,33 @@ pub fn read_version(text: &str) -> Result<ReadVersion, Error> {
     Ok(ReadVersion { release, asked: Some(name) })
 }
 
+/// As [`read_version`], for the release to move to: a minor version, such as `1.14`, names its newest patch.
+pub fn read_target(text: &str) -> Result<ReadVersion, Error> {
+    let Some(minor) = as_minor(text) else { return read_version(text) };
+    let prefix = [minor, "."].concat();
+    match Releases::ALL.iter().rfind(|release| release.version().starts_with(&prefix)) {
+        Some(release) => Ok(ReadVersion { release, asked: None }),
+        None => Err(Error::new(format!("No CoreDNS {minor} is known. The latest release is {}.", Release::LATEST))),
+    }
+}
+
+/// As [`read_version`], for the release that runs today.
+pub(crate) fn read_source(text: &str) -> Result<ReadVersion, Error> {
+    let Some(minor) = as_minor(text) else { return read_version(text) };
+    Err(Error::new(format!(
+        "`{minor}` does not say which patch runs today, and patches differ in what they accept. \
+         Give three numbers, such as 1.11.3, or an image reference."
+    )))
+}
+
+/// Two numbers, without their `v`.
+fn as_minor(text: &str) -> Option<&str> {
+    let text = text.trim().trim_start_matches(['v', 'V']);
+    let (major, minor) = text.split_once('.')?;
+    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    (is_number(major) && is_number(minor)).then_some(text)
+}
+
 /// The release that stands in for `version`, if that was withdrawn.
 pub(super) fn read_withdrawn(version: &str) -> Option<Release> {
     WITHDRAWN.iter().find(|&&(withdrawn, _)| withdrawn == version).map(|&(_, stand_in)| stand_in)

@@ -13,7 +13,7 @@ use crate::document::imports::Resolver;
 use crate::document::read::Reading;
 use crate::engine::{self, Job};
 use crate::error::Error;
-use crate::image::version::{ReadVersion, read_version};
+use crate::image::version::{ReadVersion, read_source, read_target, read_version};
 use crate::model::{Place, Resolved, Role};
 use crate::options::Options;
 use crate::rewrite::Goal;
@@ -59,8 +59,9 @@ pub struct Analysis {
 
 pub fn analyse(text: &str, options: &Options, task: Task) -> Result<Analysis, Error> {
     let given = options.from.as_deref().filter(|from| task == Task::Migrate && !from.trim().is_empty());
-    let given = given.map(read_version).transpose().map_err(|error| error.in_argument("from"))?;
-    let to = read_version(if options.to.is_empty() { "latest" } else { &options.to });
+    let given = given.map(read_source).transpose().map_err(|error| error.in_argument("from"))?;
+    let read_to = if task == Task::Migrate { read_target } else { read_version };
+    let to = read_to(if options.to.is_empty() { "latest" } else { &options.to });
     let to = to.map_err(|error| error.in_argument("to"))?;
 
     let mut reading = Reading::new(Consent::new(Files { document: text, options }, task))?;

@@ -7,6 +7,7 @@ use super::outline::Outline;
 use crate::catalog::Code;
 use crate::error::Error;
 use crate::finding::{Finding, SCHEMA};
+use crate::image::is_reference;
 use crate::options::Options;
 use crate::query::Query;
 use crate::release::Release;
@@ -121,6 +122,9 @@ pub fn compare_routes(text: &str, options: &Options, query: &Query) -> Result<Ro
     }
     let on_source = Options { to: report.from.unwrap_or(report.to).to_string(), ..options.clone() };
     let mut on_target = Options { encoding: Default::default(), ..options.clone() };
+    if !is_reference(&options.to) {
+        on_target.to = report.to.to_string();
+    }
     for changed in report.files {
         let given = on_target.files.iter_mut().find(|file| file.name == changed.name);
         given.into_iter().for_each(|file| (file.text, file.encoding) = (changed.output.clone(), Default::default()));

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use corefile_migrate::{Code, Encoding, File, Finding, Options, Report, Severity, Verdict, check, decode, migrate};
+use corefile_migrate::{Query, cluster, compare_routes, image};
 use serde::Deserialize;
 
 /// Unless it says otherwise, a case moves from 1.3.1 to 1.8.0 without new defaults, changes nothing, and starts.
@@ -224,4 +225,24 @@ fn utf16_that_is_cut_short_is_refused() {
     for lost in 1..=3 {
         assert!(decode(whole[..whole.len() - lost].to_vec()).is_err(), "without the last {lost} bytes");
     }
+}
+
+#[test]
+fn only_a_target_may_be_a_minor_version() {
+    for (minor, patch) in [("1.1", "1.1.4"), ("v1.11", "1.11.4"), (" 1.8 ", "1.8.7")] {
+        let options = Options::new("1.3.1", minor);
+        assert_eq!(migrate(OLD, &options).unwrap().to.version(), patch);
+        let routes = compare_routes(OLD, &options, &Query::new("example.org").unwrap()).unwrap();
+        assert_eq!(routes.after.release.version(), patch);
+        assert!(image::inspect("coredns/coredns:1.3.1", Some(minor)).unwrap().target.unwrap().ends_with(patch));
+        let mut plan = cluster::PlanOptions::default();
+        plan.migration = options;
+        assert_eq!(cluster::plan(OLD, &plan).unwrap().to.version(), patch);
+
+        plan.migration = Options::new(minor, "latest");
+        assert!(cluster::plan(OLD, &plan).unwrap_err().to_string().contains("which patch runs today"));
+        assert!(migrate(OLD, &plan.migration).unwrap_err().to_string().contains("which patch runs today"));
+        assert!(check(OLD, &Options::on(minor)).unwrap_err().to_string().contains("Give three numbers"));
+    }
+    assert!(migrate(OLD, &Options::new("1.3.1", "1.99")).unwrap_err().to_string().contains("No CoreDNS 1.99"));
 }
