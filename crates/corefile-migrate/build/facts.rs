@@ -12,6 +12,7 @@ use crate::files::read_toml;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct FactsFile {
+    k3s_plugins: Option<Vec<String>>,
     #[serde(default)]
     schemes: BTreeMap<String, Scheme>,
     #[serde(default)]
@@ -52,8 +53,10 @@ struct Scheme {
 
 pub fn code(catalog: &Path, context: &mut Context) -> Result<String, String> {
     let (mut facts, mut schemes, mut listeners) = (String::new(), String::new(), String::new());
+    let mut k3s_plugins = Vec::new();
     for file in ["server.toml", "rewrites.toml", "routes/facts.toml"] {
         let content: FactsFile = read_toml(&catalog.join(file))?;
+        k3s_plugins.extend(content.k3s_plugins.unwrap_or_default());
         for (name, Fact { code, releases, evidence, says }) in &content.facts {
             let within = |error| format!("{file}: {name}: {error}");
             let releases = set_code(context.set(releases).map_err(within)?);
@@ -81,6 +84,7 @@ pub fn code(catalog: &Path, context: &mut Context) -> Result<String, String> {
     }
     Ok(format!(
         "pub mod facts {{ use super::*; {facts} }}\n\
+         pub static K3S_PLUGINS: &[&str] = &{k3s_plugins:?};\n\
          pub static SCHEMES: &[Scheme] = &[{schemes}];\n\
          pub static HTTP_LISTENERS: &[HttpListener] = &[{listeners}];\n"
     ))

@@ -26,6 +26,8 @@ pub use plugin::{
     Swap, Transfers,
 };
 pub use role::{Acts, Choice, Role, ZoneArguments};
-pub use tables::{FUNCTIONS, HTTP_LISTENERS, PLUGINS, SCHEMES, UNICODE_CLASSES, facts, plain_dns, plugin, record_type};
+pub use tables::{
+    FUNCTIONS, HTTP_LISTENERS, K3S_PLUGINS, PLUGINS, SCHEMES, UNICODE_CLASSES, facts, plain_dns, plugin, record_type,
+};
 pub use value::{is_domain_name, parse_cidr, parse_duration, split_host_port};
 pub use variable::{MASK_END, MASK_START, is_masked, is_variable};

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::checked::Checked;
 use super::problem::{Effect, Problem};
-use crate::catalog::{Code, Statement, facts, plugin};
+use crate::catalog::{Code, K3S_PLUGINS, Statement, facts, plugin};
 use crate::model::{Import, ImportHost, ImportTarget, Model, SourceId, lines};
 use crate::release::Releases;
 
@@ -27,10 +27,27 @@ pub fn check<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
     }
     not_supplied(model, checked);
     outside_blocks(model, checked);
+    // These go first: a line has one finding, and they say more.
+    repeats_on_k3s(model, checked);
     for word in &model.loose_ends {
         let message = "These lines are added to a Corefile that was not supplied. It may have the same zone or plugin \
                        already, so give that Corefile too.";
         checked.report(Problem::new(word, Effect::Unknown, Code::CorefileNotSupplied, message));
+    }
+}
+
+/// AKS reads the same keys into another Corefile, so the clash is not certain.
+fn repeats_on_k3s<'a>(model: &Model<'a>, checked: &mut Checked<'a>) {
+    for fragment in model.servers.iter().filter(|server| server.key_words.is_empty() && server.open.is_none()) {
+        for (directive, plugin) in fragment.stock().filter(|(_, plugin)| K3S_PLUGINS.contains(&plugin.name)) {
+            let message = format!(
+                "On k3s this crashes CoreDNS: its own Corefile, which was not supplied, has `{}`, and a server block \
+                 may have only one. Use a `.server` key instead, with a block for your zone.",
+                plugin.name
+            );
+            let problem = Problem::new(directive.name(), Effect::Unknown, Code::CorefileNotSupplied, message);
+            checked.report(problem.in_plugin(plugin, plugin.once));
+        }
     }
 }
 
