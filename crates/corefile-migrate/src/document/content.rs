@@ -48,6 +48,24 @@ pub fn doubt(reading: &Reading, model: &Model) -> Option<Located<LayerId>> {
     Some(Located { at: part.layer, finding: finding_at(code, severity, 0..0, [what, " ", EXAMPLE].concat()) })
 }
 
+/// Where joined lines do not parse, the missing `|` is the error, and not the brace that CoreDNS trips over.
+pub fn blame_joined_lines(reading: &mut Reading, model: &Model) {
+    let Some((word, _)) = model.syntax_errors.first() else { return };
+    let (part, layers) = (&reading.parts[SourceId::of(word)], &reading.layers);
+    if part.template.is_some() {
+        return;
+    }
+    let start = layers.pasted(part.layer, 0..1).start;
+    for Located { at, finding } in &mut reading.findings {
+        if finding.kind == Code::LinesJoined
+            && layers.file(*at) == layers.file(part.layer)
+            && layers.pasted(*at, finding.span.clone().unwrap_or_default()).contains(&start)
+        {
+            finding.severity = Severity::Error;
+        }
+    }
+}
+
 /// For a template that the engine did not warn of, since no fixed word stands in it.
 pub fn unrendered(
     reading: &Reading,

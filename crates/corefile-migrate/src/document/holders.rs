@@ -111,7 +111,8 @@ fn under_key<'t>(mapping: Node<'t>, key: &'t str, node: Node<'t>) -> Option<Hold
     }
     // Keys that were pasted without their ConfigMap.
     let role = role_of(key, "");
-    if role != Role::Other && (written.starts_with('|') || written.ends_with("\\n\"")) {
+    let lacks_bar = written.contains('\n') && written.ends_with('}');
+    if role != Role::Other && (written.starts_with('|') || written.ends_with("\\n\"") || lacks_bar) {
         return holder(Held::Text(role), Form::ConfigMap);
     }
     None

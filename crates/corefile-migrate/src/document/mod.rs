@@ -14,6 +14,7 @@ mod holders;
 pub mod images;
 pub mod imports;
 pub mod index;
+mod joined;
 pub mod layers;
 mod limit;
 mod map;

@@ -37,6 +37,7 @@ pub fn assemble(
     mut outcome: Outcome,
     imported: &IndexVec<SourceId, bool>,
 ) -> Result<(Report, Resolved), Error> {
+    content::blame_joined_lines(&mut reading, outcome.resolved.model());
     let doubts = [
         content::doubt(&reading, outcome.resolved.model()),
         content::unrendered(&reading, &outcome.findings, imported),

@@ -7,6 +7,7 @@ use corefile_syntax::Order;
 use super::render::brace_sticks;
 use crate::catalog::Code;
 use crate::document::finding::warning;
+use crate::document::joined::lines_joined;
 use crate::document::yaml::{Node, NodeId};
 use crate::finding::Finding;
 
@@ -34,6 +35,7 @@ pub fn doubts(values: Node) -> Vec<Finding> {
         }
         for plugin in server.get("plugins").items() {
             collections.extend(not_text(plugin, &["name", "parameters", "configBlock"]));
+            found.extend(lines_joined(plugin.get("configBlock")));
         }
     }
     // Aliases lead to one value many times.

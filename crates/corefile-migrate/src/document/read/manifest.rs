@@ -4,14 +4,15 @@ use super::reading::Reading;
 use crate::catalog::Code;
 use crate::document::finding::{finding_at, warning};
 use crate::document::helm;
-use crate::document::holders::{Held, Holder, holders};
+use crate::document::holders::{Held, Holder, holders, role_of};
 use crate::document::index::LayerId;
+use crate::document::joined::{key_without_bar, lines_joined};
 use crate::document::layers::{Link, held_text};
 use crate::document::limit::MAX_INPUT_BYTES;
 use crate::document::map::Derived;
 use crate::document::part::{Folder, Part};
 use crate::document::workload::conf_files;
-use crate::document::yaml::{Kind, NodeId, Tree};
+use crate::document::yaml::{NodeId, Tree};
 use crate::error::Error;
 use crate::finding::{Finding, Located, Severity};
 use crate::model::Role;
@@ -33,7 +34,7 @@ impl Reading<'_> {
         let tree = Tree::parse(self.layers.text(layer))?;
         let texts = self.held_texts(layer, &tree)?;
         for broken in &tree.broken {
-            self.report(layer, unparsed(broken.offset, &broken.cause, tree.templated));
+            self.report(layer, unparsed(self.layers.text(layer), broken.offset, &broken.cause, tree.templated));
             self.incomplete = true;
         }
         let (is_usable, templated) = (tree.broken.is_empty() || tree.templated, tree.templated);
@@ -101,15 +102,12 @@ impl Reading<'_> {
 fn doubts(&Holder { node, held, .. }: &Holder) -> Vec<Finding> {
     match held {
         Held::Servers => helm::doubts(node),
-        Held::Text(Role::Corefile) if node.kind() == Kind::Plain && node.source[node.span()].contains('\n') => {
-            let message = "YAML joins these lines into one. Put `|` after the key to keep them apart.";
-            vec![warning(Code::LinesJoined, node.span(), message)]
-        }
-        _ => Vec::new(),
+        Held::Text(Role::Other) | Held::Document => Vec::new(),
+        Held::Text(_) => lines_joined(node).into_iter().collect(),
     }
 }
 
-fn unparsed(offset: usize, cause: &str, templated: bool) -> Finding {
+fn unparsed(text: &str, offset: usize, cause: &str, templated: bool) -> Finding {
     if templated {
         let message = format!(
             "This document cannot be read before its template is rendered ({cause}), so it was neither checked nor \
@@ -118,6 +116,11 @@ fn unparsed(offset: usize, cause: &str, templated: bool) -> Finding {
         return warning(Code::TemplateUnreadable, offset..offset, message);
     }
     let message =
-        format!("This is not valid YAML or JSON: {cause}. Correct it here or just above, or give the Corefile alone.");
+        match key_without_bar(text, offset).filter(|&key| key == "configBlock" || role_of(key, "") != Role::Other) {
+            Some(key) => format!("This is not valid YAML: {cause}. Add `|` after the key `{key}`."),
+            None => format!(
+                "This is not valid YAML or JSON: {cause}. Correct it here or just above, or give the Corefile alone."
+            ),
+        };
     finding_at(Code::YamlSyntax, Severity::Error, offset..offset, message)
 }
