@@ -12,6 +12,10 @@ pub struct Container<'t> {
 }
 
 impl<'t> Container<'t> {
+    pub fn is_helm_values(&self) -> bool {
+        self.node.id == self.pod.id
+    }
+
     /// The ConfigMaps that its pod mounts, by name.
     pub fn config_maps(&self) -> impl Iterator<Item = &'t str> + use<'t> {
         self.pod.get("volumes").items().map(|volume| volume.at("configMap.name").text()).filter(|name| !name.is_empty())

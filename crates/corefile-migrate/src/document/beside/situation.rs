@@ -15,6 +15,8 @@ pub struct Situation<'a> {
     pub from: Option<Release>,
     pub to: Release,
     pub plugins: Vec<&'static str>,
+    /// An import or a template may add plugins that are not seen.
+    pub incomplete: bool,
     pub lowest_port: Option<u16>,
     pub listeners: Vec<Listener>,
     pub imported: ImportedKeys<'a>,
@@ -34,7 +36,8 @@ impl<'a> Situation<'a> {
         let used = servers.iter().fold(0, |used, server| used | server.plugins);
         let plugins = PLUGINS.iter().filter(|plugin| used & plugin.bit != 0).map(|plugin| plugin.name).collect();
         let listeners = model.http_ports().map(|(plugin, port)| Listener { plugin, port }).collect();
-        Self { from, to, plugins, lowest_port: model.lowest_port(), listeners, imported }
+        let incomplete = model.missing_imports().next().is_some() || servers.iter().any(|server| server.incomplete);
+        Self { from, to, plugins, incomplete, lowest_port: model.lowest_port(), listeners, imported }
     }
 
     pub fn target_has(&self, fact: &Fact) -> bool {

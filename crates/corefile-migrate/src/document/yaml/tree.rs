@@ -130,6 +130,16 @@ impl<'t> Node<'t> {
         self.kind() == Kind::Null
     }
 
+    /// Unlike a key that is set to null, it is not written at all.
+    pub fn is_absent(self) -> bool {
+        self.id == NodeId::ABSENT
+    }
+
+    /// Whether Helm and kubectl, which read YAML 1.1, take it for `true`.
+    pub fn is_true(self) -> bool {
+        ["true", "yes", "on", "y"].iter().any(|word| self.text().eq_ignore_ascii_case(word))
+    }
+
     pub fn is_mapping(self) -> bool {
         matches!(self.kind(), Kind::Mapping { .. })
     }
