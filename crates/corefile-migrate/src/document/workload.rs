@@ -16,6 +16,11 @@ impl<'t> Container<'t> {
         self.node.id == self.pod.id
     }
 
+    /// The pod's security context, which the container's own overrides.
+    pub fn pod_context(&self) -> Node<'t> {
+        self.pod.get(if self.is_helm_values() { "podSecurityContext" } else { "securityContext" })
+    }
+
     /// The ConfigMaps that its pod mounts, by name.
     pub fn config_maps(&self) -> impl Iterator<Item = &'t str> + use<'t> {
         self.pod.get("volumes").items().map(|volume| volume.at("configMap.name").text()).filter(|name| !name.is_empty())

@@ -41,7 +41,11 @@ pub fn judge(layers: &Layers, situation: &Situation) -> Judgement {
     for (layer, tree, text) in layers.trees() {
         for container in containers(tree, text) {
             let probes = probe::PROBES.iter().map(|probe| probe.unanswered(&container, situation));
-            let pod = [pod::capability(&container, situation), pod::unmounted(container.pod, situation)];
+            let pod = [
+                pod::capability(&container, situation),
+                pod::non_root(&container, situation),
+                pod::unmounted(container.pod, situation),
+            ];
             findings.extend(probes.chain(pod).flatten().map(|finding| Located { at: layer, finding }));
         }
     }

@@ -9,16 +9,17 @@ use crate::document::workload::{Container, is_node_cache};
 use crate::document::yaml::Node;
 use crate::finding::Finding;
 
-pub fn capability(&Container { node, pod }: &Container, situation: &Situation) -> Option<Finding> {
+pub fn capability(container: &Container, situation: &Situation) -> Option<Finding> {
     const NAMES: &[&str] = &["NET_BIND_SERVICE", "CAP_NET_BIND_SERVICE", "ALL"];
-    let (own, shared) = (node.get("securityContext"), pod.get("securityContext"));
+    let node = container.node;
+    let (own, shared) = (node.get("securityContext"), container.pod_context());
     // The Helm chart adds the capability unless the values replace its list.
-    let chart_default = node.id == pod.id && own.at("capabilities.add").is_null();
+    let chart_default = container.is_helm_values() && own.at("capabilities.add").is_null();
     let templated = own.is_scalar() || own.at("capabilities.add").is_scalar();
     if chart_default || templated || own.at("capabilities.add").lists(NAMES) || own.get("privileged").text() == "true" {
         return None;
     }
-    let dropped = node.id == pod.id || own.at("capabilities.drop").lists(NAMES);
+    let dropped = container.is_helm_values() || own.at("capabilities.drop").lists(NAMES);
     let non_root_image = situation.target_has(&facts::IMAGE_NON_ROOT) && !is_node_cache(node.get("image").text());
     let non_root = |context: Node| {
         context.get("runAsNonRoot").text() == "true" || !matches!(context.get("runAsUser").text(), "" | "0")
@@ -41,6 +42,38 @@ pub fn capability(&Container { node, pod }: &Container, situation: &Situation) -
     let place = [own.get("capabilities"), node.get("image"), node].into_iter().find(|place| !place.is_null())?;
     let release = if non_root_image { facts::IMAGE_NON_ROOT.releases.first() } else { None };
     Some(Finding { release, ..warning(Code::NeedsNetBindService, place.span(), message) })
+}
+
+/// For `runAsNonRoot` the kubelet wants a user number other than 0, from the manifest or else from the image.
+pub fn non_root(container: &Container, situation: &Situation) -> Option<Finding> {
+    let (own, shared) = (container.node.get("securityContext"), container.pod_context());
+    let setting = |key| if own.get(key).is_null() { shared.get(key) } else { own.get(key) };
+    let (switch, user) = (setting("runAsNonRoot"), setting("runAsUser").text());
+    let is_templated = own.is_scalar() || shared.is_scalar();
+    if !switch.is_true() || is_templated {
+        return None;
+    }
+    let (to, mut further) = (situation.to, "");
+    let why = if !user.is_empty() {
+        if user != "0" && !user.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return None;
+        }
+        format!("`runAsUser` is `{user}`")
+    } else if is_node_cache(container.node.get("image").text()) {
+        return None;
+    } else if situation.target_has(&facts::IMAGE_USER_NAMED) {
+        format!("the official images of {} give their user as a name", facts::IMAGE_USER_NAMED.releases)
+    } else if !situation.target_has(&facts::IMAGE_NON_ROOT) {
+        further = " A port below 1024 may then need the `net.ipv4.ip_unprivileged_port_start` sysctl.";
+        format!("the official image of {to} runs as root")
+    } else {
+        return None;
+    };
+    let message = format!(
+        "`runAsNonRoot` needs a user number other than 0, but {why}, so Kubernetes does not start the container. \
+         Set `runAsUser: 65532`.{further}"
+    );
+    Some(warning(Code::RunAsNonRoot, switch.span(), message))
 }
 
 /// A volume with `items` mounts those keys only, as kubeadm's does.
