@@ -224,7 +224,7 @@ fn split(path: &str) -> (&str, &str) {
 }
 
 /// `path` without `.`, doubled slashes and the `..` that can be taken out.
-fn tidy(path: &str) -> String {
+pub(super) fn tidy(path: &str) -> String {
     let mut kept: Vec<&str> = Vec::new();
     for step in path.split('/') {
         match step {

@@ -21,6 +21,20 @@ impl<'t> Container<'t> {
         self.pod.get(if self.is_helm_values() { "podSecurityContext" } else { "securityContext" })
     }
 
+    /// The path of the last `-conf`, which is the one that counts, and the argument that holds it.
+    pub fn conf(&self) -> Option<(&'t str, Node<'t>)> {
+        let (mut found, mut follows_flag) = (None, false);
+        for argument in self.node.get("command").items().chain(self.node.get("args").items()) {
+            for word in argument.text().split('=') {
+                if follows_flag {
+                    found = Some((word, argument));
+                }
+                follows_flag = word.trim_start_matches('-') == "conf";
+            }
+        }
+        found
+    }
+
     /// The ConfigMaps that its pod mounts, by name.
     pub fn config_maps(&self) -> impl Iterator<Item = &'t str> + use<'t> {
         self.pod.get("volumes").items().map(|volume| volume.at("configMap.name").text()).filter(|name| !name.is_empty())
@@ -44,11 +58,8 @@ pub fn containers<'t>(tree: &'t Tree, text: &'t str) -> Vec<Container<'t>> {
 pub type ConfFiles = FxHashSet<String>;
 
 pub fn conf_files(tree: &Tree, text: &str, names: &mut ConfFiles) {
-    for Container { node, .. } in containers(tree, text) {
-        let mut words =
-            node.get("command").items().chain(node.get("args").items()).flat_map(|word| word.text().split('='));
-        let path = words.by_ref().find(|word| word.trim_start_matches('-') == "conf").and(words.next());
-        names.extend(path.and_then(|path| path.rsplit('/').next()).map(String::from));
+    for container in containers(tree, text) {
+        names.extend(container.conf().and_then(|(path, _)| path.rsplit('/').next()).map(String::from));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Judges what stands beside the Corefile: the image, the probes, the capabilities, the volumes and the ClusterRole.
 
+mod conf;
 mod image;
 mod pod;
 mod probe;
@@ -37,7 +38,7 @@ pub struct Judgement {
 }
 
 pub fn judge(layers: &Layers, situation: &Situation) -> Judgement {
-    let mut findings = Vec::new();
+    let (mut findings, mut config_maps) = (Vec::new(), None);
     for (layer, tree, text) in layers.trees() {
         for container in containers(tree, text) {
             let probes = probe::PROBES.iter().map(|probe| probe.unanswered(&container, situation));
@@ -47,6 +48,11 @@ pub fn judge(layers: &Layers, situation: &Situation) -> Judgement {
                 pod::unmounted(container.pod, situation),
             ];
             findings.extend(probes.chain(pod).flatten().map(|finding| Located { at: layer, finding }));
+            // A template's tags may add mounts and items.
+            if !tree.templated {
+                let config_maps = config_maps.get_or_insert_with(|| conf::config_maps(layers));
+                findings.extend(conf::unmounted(&container, config_maps).map(|finding| Located { at: layer, finding }));
+            }
         }
     }
     let mut fixes = role::endpoint_slices(layers, situation);
