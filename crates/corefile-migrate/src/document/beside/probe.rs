@@ -37,9 +37,10 @@ const LIVENESS: Probe = Probe {
 
 pub const PROBES: [Probe; 2] = [READINESS, LIVENESS];
 
+/// Only a probe that is written out counts: a chart's default must not change the output.
 pub fn probes_ready(layers: &Layers) -> bool {
     let mut all = layers.trees().flat_map(|(_, tree, text)| containers(tree, text));
-    all.any(|container| READINESS.place(&container).is_some())
+    all.any(|container| READINESS.place(&container).is_some_and(|place| !place.is_empty()))
 }
 
 impl Probe {
@@ -95,7 +96,7 @@ impl Probe {
         Some(Finding { plugin: Some(plugin.into()), ..warning(Code::ProbePortDiffers, place, message) })
     }
 
-    /// The bytes that show the container to have this probe.
+    /// The bytes that show the container to have this probe. They are empty for the chart's default.
     fn place(&self, container: &Container) -> Option<Range<usize>> {
         if container.is_helm_values() {
             return self.place_in_values(container.node);
