@@ -20,19 +20,21 @@ pub fn lines_joined(value: Node) -> Option<Finding> {
     Some(warning(Code::LinesJoined, value.span(), message))
 }
 
-/// In YAML that does not parse: the key that the line at `offset` stands under, if nothing follows it on its line.
+/// In YAML that does not parse: the key that the line at `offset` stands under, if bare lines of text follow it.
 pub fn key_without_bar(text: &str, offset: usize) -> Option<&str> {
-    let above = text[..next_line(text, offset)].lines().rev();
-    let mut depth = usize::MAX;
-    for line in above.filter(|line| !is_blank(line) && !line.trim_ascii_start().starts_with('#')) {
-        if indentation(line) >= depth {
-            continue;
+    let upward = text[..next_line(text, offset)].lines().rev();
+    let mut upward = upward.filter(|line| !is_blank(line) && !line.trim_ascii_start().starts_with('#'));
+    let mut below = upward.next()?;
+    let mut depth = indentation(below);
+    for line in upward {
+        if indentation(line) < depth
+            && let Some(key) = line.trim_ascii().strip_suffix(':')
+        {
+            let first = below.trim_ascii();
+            let is_yaml = first.starts_with(['-', '|', '>', '"', '\'']) || first.ends_with(':') || first.contains(": ");
+            return if is_yaml { None } else { Some(key) };
         }
-        let is_parent = depth != usize::MAX;
-        depth = indentation(line);
-        if is_parent && let Some(key) = line.trim_ascii().strip_suffix(':') {
-            return Some(key);
-        }
+        (below, depth) = (line, depth.min(indentation(line)));
     }
     None
 }
