@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::codes::Codes;
 use crate::releases::Releases;
 
-/// Commits by `"RELEASE"`, or by `"RELEASE OPTION"` where one release changed several things.
+/// Commits or pull requests (`#8474`) by `"RELEASE"`, or by `"RELEASE OPTION"` where one release changed several things.
 pub type Evidence = BTreeMap<String, String>;
 
 /// words.toml
@@ -75,25 +75,32 @@ impl<'a> Context<'a> {
         let mut rows = BTreeMap::new();
         for (key, commit) in evidence {
             let (release, option) = key.split_once(' ').unwrap_or((key, ""));
-            if commit.len() < 7 || !commit.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-                return Err(format!("the evidence for {key} is not a commit"));
-            }
-            rows.insert((self.releases.index(release)?, option), commit);
+            rows.insert((self.releases.index(release)?, option), link(key, commit)?);
         }
         for change in std::mem::take(&mut self.changes) {
             if !rows.keys().any(|row| row.0 == change) {
                 let release = self.releases.version(change);
                 let commit = self.shared.evidence.get(release);
-                rows.insert((change, ""), commit.ok_or_else(|| format!("the change in {release} has no evidence"))?);
+                let commit = commit.ok_or_else(|| format!("the change in {release} has no evidence"))?;
+                rows.insert((change, ""), link(release, commit)?);
             }
         }
-        let row = |((release, option), commit)| {
-            format!(
-                "Commit{{release:Release::at({release}),about:{option:?},link:\"https://github.com/coredns/coredns/commit/{commit}\"}},"
-            )
+        let row = |((release, option), link)| {
+            format!("Commit{{release:Release::at({release}),about:{option:?},link:{link:?}}},")
         };
         Ok(format!("Evidence(&[{}])", rows.into_iter().map(row).collect::<String>()))
     }
+}
+
+fn link(key: &str, evidence: &str) -> Result<String, String> {
+    let page = match evidence.strip_prefix('#').map(str::parse::<u32>) {
+        Some(Ok(number)) => format!("pull/{number}"),
+        None if evidence.len() >= 7 && evidence.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
+            format!("commit/{evidence}")
+        }
+        _ => return Err(format!("the evidence for {key} is neither a commit nor a pull request")),
+    };
+    Ok(format!("https://github.com/coredns/coredns/{page}"))
 }
 
 /// Where `item` stands in `list`, to which it is added if it is new.

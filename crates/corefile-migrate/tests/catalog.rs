@@ -43,6 +43,7 @@ fn the_lint_names_each_kind_of_mistake() {
         ((forward, "\"1.6.8..\"", "\"1.6.4..\""), "the change in 1.6.4 has no evidence"),
         ((forward, "\"1.6.8..\"", "\"1.0.0..\""), "lacks its plugin"),
         ((forward, "drop = \"review\", ", ""), "needs `drop`"),
+        ((forward, "\"5b844b501\"", "\"#soon\""), "neither a commit nor a pull request"),
         ((forward, "once = ", "onec = "), "unknown field"),
         ((forward, "[options]\n", "[options]\nx = \"(a | b\"\n"), "is not closed"),
         (("rules/forward.toml", "without = ", "withuot = "), "unknown field"),
