@@ -21,6 +21,7 @@ struct Release {
     date: String,
     avoid: Option<String>,
     instead: Option<String>,
+    run: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -72,7 +73,7 @@ impl Releases {
 
     pub fn code(&self) -> Result<String, String> {
         let mut code = format!("const COUNT: usize = {};\nstatic RELEASES: [Row; COUNT] = [\n", self.release.len());
-        for Release { version, date, avoid, instead } in &self.release {
+        for Release { version, date, avoid, instead, .. } in &self.release {
             let avoid = match (avoid, instead) {
                 (Some(why), Some(instead)) => format!("Some(({why:?}, Release::at({})))", self.index(instead)?),
                 (None, None) => "None".into(),
@@ -84,7 +85,9 @@ impl Releases {
         for Withdrawn { version, read_as } in &self.withdrawn {
             let _ = writeln!(code, "({version:?}, Release::at({})),", self.index(read_as)?);
         }
-        Ok(code + "];\n")
+        let not_run = self.release.iter().enumerate().filter(|(_, release)| release.run == Some(false));
+        let not_run = not_run.fold(0u128, |bits, (index, _)| bits | 1 << index);
+        Ok(format!("{code}];\nconst NOT_RUN: Releases = Releases::from_bits({not_run:#x});\n"))
     }
 }
 

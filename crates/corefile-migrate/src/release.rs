@@ -50,6 +50,11 @@ impl Release {
         self.row().avoid
     }
 
+    /// False if what is known of it was read from its source, and never held to runs of the release.
+    pub fn was_run(self) -> bool {
+        !NOT_RUN.contains(self)
+    }
+
     fn row(self) -> &'static Row {
         &RELEASES[usize::from(self.0)]
     }

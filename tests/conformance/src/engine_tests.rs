@@ -49,9 +49,11 @@ pub fn excused() -> Result<Vec<String>> {
 }
 
 /// A line for each migration that is neither seen to start nor excused, and for each excuse that is not needed.
+/// A target that `releases.toml` marks as never run can have neither a recording nor an excuse.
 pub fn faults(migrations: &[Migration], excused: &[String], recorded: &Results) -> Vec<String> {
     let mut faults = Vec::new();
-    for Migration { name, target, output } in migrations {
+    let migrations: Vec<_> = migrations.iter().filter(|migration| migration.target.was_run()).collect();
+    for Migration { name, target, output } in &migrations {
         let Some(output) = output else {
             if !excused.contains(name) {
                 faults.push(format!("{name} cannot be run: change the case, or give the reason in {CANNOT_RUN}"));

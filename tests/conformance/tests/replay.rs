@@ -15,8 +15,13 @@ fn check_agrees_with_every_recorded_run() {
     let agreement = Agreement::of(groups.iter().map(|(_, results)| results)).unwrap();
     assert!(agreement.disagreements.is_empty(), "{agreement}");
 
-    let missing = Releases::ALL.iter().filter(|release| !agreement.runs.contains_key(release));
-    unrecorded("releases", missing.map(|release| release.to_string()));
+    for release in Releases::ALL.iter() {
+        assert_eq!(
+            agreement.runs.contains_key(&release),
+            release.was_run(),
+            "{release} must have either recorded runs or `run = false` in releases.toml"
+        );
+    }
 }
 
 /// An engine that called everything unknown would disagree with no run.
@@ -73,7 +78,7 @@ fn assert_file_has(name: &str, expected: &BTreeSet<String>, remedy: &str) {
     assert!(faults.is_empty(), "{name} is out of date:\n{faults}{remedy}: see docs/conformance.md.");
 }
 
-/// A new release or a new case for `check` changes no rewrite, so it may wait for someone who has the binaries.
+/// A new case for `check` changes no rewrite, so it may wait for someone who has the binaries.
 fn unrecorded(what: &str, items: impl Iterator<Item = String>) {
     use std::io::Write;
     let items: Vec<_> = items.collect();

@@ -84,25 +84,36 @@ fn both_kinds_of_disagreement_are_counted() {
 
 #[test]
 fn a_migration_passes_only_if_it_started_or_needs_its_excuse() {
+    let newest = Releases::ALL.iter().rfind(|release| release.was_run()).unwrap();
     let started = Case::of_directives("whoami");
     let lacked = Case::of_directives("file db");
-    let run = |case: &Case, kind| (case.clone(), Runs::from([(Release::LATEST, Outcome::new(kind))]));
+    let run = |case: &Case, kind| (case.clone(), Runs::from([(newest, Outcome::new(kind))]));
     let recorded = Results { cases: [run(&started, Kind::Started), run(&lacked, Kind::Lacked)].into() };
     let migration = |name: &str, target, output| Migration { name: name.into(), target, output };
     let migrations = [
-        migration("started", Release::LATEST, Some(started.clone())),
-        migration("excused", Release::LATEST, None),
-        migration("other-output", Release::LATEST, Some(Case::of_directives("log"))),
+        migration("started", newest, Some(started.clone())),
+        migration("excused", newest, None),
+        migration("other-output", newest, Some(Case::of_directives("log"))),
         migration("other-target", Release::OLDEST, Some(started.clone())),
-        migration("inconclusive", Release::LATEST, Some(lacked)),
-        migration("not-excused", Release::LATEST, None),
-        migration("runs-after-all", Release::LATEST, Some(started)),
+        migration("inconclusive", newest, Some(lacked)),
+        migration("not-excused", newest, None),
+        migration("runs-after-all", newest, Some(started)),
     ];
     let excused = ["excused", "runs-after-all", "deleted"].map(String::from);
 
     let faults = engine_tests::faults(&migrations, &excused, &recorded);
     let blamed: Vec<_> = faults.iter().filter_map(|fault| fault.split(' ').next()).collect();
     assert_eq!(blamed, ["other-output", "other-target", "inconclusive", "not-excused", "runs-after-all", "deleted"]);
+}
+
+#[test]
+fn a_target_that_was_never_run_needs_no_recording_and_takes_no_excuse() {
+    for target in Releases::ALL.iter() {
+        let migrations = [Migration { name: "case".into(), target, output: Some(Case::of_directives("whoami")) }];
+        let faults = |excused: &[String]| engine_tests::faults(&migrations, excused, &Results::default());
+        assert_eq!(faults(&[]).is_empty(), !target.was_run(), "{target}");
+        assert!(!faults(&["case".into()]).is_empty(), "{target}");
+    }
 }
 
 #[test]

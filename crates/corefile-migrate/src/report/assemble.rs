@@ -20,9 +20,10 @@ use crate::document::read::{GivenFile, Reading};
 use crate::document::{Form, content};
 use crate::engine::Outcome;
 use crate::error::Error;
-use crate::finding::{Located, SCHEMA, Severity};
+use crate::finding::{Finding, Located, SCHEMA, Severity};
 use crate::image::version::ReadVersion;
 use crate::model::{Import, ImportTarget, Model, Resolved, Role, SourceId};
+use crate::release::Release;
 use crate::verdict::Verdict;
 
 /// The releases that were asked for.
@@ -54,7 +55,7 @@ pub fn assemble(
     if is_readable {
         take_outcome(&mut draft, &mut outcome, &usage);
     }
-    let on_versions = call.from.iter().chain([&call.to]).filter_map(ReadVersion::remark);
+    let on_versions = call.from.iter().chain([&call.to]).filter_map(ReadVersion::remark).chain(not_run(to));
     draft.findings.extend(on_versions.map(|finding| Located { at: FileId::DOCUMENT, finding }));
     findings.into_iter().for_each(|located| draft.add(located));
     let model = outcome.resolved.model();
@@ -98,6 +99,15 @@ pub fn assemble(
         report.output.get_or_insert_with(|| consent.files.document.into());
     }
     Ok((report, outcome.resolved))
+}
+
+fn not_run(to: Release) -> Option<Finding> {
+    if to.was_run() {
+        return None;
+    }
+    let message =
+        format!("This tool knows CoreDNS {to} from its source, not from running it. Try the file on it first.");
+    Some(Finding { release: Some(to), ..Finding::new(Code::ReleaseNotRun, Severity::Info, message) })
 }
 
 /// Which of the texts CoreDNS reads.
