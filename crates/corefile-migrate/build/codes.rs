@@ -10,9 +10,9 @@ use crate::files::{file_stems, read_toml};
 /// So that a summary fits one line of a list.
 const MAX_SUMMARY: usize = 110;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Default)]
 #[serde(deny_unknown_fields)]
-struct Declaration {
+pub struct Declaration {
     summary: String,
     explanation: Option<String>,
     example: Option<String>,
@@ -21,6 +21,12 @@ struct Declaration {
     #[serde(default)]
     doubt: bool,
     status: Option<Status>,
+}
+
+impl Declaration {
+    pub fn new(summary: &str, explanation: Option<String>) -> Self {
+        Self { summary: summary.into(), explanation, ..Self::default() }
+    }
 }
 
 #[derive(Deserialize, Debug)]
@@ -36,24 +42,25 @@ pub struct Codes(BTreeMap<String, (String, Declaration)>);
 
 impl Codes {
     pub fn read(catalog: &Path) -> Result<Self, String> {
-        let mut codes = BTreeMap::new();
+        let mut codes = Self(BTreeMap::new());
         for topic in file_stems(&catalog.join("codes"))? {
             let declared: BTreeMap<String, Declaration> = read_toml(&catalog.join(format!("codes/{topic}.toml")))?;
-            for (code, declaration) in declared {
-                if !code.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')) {
-                    return Err(format!("the code `{code}` is not in kebab case"));
-                }
-                if !declaration.summary.ends_with('.') || declaration.summary.chars().count() > MAX_SUMMARY {
-                    return Err(format!(
-                        "the summary of `{code}` must be a sentence of {MAX_SUMMARY} characters at most"
-                    ));
-                }
-                if codes.insert(code.clone(), (topic.clone(), declaration)).is_some() {
-                    return Err(format!("the code `{code}` is declared twice"));
-                }
-            }
+            declared.into_iter().try_for_each(|(code, declaration)| codes.declare(&code, &topic, declaration))?;
         }
-        Ok(Self(codes))
+        Ok(codes)
+    }
+
+    pub fn declare(&mut self, code: &str, topic: &str, declaration: Declaration) -> Result<(), String> {
+        if !code.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')) {
+            return Err(format!("the code `{code}` is not in kebab case"));
+        }
+        if !declaration.summary.ends_with('.') || declaration.summary.chars().count() > MAX_SUMMARY {
+            return Err(format!("the summary of `{code}` must be a sentence of {MAX_SUMMARY} characters at most"));
+        }
+        match self.0.insert(code.into(), (topic.into(), declaration)) {
+            Some(_) => Err(format!("the code `{code}` is declared twice")),
+            None => Ok(()),
+        }
     }
 
     /// The Rust expression for a code, if it is declared.

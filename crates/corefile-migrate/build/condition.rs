@@ -19,11 +19,7 @@ pub struct Condition {
 
 impl Condition {
     pub fn code(&self, plugin: &str, context: &mut Context) -> Result<String, String> {
-        let mut line = |text: &String| {
-            let (name, args) = text.split_once(' ').unwrap_or((text, ""));
-            let option = (name != plugin).then_some(name);
-            Ok(format!("LinePattern{{option:{option:?},args:{}}}", pattern::code(args, context)?))
-        };
+        let mut line = |text: &String| line_pattern(plugin, text, context);
         let subject = line(self.line.as_ref().unwrap_or(&format!("{plugin} ...")))?;
         let (with, without) = (slice(&self.with, &mut line)?, slice(&self.without, &mut line)?);
         let Self { beside, not_beside, .. } = self;
@@ -31,4 +27,11 @@ impl Condition {
             "Condition{{line:{subject},with:{with},without:{without},beside:{beside:?},not_beside:{not_beside:?}}}"
         ))
     }
+}
+
+/// `text` is an option's name, the plugin's own or `*`, and then a pattern.
+pub fn line_pattern(plugin: &str, text: &str, context: &mut Context) -> Result<String, String> {
+    let (name, args) = text.split_once(' ').unwrap_or((text, ""));
+    let option = (name != plugin).then_some(name);
+    Ok(format!("LinePattern{{option:{option:?},args:{}}}", pattern::code(args, context)?))
 }

@@ -30,6 +30,9 @@ pub struct Context<'a> {
     pub releases: &'a Releases,
     pub shared: &'a Shared,
     pub codes: &'a Codes,
+    /// The names in `PLUGINS` and in `SCHEMES`, for the tables that point into those.
+    pub plugins: Vec<String>,
+    pub schemes: Vec<String>,
     /// Each distinct pattern, word and set of releases in a pattern is emitted once.
     pub patterns: Vec<String>,
     pub words: Vec<String>,
@@ -44,6 +47,8 @@ impl<'a> Context<'a> {
             releases,
             shared,
             codes,
+            plugins: Vec::new(),
+            schemes: Vec::new(),
             patterns: Vec::new(),
             words: Vec::new(),
             gates: Vec::new(),
@@ -92,7 +97,8 @@ impl<'a> Context<'a> {
     }
 }
 
-fn link(key: &str, evidence: &str) -> Result<String, String> {
+/// The address of a commit, or of a pull request written as `#8474`.
+pub fn link(key: &str, evidence: &str) -> Result<String, String> {
     let page = match evidence.strip_prefix('#').map(str::parse::<u32>) {
         Some(Ok(number)) => format!("pull/{number}"),
         None if evidence.len() >= 7 && evidence.bytes().all(|byte| byte.is_ascii_hexdigit()) => {

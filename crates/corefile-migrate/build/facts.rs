@@ -78,6 +78,7 @@ pub fn code(catalog: &Path, context: &mut Context) -> Result<String, String> {
         for (name, Scheme { releases, port, needs_tls, evidence }) in &content.schemes {
             let (releases, needs_tls) = (set_code(context.set(releases)?), context.set_code(needs_tls)?);
             let evidence = context.evidence(evidence).map_err(|error| format!("{file}: {name}: {error}"))?;
+            context.schemes.push(name.clone());
             let fields = format!("name:{name:?},releases:{releases},port:{port},needs_tls:{needs_tls}");
             let _ = writeln!(schemes, "Scheme{{{fields},evidence:{evidence}}},");
         }

@@ -1,11 +1,15 @@
 //! Validates the catalog and compiles it to static tables, so that the wasm carries no data parser.
 
+mod advisories;
+mod assumptions;
+mod changes;
 mod codes;
 mod condition;
 mod context;
 mod facts;
 mod files;
 mod functions;
+mod needs;
 mod pattern;
 mod platforms;
 mod plugins;
@@ -26,9 +30,10 @@ fn main() -> Result<(), String> {
 
     let releases = releases::Releases::read(catalog)?;
     write("releases.rs", releases.code()?)?;
-    let codes = codes::Codes::read(catalog)?;
+    let (mut codes, changes) = (codes::Codes::read(catalog)?, changes::Changes::read(catalog)?);
+    changes.declare(&mut codes)?;
     write("codes.rs", codes.rust())?;
-    let tables = plugins::code(catalog, &releases, &codes)?;
+    let tables = plugins::code(catalog, &releases, &codes, &changes)?;
     write("plugins.rs", tables.plugins)?;
     write("words.rs", tables.words)?;
     write("platforms.rs", platforms::code(catalog, &releases)?)

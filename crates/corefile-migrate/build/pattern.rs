@@ -185,7 +185,8 @@ impl Compiler<'_, '_> {
 
 /// A number, or a duration in nanoseconds.
 fn bound(text: &str, open: i64) -> Result<i64, String> {
-    let units = [("ns", 1), ("s", 1_000_000_000), ("m", 60_000_000_000), ("h", 3_600_000_000_000), ("", 1)];
+    let units =
+        [("ns", 1), ("ms", 1_000_000), ("s", 1_000_000_000), ("m", 60_000_000_000), ("h", 3_600_000_000_000), ("", 1)];
     let read = units.iter().find_map(|(unit, scale)| Some(text.strip_suffix(unit)?.parse::<i64>().ok()? * scale));
     if text.is_empty() { Ok(open) } else { read.ok_or_else(|| format!("`{text}` is not a bound")) }
 }

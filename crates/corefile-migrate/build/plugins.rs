@@ -5,6 +5,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use crate::advisories::Advisories;
+use crate::changes::Changes;
 use crate::codes::{Codes, variant};
 use crate::condition::Condition;
 use crate::context::{Context, Evidence, set_code, slice};
@@ -12,7 +14,7 @@ use crate::facts;
 use crate::files::{file_stems, read_toml};
 use crate::releases::Releases;
 use crate::rules::{Grade, RulesFile};
-use crate::{functions, pattern, routes};
+use crate::{assumptions, functions, pattern, routes};
 
 /// The Rust for the plugins and the facts, and for the words and release sets that their patterns index.
 pub struct Tables {
@@ -20,13 +22,16 @@ pub struct Tables {
     pub words: String,
 }
 
-pub fn code(catalog: &Path, releases: &Releases, codes: &Codes) -> Result<Tables, String> {
+pub fn code(catalog: &Path, releases: &Releases, codes: &Codes, changes: &Changes) -> Result<Tables, String> {
     let shared = read_toml(&catalog.join("words.toml"))?;
     let context = &mut Context::new(releases, &shared, codes);
     let names = file_stems(&catalog.join("plugins"))?;
     if let Some(stray) = file_stems(&catalog.join("rules"))?.iter().find(|name| !names.contains(name)) {
         return Err(format!("rules/{stray}.toml is about no plugin"));
     }
+    context.plugins.clone_from(&names);
+    let advisories = Advisories::read(catalog)?;
+    changes.check_ledgers(codes, &advisories)?;
     let mut with_releases = Vec::new();
     let plugins = slice(names.iter().enumerate(), |(index, name)| {
         let plugin: PluginFile = read_toml(&catalog.join(format!("plugins/{name}.toml")))?;
@@ -44,12 +49,15 @@ pub fn code(catalog: &Path, releases: &Releases, codes: &Codes) -> Result<Tables
     let plugins = format!(
         "pub static PLUGINS: &[Plugin] = {plugins};\n\
          fn plugin_index(name: &str) -> Option<usize> {{ match name {{ {arms} _ => None }} }}\n\
-         {}{}{}static PATTERNS: [Pattern; {}] = [{}];\n\
+         {}{}{}{}{}{}static PATTERNS: [Pattern; {}] = [{}];\n\
          pub const UNICODE_CLASSES: &str = {unicode_classes:?};\n\
          const RECORD_TYPES: &str = {record_types:?};\n",
         facts::code(catalog, context)?,
         functions::code(catalog, context)?,
         routes::code(catalog, &with_releases, context)?,
+        changes.code(context)?,
+        advisories.code(context)?,
+        assumptions::code(catalog, context)?,
         context.patterns.len(),
         context.patterns.join(",\n"),
     );

@@ -28,6 +28,10 @@ pub struct Finding {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
     pub causes_verdict: bool,
+    /// A note that few need to read: show it only on request. In JSON it stands only where it is true.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
+    pub folded: bool,
     pub plugin: Option<Cow<'static, str>>,
     pub option: Option<Cow<'static, str>>,
     /// The release that brought the change.
@@ -67,6 +71,7 @@ impl Finding {
             topic: code.topic(),
             severity,
             causes_verdict: false,
+            folded: false,
             plugin: None,
             option: None,
             release: None,

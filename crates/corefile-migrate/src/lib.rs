@@ -32,7 +32,7 @@ mod rewrite;
 mod route;
 mod verdict;
 
-pub use catalog::{Change, Code, Grade, Status, Topic, changes, describe};
+pub use catalog::{AdvisorySeverity, Change, Code, Grade, Origin, Status, Topic, changes, describe};
 pub use corefile_syntax::Edit;
 pub use document::{Form, MAX_INPUT_BYTES};
 pub use encoding::{Encoding, decode};
@@ -42,6 +42,7 @@ pub use image::version::{ReadVersion, read_target, read_version};
 pub use options::{File, Options};
 pub use query::Query;
 pub use release::{Release, Releases};
+pub use report::{Advisory, AdvisoryStatus, Security, Stage, StageChange};
 pub use report::{ChangedFile, MissingImport, Report, check, image_in, migrate, outline};
 pub use report::{CodeList, ExplainedCode, Explanation, ListedCode, explain, explain_all};
 pub use report::{Route, RouteBlock, RouteComparison, RouteOutcome, RouteStep, compare_routes, route};

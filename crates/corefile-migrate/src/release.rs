@@ -55,6 +55,10 @@ impl Release {
         !NOT_RUN.contains(self)
     }
 
+    pub(crate) fn next(self) -> Option<Self> {
+        (self < Self::LATEST).then(|| Self(self.0 + 1))
+    }
+
     fn row(self) -> &'static Row {
         &RELEASES[usize::from(self.0)]
     }
@@ -71,6 +75,11 @@ impl Releases {
     /// `release` and every later one.
     pub fn since(release: Release) -> Self {
         !Self((1 << release.0) - 1)
+    }
+
+    /// Both ends are included.
+    pub(crate) fn between(first: Release, last: Release) -> Self {
+        Self::since(first) - last.next().map_or(Self::NONE, Self::since)
     }
 
     pub fn contains(self, release: Release) -> bool {

@@ -1,8 +1,11 @@
 //! The plugins and the facts, as the build compiled them.
 
+use super::behaviour::{Behaviour, Impact, Nature};
 use super::code::Code;
 use super::fact::{Commit, Evidence, Fact, HttpListener, Scheme, Statement};
+use super::flaw::{AdvisorySeverity, Flaw, Origin};
 use super::function::{Function, Type};
+use super::needs::{Assumption, Clause, Use};
 use super::pattern::{Edge, Gate, Pattern, State};
 use super::plugin::{
     Check, Condition, Grade, LinePattern, Networks, Plugin, PluginOption, Purpose, Refusal, Repeats, Rule, Skip, Split,

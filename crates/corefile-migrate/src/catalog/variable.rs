@@ -9,10 +9,22 @@ pub const MASK_END: char = '\u{e001}';
 
 /// Whether the environment or a template gives the word its value.
 pub fn is_variable(word: &str) -> bool {
-    let holds =
-        |open, close| word.split_once(open).is_some_and(|(_, rest)| rest.find(close).is_some_and(|length| length > 0));
     // Both kinds hold a byte from `{` up, which few other words do.
-    word.bytes().any(|byte| byte >= b'{') && (is_masked(word) || holds("{$", "}") || holds("{%", "%}"))
+    word.bytes().any(|byte| byte >= b'{') && (is_masked(word) || variables(word).next().is_some())
+}
+
+/// The environment variables in a word, each as it is written: `{$NAME}` or `{%NAME%}`.
+pub fn variables(word: &str) -> impl Iterator<Item = &str> {
+    [("{$", "}"), ("{%", "%}")].into_iter().flat_map(move |(open, close)| {
+        let mut rest = word;
+        std::iter::from_fn(move || {
+            let start = rest.find(open)?;
+            let length = rest[start + open.len()..].find(close).filter(|&length| length > 0)?;
+            let variable;
+            (variable, rest) = rest[start..].split_at(open.len() + length + close.len());
+            Some(variable)
+        })
+    })
 }
 
 pub fn is_masked(word: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Finds what each release refuses or misreads in a model, for all releases in one pass.
 
+mod assumptions;
 mod braces;
 mod checked;
 mod cursor;
@@ -17,6 +18,7 @@ mod wording;
 mod words;
 mod zones;
 
+pub use assumptions::{assumptions, relative_path};
 pub use checked::Checked;
 pub use problem::{Cause, Effect, Problem};
 pub use wording::{absent_plugin, explain};

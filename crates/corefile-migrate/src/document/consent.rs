@@ -43,6 +43,25 @@ pub struct Consent<'a> {
     pub task: Task,
     /// By file, offset and code.
     choices: FxHashMap<(FileId, usize, &'a str), bool>,
+    withheld: Withheld<'a>,
+}
+
+/// The fixes that are left out whatever the user chose, for an early stage of a rollout.
+#[derive(Clone, Copy)]
+pub enum Withheld<'a> {
+    These(&'a [Code]),
+    AllBut(&'a [Code]),
+}
+
+impl Withheld<'_> {
+    pub const NONE: Self = Self::These(&[]);
+
+    fn contains(self, code: Code) -> bool {
+        match self {
+            Self::These(codes) => codes.contains(&code),
+            Self::AllBut(codes) => !codes.contains(&code),
+        }
+    }
 }
 
 /// An id taken apart. Ids sort in the order of the text.
@@ -70,15 +89,22 @@ impl<'a> Consent<'a> {
                 }
             }
         }
-        Self { files, task, choices }
+        Self { files, task, choices, withheld: Withheld::NONE }
+    }
+
+    pub fn withholding(self, withheld: Withheld<'a>) -> Self {
+        Self { withheld, ..self }
     }
 
     pub fn has_choices(&self) -> bool {
-        !self.choices.is_empty()
+        !self.choices.is_empty() || !matches!(self.withheld, Withheld::These([]))
     }
 
     /// Whether the finding with this code at this byte was accepted or skipped.
     pub fn choice(&self, file: FileId, offset: usize, code: Code) -> Option<bool> {
+        if self.withheld.contains(code) {
+            return Some(false);
+        }
         self.choices.get(&(file, offset, code.name())).copied()
     }
 

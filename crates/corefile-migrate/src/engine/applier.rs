@@ -128,7 +128,9 @@ impl<'r> Applier<'r> {
             }
             return None;
         }
-        self.ledger.differs_on |= differs_on;
+        if self.job.goal.from.is_some_and(|from| differs_on.contains(from)) && !self.ledger.differing.contains(&code) {
+            self.ledger.differing.push(code);
+        }
         if grade == Grade::Optional && choice.is_none() && !self.ledger.optional.contains(&code) {
             self.ledger.optional.push(code);
         }

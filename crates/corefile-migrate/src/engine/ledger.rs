@@ -6,13 +6,12 @@ use smallvec::SmallVec;
 use crate::catalog::Code;
 use crate::finding::{Finding, Located};
 use crate::model::{Place, SourceId};
-use crate::release::Releases;
 
 #[derive(Default)]
 pub struct Ledger {
     pub findings: Vec<Located<SourceId>>,
-    /// Releases that start with the edits so far, but answer differently.
-    pub differs_on: Releases,
+    /// The codes of applied fixes with which the source starts, but answers differently.
+    pub differing: Vec<Code>,
     /// The bytes that applied fixes have written.
     pub written: usize,
     /// The codes of optional fixes that were applied unasked.

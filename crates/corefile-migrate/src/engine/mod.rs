@@ -3,6 +3,7 @@
 mod applier;
 mod attempt;
 mod blame;
+mod deferral;
 mod draft;
 mod job;
 mod ledger;

@@ -45,7 +45,7 @@ fn surroundings_fit(condition: &Condition, plugin: &Plugin, directive: &Directiv
     releases
 }
 
-fn candidates<'s, 'a>(
+pub(super) fn candidates<'s, 'a>(
     pattern: &'s LinePattern,
     plugin: &'s Plugin,
     directive: &'s Directive<'a>,
@@ -56,6 +56,6 @@ fn candidates<'s, 'a>(
     lines.iter().copied().filter(is_named)
 }
 
-fn arguments<'a>(line: Line<'a>) -> impl ExactSizeIterator<Item = &'a str> {
+pub(super) fn arguments<'a>(line: Line<'a>) -> impl ExactSizeIterator<Item = &'a str> {
     line[1..].iter().map(|word| &*word.value)
 }

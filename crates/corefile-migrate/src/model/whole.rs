@@ -95,6 +95,16 @@ impl<'a> Model<'a> {
         })
     }
 
+    /// No import, template or other file may add lines to it.
+    pub fn is_all_seen(&self) -> bool {
+        let is_whole = |server: &ServerBlock| {
+            !server.incomplete
+                && !server.key_words.is_empty()
+                && server.directives.iter().all(|directive| !directive.incomplete)
+        };
+        self.missing_imports().next().is_none() && self.syntax_errors.is_empty() && self.servers.iter().all(is_whole)
+    }
+
     pub fn missing_imports(&self) -> impl Iterator<Item = &Import<'a>> {
         self.imports.iter().filter(|import| import.target == ImportTarget::NotSupplied)
     }

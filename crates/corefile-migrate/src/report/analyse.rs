@@ -1,13 +1,14 @@
 //! Takes a document through the layers: read it, run the engine on its Corefiles, and assemble the report.
 
-use super::assemble::{Call, assemble};
+use super::assemble::{Assembled, Call, assemble};
 use super::ignore::Ignored;
 use super::lines::Lines;
+use super::rollout::rollout;
 use super::types::Report;
 use crate::catalog::Code;
 use crate::document::beside;
 use crate::document::build::{self, Mounts};
-use crate::document::consent::{Consent, Files, Task};
+use crate::document::consent::{Consent, Files, Task, Withheld};
 use crate::document::images::{NamedImage, images};
 use crate::document::imports::Resolver;
 use crate::document::read::Reading;
@@ -58,13 +59,20 @@ pub struct Analysis {
 }
 
 pub fn analyse(text: &str, options: &Options, task: Task) -> Result<Analysis, Error> {
+    let Assembled { mut report, resolved, later } = run(text, options, task, Withheld::NONE)?;
+    let migrate_without = |withheld: Withheld| Some(run(text, options, task, withheld).ok()?.report);
+    report.rollout = rollout(text, &report, &later, &migrate_without);
+    Ok(Analysis { report, resolved })
+}
+
+fn run(text: &str, options: &Options, task: Task, withheld: Withheld) -> Result<Assembled, Error> {
     let given = options.from.as_deref().filter(|from| task == Task::Migrate && !from.trim().is_empty());
     let given = given.map(read_source).transpose().map_err(|error| error.in_argument("from"))?;
     let read_to = if task == Task::Migrate { read_target } else { read_version };
     let to = read_to(if options.to.is_empty() { "latest" } else { &options.to });
     let to = to.map_err(|error| error.in_argument("to"))?;
 
-    let mut reading = Reading::new(Consent::new(Files { document: text, options }, task))?;
+    let mut reading = Reading::new(Consent::new(Files { document: text, options }, task).withholding(withheld))?;
     let Reading { layers, parts, consent, .. } = &reading;
     let images = images(layers);
     let from = match given {
@@ -107,8 +115,7 @@ pub fn analyse(text: &str, options: &Options, task: Task) -> Result<Analysis, Er
         findings.extend(build::missing_node_local(parts, &builds, to.release));
     }
     reading.findings.append(&mut findings);
-    let (report, resolved) = assemble(&Call { from, to }, reading, outcome, &imported)?;
-    Ok(Analysis { report, resolved })
+    assemble(&Call { from, to }, reading, outcome, &imported)
 }
 
 /// The release of the document's own images, for a call that names no source.

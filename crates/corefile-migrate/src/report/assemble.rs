@@ -2,19 +2,23 @@
 
 use std::mem::take;
 
+use corefile_syntax::Word;
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
+use super::advisories::advisories;
 use super::draft::{Draft, Overruling};
 use super::ids;
+use super::rollout::LaterFixes;
 use super::types::{ChangedFile, MissingImport, Report};
 use crate::catalog::Code;
+use crate::check::assumptions;
 use crate::document::beside::{self, ImportedKeys, Judgement, Situation};
 use crate::document::consent::Task;
 use crate::document::finding::finding_at;
 use crate::document::fix::TextFix;
 use crate::document::index::FileId;
-use crate::document::layers::EditedFile;
+use crate::document::layers::{EditedFile, Layers};
 use crate::document::part::Parts;
 use crate::document::read::{GivenFile, Reading};
 use crate::document::{Form, content};
@@ -32,12 +36,19 @@ pub struct Call {
     pub to: ReadVersion,
 }
 
+pub struct Assembled {
+    /// All but its rollout.
+    pub report: Report,
+    pub resolved: Resolved,
+    pub later: LaterFixes,
+}
+
 pub fn assemble(
     call: &Call,
     mut reading: Reading,
     mut outcome: Outcome,
     imported: &IndexVec<SourceId, bool>,
-) -> Result<(Report, Resolved), Error> {
+) -> Result<Assembled, Error> {
     content::blame_joined_lines(&mut reading, outcome.resolved.model());
     let doubts = [
         content::doubt(&reading, outcome.resolved.model()),
@@ -59,9 +70,10 @@ pub fn assemble(
     draft.findings.extend(on_versions.map(|finding| Located { at: FileId::DOCUMENT, finding }));
     findings.into_iter().for_each(|located| draft.add(located));
     let model = outcome.resolved.model();
+    let mut later = LaterFixes { beside: Vec::new(), deferrable: take(&mut outcome.deferrable) };
     if is_readable {
         repair(&mut draft, fixes, &files, &usage);
-        judge_beside(&mut draft, &Situation::new(from, to, model, usage.imported_keys()), &usage);
+        later.beside = judge_beside(&mut draft, &Situation::new(from, to, model, usage.imported_keys()), &usage);
     }
     name_unread_files(&mut draft, &usage);
     draft.layers.trees().try_for_each(|(_, tree, _)| tree.within_budget())?;
@@ -73,6 +85,9 @@ pub fn assemble(
     let output_releases = overruling.output(outcome.output);
     let verdict = output_releases.verdict(to);
     mark_causes(&mut findings, verdict);
+    let spell = |word: &Word| spelling(word, &parts, &layers);
+    let assumes = if verdict == Verdict::Fails { Vec::new() } else { assumptions(model, to, &spell) };
+    let (advisories, security) = advisories(model, from, to);
     let mut report = Report {
         schema: SCHEMA,
         form: form.unwrap_or(Form::Other),
@@ -82,6 +97,10 @@ pub fn assemble(
         output: None,
         findings: ids::finish(findings, consent.files),
         order: if verdict == Verdict::Fails { None } else { outcome.order.map(|order| overruling.order(order)) },
+        rollout: Vec::new(),
+        assumes,
+        advisories,
+        security,
         input_releases: overruling.input(outcome.input),
         output_releases,
         files: Vec::new(),
@@ -98,7 +117,7 @@ pub fn assemble(
         }
         report.output.get_or_insert_with(|| consent.files.document.into());
     }
-    Ok((report, outcome.resolved))
+    Ok(Assembled { report, resolved: outcome.resolved, later })
 }
 
 fn not_run(to: Release) -> Option<Finding> {
@@ -192,15 +211,21 @@ fn repair(draft: &mut Draft, fixes: Vec<TextFix>, files: &[GivenFile], usage: &U
     }
 }
 
-/// Changes outside the Corefile are made only when accepted.
-fn judge_beside(draft: &mut Draft, situation: &Situation, usage: &Usage) {
+/// Changes outside the Corefile are made only when accepted. Gives the codes of those that are.
+fn judge_beside(draft: &mut Draft, situation: &Situation, usage: &Usage) -> Vec<Code> {
+    let mut applied = Vec::new();
     let Judgement { findings, fixes } = beside::judge(&draft.layers, situation);
     findings.into_iter().for_each(|located| draft.add(located));
     for fix in fixes {
         if !usage.frozen.contains(&draft.layers.file(fix.reason.at)) {
-            draft.apply(fix.decide(&draft.consent, &draft.layers, false));
+            let fix = fix.decide(&draft.consent, &draft.layers, false);
+            if fix.applied && !applied.contains(&fix.reason.finding.kind) {
+                applied.push(fix.reason.finding.kind);
+            }
+            draft.apply(fix);
         }
     }
+    applied
 }
 
 fn name_unread_files(draft: &mut Draft, usage: &Usage) {
@@ -227,11 +252,16 @@ fn import_patterns(
     let distinct = patterns.filter(|word| seen.insert((word.file, &word.value))).map(|word| {
         let layer = parts[SourceId::of(word)].layer;
         MissingImport {
-            pattern: draft.layers.unmask(layer, &word.value).unwrap_or_else(|| word.value.to_string()),
+            pattern: spelling(word, parts, &draft.layers),
             file: draft.consent.files.name(draft.layers.file(layer)).map(String::from),
         }
     });
     distinct.collect()
+}
+
+/// The word's value, with its template expressions as they were written.
+fn spelling(word: &Word, parts: &Parts, layers: &Layers) -> String {
+    layers.unmask(parts[SourceId::of(word)].layer, &word.value).unwrap_or_else(|| word.value.to_string())
 }
 
 fn mark_causes(findings: &mut [Located<FileId>], verdict: Verdict) {

@@ -12,14 +12,14 @@ use crate::document::index::FileId;
 use crate::finding::{Finding, Located, Severity};
 use crate::options::Options;
 
-/// Errors, then warnings, then notes; each group in the order of the files.
+/// Errors, then warnings, notes and folded notes; each group in the order of the files.
 pub fn finish(mut located: Vec<Located<FileId>>, files: Files) -> Vec<Finding> {
     let mut in_text_order: Vec<&mut Located<FileId>> = located.iter_mut().collect();
     in_text_order.order_by_key(|located| place(located));
     for in_file in in_text_order.chunk_by_mut(|a, b| a.at == b.at) {
         identify(in_file, files);
     }
-    located.order_by_key(|located| (located.finding.severity, place(located)));
+    located.order_by_key(|located| (located.finding.severity, located.finding.folded, place(located)));
     let mut findings: Vec<Finding> = located.into_iter().map(|located| located.finding).collect();
     if let Some(unmatched) = unmatched(&findings, files.options) {
         findings.insert(findings.partition_point(|finding| finding.severity == Severity::Error), unmatched);

@@ -1,5 +1,6 @@
 //! The public functions, and the one place that assembles their answer.
 
+mod advisories;
 mod analyse;
 mod assemble;
 mod draft;
@@ -8,11 +9,13 @@ mod ids;
 mod ignore;
 mod lines;
 pub mod outline;
+mod rollout;
 mod route;
 mod types;
 
+pub use advisories::{Advisory, AdvisoryStatus, Security};
 pub use analyse::{Analysis, analyse, check, corefile_in, image_in, migrate};
 pub use explain::{CodeList, ExplainedCode, Explanation, ListedCode, explain, explain_all};
 pub use ignore::Ignored;
 pub use route::{Route, RouteBlock, RouteComparison, RouteOutcome, RouteStep, compare_routes, route};
-pub use types::{ChangedFile, MissingImport, Report};
+pub use types::{ChangedFile, MissingImport, Report, Stage, StageChange};

@@ -3,6 +3,7 @@
 use corefile_syntax::Edit;
 use serde::Serialize;
 
+use super::advisories::{Advisory, Security};
 use crate::document::Form;
 use crate::finding::Finding;
 use crate::release::Release;
@@ -26,10 +27,18 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub output: Option<String>,
-    /// Errors, then warnings, then notes; each group in the order of the document.
+    /// Errors, then warnings, notes and folded notes; each group in the order of the document.
     pub findings: Vec<Finding>,
     /// When to apply the output. Null for a check, and when the verdict is `fails`.
     pub order: Option<Order>,
+    /// The stages that lead to the output and the target, in order. After each, the file starts on the image that then
+    /// runs. Empty for a check, and when the verdict is `fails`.
+    pub rollout: Vec<Stage>,
+    /// What the verdict takes on trust, a sentence each. Empty when it is `fails`.
+    pub assumes: Vec<String>,
+    /// Each advisory that touches the source or the target, the most pressing first.
+    pub advisories: Vec<Advisory>,
+    pub security: Security,
     /// Where the document starts as it was given.
     pub input_releases: Compatibility,
     /// Where the output starts. For a check, the same as `input_releases`.
@@ -44,6 +53,34 @@ pub struct Report {
     /// The edits that turn the document into `output`, in order.
     #[serde(skip)]
     pub edits: Vec<Edit>,
+}
+
+/// One step of a rollout. The way back is the stage before it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Stage {
+    pub change: StageChange,
+    /// The whole document after this stage.
+    pub output: String,
+    /// The further files that by then differ from those that were given.
+    pub files: Vec<ChangedFile>,
+}
+
+impl Stage {
+    pub(super) fn of(change: StageChange, report: &Report) -> Self {
+        Self { change, output: report.output.clone().unwrap_or_default(), files: report.files.clone() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum StageChange {
+    Corefile,
+    Image,
+    /// Only where no file was found that works on both releases.
+    Both,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

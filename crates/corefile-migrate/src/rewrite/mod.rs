@@ -4,6 +4,7 @@
 //! leaves the rest of it to the next round.
 
 mod advice;
+mod behaviours;
 mod context;
 mod defaults;
 mod drop;

@@ -3,15 +3,18 @@
 use corefile_syntax::Word;
 use rustc_hash::FxHashSet;
 
+use super::behaviours::behaviours;
 use super::context::Context;
 use super::repair::Reason;
 use super::{networks, repeats, rules};
 use crate::catalog::{Code, Purpose, Rule, Statement, facts, is_variable};
-use crate::finding::{Located, Severity};
-use crate::model::{Network, ServerBlock};
+use crate::check::relative_path;
+use crate::finding::{Finding, Located, Severity};
+use crate::model::{Network, ServerBlock, Survey};
 
 pub fn notes<'a>(cx: &Context<'_, 'a>) -> Vec<Located<&'a Word<'a>>> {
-    let mut notes = Notes { cx, found: Vec::new(), said_once: FxHashSet::default() };
+    let survey = Survey::new(cx.model, cx.goal.to);
+    let mut notes = Notes { cx, found: behaviours(cx, &survey), said_once: FxHashSet::default() };
     for server in &cx.model.servers {
         notes.revived_zones(server);
         notes.warn_all(repeats::shared_reloads(cx, server));
@@ -19,6 +22,7 @@ pub fn notes<'a>(cx: &Context<'_, 'a>) -> Vec<Located<&'a Word<'a>>> {
     }
     notes.readiness();
     notes.image();
+    notes.working_directory(&survey);
     notes.found
 }
 
@@ -81,23 +85,16 @@ impl<'a> Notes<'_, '_, 'a> {
 
     fn image(&mut self) {
         let cx = self.cx;
-        let mut keys = cx.model.servers.iter().filter(|server| cx.runs_coredns(server)).flat_map(ServerBlock::keys);
-        let Some(first_key) = keys.next() else { return };
+        let Some(first_key) = self.first_key() else { return };
         let serves = |schemes: [&str; 2]| {
             cx.model.servers.iter().flat_map(ServerBlock::keys).any(|key| schemes.contains(&key.scheme.name))
         };
         let mut if_entered = |statement: &'static Statement, severity| {
             if cx.enters(statement) {
-                self.add(first_key.word, Reason::of(statement), severity);
+                self.add(first_key, Reason::of(statement), severity);
             }
         };
         if_entered(&facts::IMAGE_NON_ROOT, Severity::Warning);
-        // A cluster passes an absolute `-conf`, so the working directory matters less there.
-        let of_directory = if cx.in_cluster { Severity::Info } else { Severity::Warning };
-        if_entered(&facts::IMAGE_WORKDIR_MOVED, of_directory);
-        if cx.leaves(&facts::IMAGE_WORKDIR_MOVED) {
-            if_entered(&facts::IMAGE_WORKDIR_RESTORED, of_directory);
-        }
         if !cx.in_cluster {
             if_entered(&facts::IMAGE_FLAG_LOG, Severity::Info);
             if_entered(&facts::IMAGE_FLAG_CPU, Severity::Info);
@@ -108,6 +105,32 @@ impl<'a> Notes<'_, '_, 'a> {
         if serves(["quic", "https3"]) {
             if_entered(&facts::QUIC_CONNECTION_LIMIT, Severity::Info);
         }
+    }
+
+    /// It matters to relative paths. Outside a cluster, the Corefile itself is often found by one.
+    fn working_directory(&mut self, survey: &Survey<'_, 'a>) {
+        let (cx, moved) = (self.cx, &facts::IMAGE_WORKDIR_MOVED);
+        let statement = match (cx.enters(moved), cx.leaves(moved) && cx.enters(&facts::IMAGE_WORKDIR_RESTORED)) {
+            (true, _) => moved,
+            (_, true) => &facts::IMAGE_WORKDIR_RESTORED,
+            _ => return,
+        };
+        let Some(first_key) = self.first_key() else { return };
+        match relative_path(survey) {
+            Some(path) => self.add(path, Reason::of(statement), Severity::Warning),
+            None if cx.in_cluster => {}
+            None if cx.enters(moved) => self.add(first_key, Reason::of(statement), Severity::Warning),
+            None => {
+                let finding = Reason::of(statement).into_finding(Severity::Info, cx.goal);
+                self.found.push(Located { at: first_key, finding: Finding { folded: true, ..finding } });
+            }
+        }
+    }
+
+    /// Where a note on CoreDNS's own image stands.
+    fn first_key(&self) -> Option<&'a Word<'a>> {
+        let servers = self.cx.model.servers.iter().filter(|server| self.cx.runs_coredns(server));
+        servers.flat_map(ServerBlock::keys).next().map(|key| key.word)
     }
 
     fn warn_all(&mut self, warnings: impl IntoIterator<Item = (&'a Word<'a>, Reason)>) {

@@ -1,0 +1,89 @@
+//! Cuts a migration into stages, so that the file and the image change one at a time wherever they can.
+
+use super::types::{Report, Stage, StageChange};
+use crate::catalog::Code;
+use crate::document::consent::Withheld;
+use crate::verdict::Order;
+
+/// The codes of applied fixes that need not come with the first change of the Corefile.
+#[derive(Default)]
+pub struct LaterFixes {
+    /// Outside the Corefile, such as the image's tag. They go with the image.
+    pub beside: Vec<Code>,
+    /// Those that the target starts without and the source may not take. They can wait until the image has changed.
+    pub deferrable: Vec<Code>,
+}
+
+/// `migrate_without` runs the same migration without some fixes. It gives None where that passes a limit.
+pub fn rollout(
+    given: &str,
+    report: &Report,
+    later: &LaterFixes,
+    migrate_without: &dyn Fn(Withheld) -> Option<Report>,
+) -> Vec<Stage> {
+    let Some(order) = report.order else { return Vec::new() };
+    if report.from == Some(report.to) {
+        let is_changed = report.output.as_deref() != Some(given) || !report.files.is_empty();
+        return Vec::from_iter(is_changed.then(|| Stage::of(StageChange::Corefile, report)));
+    }
+    let planner = Planner { given, report, later, migrate_without };
+    let stages = match order {
+        Order::ImageOnly => Some(vec![Stage::of(StageChange::Image, report)]),
+        Order::BeforeImage => planner.file_first(report, &[]),
+        Order::AfterImage => planner.image_first(),
+        Order::WithImage => planner.through_bridge(),
+    };
+    stages.unwrap_or_else(|| vec![Stage::of(StageChange::Both, report)])
+}
+
+struct Planner<'a> {
+    given: &'a str,
+    report: &'a Report,
+    later: &'a LaterFixes,
+    migrate_without: &'a dyn Fn(Withheld) -> Option<Report>,
+}
+
+impl Planner<'_> {
+    /// `bridge` lacks the fixes `withheld`, and works on both releases.
+    fn file_first(&self, bridge: &Report, withheld: &[Code]) -> Option<Vec<Stage>> {
+        let beside = &self.later.beside;
+        let first = match beside[..] {
+            [] => Stage::of(StageChange::Corefile, bridge),
+            _ => Stage::of(
+                StageChange::Corefile,
+                &(self.migrate_without)(Withheld::These(&[withheld, beside].concat()))?,
+            ),
+        };
+        Some(vec![first, Stage::of(StageChange::Image, bridge)])
+    }
+
+    fn image_first(&self) -> Option<Vec<Stage>> {
+        let first = match &self.later.beside[..] {
+            [] => Stage { change: StageChange::Image, output: self.given.into(), files: Vec::new() },
+            beside => Stage::of(StageChange::Image, &(self.migrate_without)(Withheld::AllBut(beside))?),
+        };
+        Some(self.finished(vec![first]))
+    }
+
+    /// Neither the input nor the output works on both releases, but the output without its deferrable fixes may.
+    fn through_bridge(&self) -> Option<Vec<Stage>> {
+        let deferrable = &self.later.deferrable;
+        if deferrable.is_empty() {
+            return None;
+        }
+        let bridge = (self.migrate_without)(Withheld::These(deferrable))?;
+        if bridge.order != Some(Order::BeforeImage) || bridge.verdict > self.report.verdict {
+            return None;
+        }
+        Some(self.finished(self.file_first(&bridge, deferrable)?))
+    }
+
+    /// Adds the stage that brings the output, unless the last has brought it.
+    fn finished(&self, mut stages: Vec<Stage>) -> Vec<Stage> {
+        let output = Stage::of(StageChange::Corefile, self.report);
+        if stages.last().is_none_or(|last| last.output != output.output || last.files != output.files) {
+            stages.push(output);
+        }
+        stages
+    }
+}
