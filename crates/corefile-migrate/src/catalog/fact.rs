@@ -34,6 +34,26 @@ pub struct HttpListener {
     pub required: Releases,
 }
 
+/// What the server blocks on one listener must have in common.
+pub struct SharedSettings {
+    pub statement: Statement,
+    pub schemes: &'static [&'static str],
+    pub plugin: &'static str,
+    pub compares: &'static [Setting],
+    /// The value of a setting that is left out. Without one, such a block agrees with every other.
+    pub default: Option<&'static str>,
+    /// The words only name what is compared, such as a file, so different words may mean the same.
+    pub by_name: bool,
+}
+
+pub enum Setting {
+    /// Also whether the block has the plugin at all.
+    ArgumentCount,
+    /// From 1.
+    Argument(usize),
+    Option(&'static str),
+}
+
 pub struct Scheme {
     pub name: &'static str,
     pub releases: Releases,

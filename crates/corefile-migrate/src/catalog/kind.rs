@@ -1,5 +1,7 @@
 //! The kinds of word that a pattern can ask for, each judged as CoreDNS's Go code judges it.
 
+use std::net::IpAddr;
+
 use lexical_parse_float::FromLexical;
 
 use super::go::{self, Feature, Integer};
@@ -42,8 +44,14 @@ pub enum Kind {
     Hex,
     Zone,
     Ip,
+    Ipv4,
+    Ipv6,
     Cidr,
+    /// A network whose mask has this many bits.
+    PrefixLength(i64, i64),
     Nat64Prefix,
+    /// With a length that RFC 6052 allows, and zero in the byte that it reserves.
+    SiitPrefix,
     Interface,
     /// `HOST:PORT`, where either may be anything or empty.
     HostPort,
@@ -74,6 +82,8 @@ pub enum Kind {
     CapturingRegex,
     /// Uses no more groups than the regular expression before it has.
     Replacement,
+    /// Each `{...}` in it is a group of the regular expression before it, or a metadata label.
+    MetadataReplacement,
     /// The target of an exact rewrite, which is checked backwards: as an expression, with the name as its replacement.
     ExactTarget,
     Template,
@@ -118,7 +128,15 @@ impl Kind {
                 .is_none_or(|hex| hex.len() % 2 == 0 && hex.bytes().all(|b| b.is_ascii_hexdigit())),
             Self::Zone => !word.ends_with(':') && is_domain_name(Self::bare_zone(word)),
             Self::Ip => is_ip(word),
+            Self::Ipv4 => word.parse().is_ok_and(|ip: IpAddr| ip.to_canonical().is_ipv4()),
+            Self::Ipv6 => is_ip(word) && !Self::Ipv4.accepts(word, ""),
             Self::Cidr => parse_cidr(word).is_some(),
+            Self::PrefixLength(low, high) => within(parse_cidr(word).map(|(_, bits)| bits.into()), low, high),
+            Self::SiitPrefix => match parse_cidr(word) {
+                Some((IpAddr::V6(_), 32 | 40 | 48 | 56 | 64)) => true,
+                Some((IpAddr::V6(ip), 96)) => ip.octets()[8] == 0,
+                _ => false,
+            },
             Self::Nat64Prefix => {
                 parse_cidr(word).is_some_and(|(ip, bits)| ip.is_ipv6() && bits % 8 == 0 && (32..=96).contains(&bits))
             }
@@ -173,17 +191,23 @@ impl Kind {
             Self::LongRegex => word.len() > go::MAX_REGEX_BYTES && go::regex_groups(word).is_some(),
             Self::CapturingRegex => word.len() <= go::MAX_REGEX_BYTES && go::regex_groups(word) > Some(0),
             Self::Replacement => go::regex_groups(previous).is_none_or(|groups| go::placeholders(word) <= groups),
+            Self::MetadataReplacement => {
+                let groups = go::regex_groups(previous).map_or(i64::MAX, |groups| groups as i64);
+                let is_placeholder = |name: &str| within(name.parse().ok(), 0, groups) || is_label(name, 1, i64::MAX);
+                let mut parts = word.split('{');
+                parts.next().is_some_and(|text| !text.contains('}'))
+                    && parts.all(|part| {
+                        part.split_once('}').is_some_and(|(name, text)| is_placeholder(name) && !text.contains('}'))
+                    })
+            }
             Self::ExactTarget => go::regex_groups(word).is_some_and(|groups| go::placeholders(previous) <= groups),
             Self::Template => go::is_template(word),
             Self::TemplateCalling(function) => go::template_uses(word, Feature::Function(function)),
             Self::TemplateWithNewNumber => go::template_uses(word, Feature::NewNumber),
-            Self::Label(low, high) => {
-                word.strip_prefix('{').and_then(|word| word.strip_suffix('}')).is_some_and(|label| {
-                    !label.starts_with('/')
-                        && !label.ends_with('/')
-                        && (low..=high).contains(&(label.matches('/').count() as i64))
-                })
-            }
+            Self::Label(low, high) => word
+                .strip_prefix('{')
+                .and_then(|word| word.strip_suffix('}'))
+                .is_some_and(|name| is_label(name, low, high)),
         }
     }
 
@@ -222,7 +246,10 @@ impl Kind {
             | Self::BracketedIp
             | Self::HalfBracketedIp
             | Self::PaddedIp => "an IP address",
-            Self::Cidr => "a network such as `10.0.0.0/8`",
+            Self::Ipv4 => "an IPv4 address",
+            Self::Ipv6 => "an IPv6 address",
+            Self::SiitPrefix => "an IPv6 prefix of 32, 40, 48, 56, 64 or 96 bits whose ninth byte is zero",
+            Self::Cidr | Self::PrefixLength(..) => "a network such as `10.0.0.0/8`",
             Self::Nat64Prefix => "an IPv6 prefix of 32 to 96 bits, in whole bytes",
             Self::Interface => "an interface name",
             Self::HostPort | Self::Listen | Self::NumericListen => "an address with a port, such as `:8080`",
@@ -233,6 +260,7 @@ impl Kind {
             Self::LowerRegex => "a regular expression that is valid in lower case",
             Self::CapturingRegex => "a regular expression with a group",
             Self::Replacement => "a replacement with no more `{N}` than the expression has groups",
+            Self::MetadataReplacement => "a replacement with a group or a metadata label in each `{}`",
             Self::ExactTarget => "a plain name (patterns need `name regex FROM TO`)",
             Self::Template | Self::TemplateCalling(_) | Self::TemplateWithNewNumber => "a well-formed Go template",
             Self::Label(..) => "a metadata label such as `{plugin/name}`",
@@ -259,6 +287,11 @@ impl Kind {
             None => String::new(),
         }
     }
+}
+
+/// Whether `name` is a metadata label with `low` to `high` slashes.
+fn is_label(name: &str, low: i64, high: i64) -> bool {
+    !name.starts_with('/') && !name.ends_with('/') && (low..=high).contains(&(name.matches('/').count() as i64))
 }
 
 fn bounded(name: &str, low: i64, high: i64, show: impl Fn(i64) -> String) -> String {

@@ -104,13 +104,18 @@ pub enum Check {
     PlainDnsOnly,
     SearchPathSource,
     Selectors,
+    TemplateExpressions,
     TemplateSyntax,
+    UpdatedZone,
 }
 
 impl Check {
     /// Whether its result depends on the keys of the server block.
     pub fn reads_keys(self) -> bool {
-        matches!(self, Self::ClusterZones | Self::ForwardZone | Self::OneZoneForEachFile | Self::PlainDnsOnly)
+        matches!(
+            self,
+            Self::ClusterZones | Self::ForwardZone | Self::OneZoneForEachFile | Self::PlainDnsOnly | Self::UpdatedZone
+        )
     }
 }
 

@@ -11,7 +11,7 @@ use super::{expression, keys, selector};
 use crate::catalog::{
     self, Check, Code, Feature, Kind, Plugin, facts, is_variable, parse_cidr, parse_duration, template_uses,
 };
-use crate::model::{Directive, Line, ServerBlock};
+use crate::model::{Directive, Line, ServerBlock, Zone};
 use crate::release::Releases;
 
 pub fn check<'a>(
@@ -34,7 +34,9 @@ pub fn check<'a>(
             Check::PlainDnsOnly => checker.plain_dns_only(),
             Check::SearchPathSource => checker.search_path_source(),
             Check::Selectors => checker.selectors(),
+            Check::TemplateExpressions => checker.template_expressions(),
             Check::TemplateSyntax => checker.template_syntax(),
+            Check::UpdatedZone => checker.updated_zone(),
         }
     }
 }
@@ -115,6 +117,35 @@ impl<'a> Checker<'_, 'a> {
                 self.report_as_it_is(problem);
             }
         }
+    }
+
+    /// `template` adds its variables and `group` to what `view` knows, and their types are not worked out.
+    fn template_expressions(&mut self) {
+        let uses_group = |line: &Line| line.iter().any(|word| word.value.contains("group"));
+        let Some(line) = self.directive.lines("var").next().or(self.directive.lines("expr").find(uses_group)) else {
+            return self.expressions();
+        };
+        let message = "Expressions with `var` or `group` are not checked. Try them on the target.";
+        let releases = self.plugin.option("var").map_or(Releases::NONE, |option| option.releases);
+        self.report(Problem { releases, ..Problem::new(&line[0], Effect::Unknown, Code::InvalidExpression, message) });
+    }
+
+    /// `dynupdate` serves one zone, which must hold every name that it lets a key update.
+    fn updated_zone(&mut self) {
+        let Some(written) = self.own_zones().filter(|zones| !zones.iter().any(|zone| is_variable(zone))) else {
+            return;
+        };
+        let mut zones = written.into_iter().map(|zone| Zone::new(Kind::bare_zone(zone)));
+        let Some(first) = zones.next() else { return };
+        let (true, Some(zone)) = (zones.all(|other| other == first), first) else {
+            let message = "`dynupdate` serves exactly one zone. Name it on this line.";
+            return self.refuse(Some(self.directive.name()), Code::CombinationRefused, message);
+        };
+        let is_outside = |name: &&Word| {
+            !name.is("*") && !name.is("@") && Zone::new(&name.value).is_some_and(|name| !zone.holds(&name))
+        };
+        let outside = self.directive.lines("allow").filter_map(|line| line.get(2)).find(is_outside);
+        self.refuse(outside, Code::ZoneNotServed, "This name is outside the zone of `dynupdate`. Write it in full.");
     }
 
     fn search_path_source(&mut self) {

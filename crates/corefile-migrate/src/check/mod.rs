@@ -13,6 +13,7 @@ mod listeners;
 mod looping;
 mod problem;
 mod selector;
+mod sharing;
 mod stream;
 mod wording;
 mod words;
@@ -40,6 +41,7 @@ pub fn check<'a>(model: &Model<'a>, sources: &'a Sources<'a>, watched: Releases)
         }
         zones::check(model, &mut checked);
         listeners::check(model, &mut checked);
+        sharing::check(model, &mut checked);
         looping::check(model, &mut checked);
         braces::blame_slips(model, &mut checked);
     }

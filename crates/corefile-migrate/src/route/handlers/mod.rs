@@ -141,7 +141,10 @@ impl<'m> Handler<'m> {
             (Self::Unread, _) => {
                 let when = || format!("this `{}`, which could not be evaluated, applies", stage.plugin.name);
                 walk.may_reply(stage.mark(), Reply::Unknown, &when);
-                walk.pass(stage.mark(), "It could not be evaluated: a variable or an unseen line decides what it does.")
+                walk.pass(
+                    stage.mark(),
+                    "It could not be evaluated: a variable, metadata or an unseen line decides what it does.",
+                )
             }
         }
     }

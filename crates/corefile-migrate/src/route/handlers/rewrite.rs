@@ -161,6 +161,8 @@ impl<'m> Field<'m> {
         let (field, args) = words.split_first()?;
         Some(match (&*field.to_ascii_lowercase(), args) {
             ("name", &[from, to]) => Self::Name(NameRule::new(Names::read("exact", from)?, to, &[])?),
+            // The new name, and whether the rule matches at all, depend on the metadata.
+            ("name", &[_, _, _, "metadata", ..]) => return None,
             ("name", &[kind, from, to, ref answers @ ..]) => {
                 Self::Name(NameRule::new(Names::read(kind, from)?, to, answers)?)
             }

@@ -14,6 +14,8 @@ pub struct Template<'m> {
     pub patterns: Vec<Pattern<'m>>,
     rcode: &'m str,
     has_answer: bool,
+    /// It has `expr` lines, which are not evaluated.
+    has_conditions: bool,
 }
 
 impl<'m> Template<'m> {
@@ -29,6 +31,7 @@ impl<'m> Template<'m> {
             patterns: directive.lines("match").flat_map(|line| values(&line[1..])).map(Pattern::new).collect(),
             rcode,
             has_answer: directive.lines("answer").next().is_some(),
+            has_conditions: directive.lines("expr").next().is_some(),
         })
     }
 
@@ -41,7 +44,7 @@ impl<'m> Template<'m> {
         walk.mark(at);
         if self.patterns.is_empty() {
             walk.tell(at, "The name is in its zones, and it has no `match` to narrow them.");
-            return walk.reply(at, self.reply(stage));
+            return self.serve_match(stage, walk);
         }
         walk.budget.spend(self.patterns.len());
         for pattern in &self.patterns {
@@ -49,7 +52,7 @@ impl<'m> Template<'m> {
                 Some(false) => {}
                 Some(true) => {
                     walk.say(at, &|| format!("The name matches `{}`.", pattern.text));
-                    return walk.reply(at, self.reply(stage));
+                    return self.serve_match(stage, walk);
                 }
                 None => {
                     walk.say(at, &|| format!("The expression `{}` could not be evaluated.", pattern.text));
@@ -61,6 +64,18 @@ impl<'m> Template<'m> {
             return walk.pass(at, "No expression matches the name, and it falls through.");
         }
         walk.tell(at, "No expression matches the name, and it does not fall through.");
+        stage.miss(&facts::TEMPLATE_MISS_REPLIES, walk)
+    }
+
+    fn serve_match(&self, stage: &Stage<'m>, walk: &mut Walk<'_, 'm>) -> Flow {
+        let at = stage.mark();
+        if !self.has_conditions {
+            return walk.reply(at, self.reply(stage));
+        }
+        walk.may_reply(at, self.reply(stage), &|| "every `expr` of the template holds".into());
+        if stage.falls_through(&walk.question.name) {
+            return walk.pass(at, "If an `expr` does not hold, it falls through.");
+        }
         stage.miss(&facts::TEMPLATE_MISS_REPLIES, walk)
     }
 
