@@ -1,11 +1,8 @@
 //! Standard output and standard error: buffered, and indifferent to a reader that went away.
 
-use std::borrow::Cow;
 use std::io::{self, BufWriter, ErrorKind, StderrLock, StdoutLock, Write};
 
 const BUFFER_BYTES: usize = 64 << 10;
-/// GitHub Actions obeys the older form of its commands, such as `##[error]`, anywhere in a line.
-const LOG_COMMAND: &str = "##[";
 
 pub struct Streams {
     pub out: BufWriter<Pipe<StdoutLock<'static>>>,
@@ -49,12 +46,4 @@ fn unless_closed<T>(result: io::Result<T>, done: T) -> io::Result<T> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(done),
         other => other,
     }
-}
-
-/// Text that stays on one line, and can steer neither a terminal nor a job's log.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) && !text.contains(LOG_COMMAND) {
-        return text.into();
-    }
-    text.replace(char::is_control, "\u{fffd}").replace(LOG_COMMAND, "##\u{fffd}").into()
 }

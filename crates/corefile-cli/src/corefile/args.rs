@@ -124,6 +124,9 @@ pub struct Files {
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+    /// Show what is folded too: the smaller changes, and the advisories that do not concern the file
+    #[arg(long)]
+    pub all: bool,
     /// Exit with 1 on a warning too
     #[arg(long)]
     pub deny_warnings: bool,

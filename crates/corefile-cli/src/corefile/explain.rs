@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use corefile_migrate::{Code, ExplainedCode, Explanation, Topic};
+use corefile_migrate::{markup, Code, ExplainedCode, Explanation, Topic};
 
 use crate::args::{self, ProseFormat};
-use crate::format::{json, markdown};
+use crate::format::json;
 use crate::output::Streams;
 use crate::status::{Status, wrong_call};
 
@@ -92,12 +92,12 @@ fn reference(out: &mut impl Write) -> io::Result<()> {
 }
 
 fn markdown_entry(code: &ExplainedCode, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "### `{}`\n\n{}", code.code, markdown::inline(code.summary))?;
+    writeln!(out, "### `{}`\n\n{}", code.code, markup::inline(code.summary))?;
     for paragraph in code.explanation.unwrap_or_default().split_terminator("\n\n") {
-        writeln!(out, "\n{}", markdown::inline(&paragraph.trim().replace('\n', " ")))?;
+        writeln!(out, "\n{}", markup::inline(&paragraph.trim().replace('\n', " ")))?;
     }
     if let Some(example) = code.example {
-        writeln!(out, "\n{}", markdown::fenced("text", example))?;
+        writeln!(out, "\n{}", markup::fenced("text", example))?;
     }
     Ok(())
 }

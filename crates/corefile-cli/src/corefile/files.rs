@@ -2,15 +2,17 @@
 
 use std::io::{self, Write};
 
+use corefile_migrate::markup::printable;
 use corefile_migrate::{Options, Order, Verdict};
 
 use crate::args::{self, Format};
 use crate::entry::{Entry, Judged, Named};
 use crate::format::diff::Diffs;
-use crate::format::{diff, github, json, markdown, patch_name, sarif, text, wording};
+use crate::format::sections::Sections;
+use crate::format::{diff, github, json, markdown, patch_name, sarif, text};
 use crate::input;
 use crate::judge::{Engine, judge};
-use crate::output::{Streams, printable};
+use crate::output::Streams;
 use crate::status::{Status, wrong_call};
 use crate::{changes, conflicts, fragments};
 
@@ -82,10 +84,14 @@ fn run(
     if delivery == Delivery::Write {
         changes::write(&mut entries);
     }
+    if matches!(args.format, Format::Sarif | Format::Github) && !args.all {
+        let judged = entries.iter_mut().filter_map(|entry| entry.result.as_mut().ok());
+        judged.for_each(|judged| judged.report.findings.retain(|finding| !finding.folded));
+    }
     match args.format {
         Format::Text | Format::Diff => {
             let mut diffs = Diffs::default();
-            entries.iter().try_for_each(|entry| show(entry, args.format, delivery, &mut diffs, streams))?;
+            entries.iter().try_for_each(|entry| show(entry, args, delivery, &mut diffs, streams))?;
         }
         Format::Json => json::write(&entries, &mut streams.out)?,
         Format::Markdown => markdown::write(&entries, &mut streams.out)?,
@@ -102,13 +108,13 @@ fn run(
 /// The formats for a terminal: the document or its diff on standard output, the rest on standard error.
 fn show<'a>(
     entry: &'a Entry,
-    format: Format,
+    args: &args::Files,
     delivery: Delivery,
     diffs: &mut Diffs<'a>,
     streams: &mut Streams,
 ) -> io::Result<()> {
     let Ok(judged) = &entry.result else { return Ok(()) };
-    let (Streams { out, err }, report) = (streams, &judged.report);
+    let (Streams { out, err }, report, format) = (streams, &judged.report, args.format);
     let withheld = report.verdict == Verdict::Fails && delivery != Delivery::Force;
     match &report.output {
         Some(_) if !withheld && format == Format::Diff => diffs.write(judged, out)?,
@@ -118,11 +124,7 @@ fn show<'a>(
         _ => {}
     }
     out.flush()?;
-    let pen = text::Pen::new();
-    for finding in &report.findings {
-        let source = (&*judged.source_name(finding), &*judged.source(finding).text);
-        pen.draw(finding, Some(source), wording::fix(finding, report), err)?;
-    }
+    Sections { pen: text::Pen::new(), all: args.all, err }.report(judged)?;
     text::verdict(&entry.named.name, report, err)?;
     for fragment in &entry.fragments {
         let (fragment, importer) = (printable(&fragment.name), printable(&entry.named.name));
@@ -154,19 +156,21 @@ fn show<'a>(
 
 /// Ends standard error with what must not be missed: files that were not judged, then the order of the rollout.
 fn conclude(entries: &[Entry], format: Format, err: &mut impl Write) -> io::Result<()> {
-    let mut orders = Vec::new();
+    let mut rollouts = Vec::new();
     for Entry { named: Named { name, .. }, result, .. } in entries {
         match result {
-            Ok(judged) => orders.extend(judged.report.order.map(|order| (order, name))),
+            Ok(Judged { report, .. }) => {
+                let is_urgent = matches!(report.order, Some(Order::WithImage | Order::AfterImage));
+                rollouts.extend(report.advice().map(|advice| (is_urgent, advice, name)));
+            }
             Err(failure) => writeln!(err, "error: {}: {}", printable(name), printable(&failure.why))?,
         }
     }
-    let is_urgent = |order| matches!(order, Order::WithImage | Order::AfterImage);
-    orders.retain(|&(order, _)| is_urgent(order) || matches!(format, Format::Text | Format::Diff));
-    orders.sort_by_key(|&(order, _)| is_urgent(order));
-    orders.into_iter().try_for_each(|(order, name)| match entries {
-        [_] => writeln!(err, "{}", order.advice()),
-        _ => writeln!(err, "{}: {}", printable(name), order.advice()),
+    rollouts.retain(|&(is_urgent, ..)| is_urgent || matches!(format, Format::Text | Format::Diff));
+    rollouts.sort_by_key(|&(is_urgent, ..)| is_urgent);
+    rollouts.into_iter().try_for_each(|(_, advice, name)| match entries {
+        [_] => writeln!(err, "{advice}"),
+        _ => writeln!(err, "{}: {advice}", printable(name)),
     })
 }
 

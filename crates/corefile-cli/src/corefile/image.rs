@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
+use corefile_migrate::markup::printable;
 use corefile_migrate::image::{self, ImageReport};
 
 use crate::args::{self, PlainFormat};
 use crate::format::{json, text};
-use crate::output::{Streams, printable};
+use crate::output::Streams;
 use crate::status::{Status, wrong_call};
 
 pub fn inspect(args: &args::Image, streams: &mut Streams) -> io::Result<Status> {

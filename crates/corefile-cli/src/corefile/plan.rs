@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use corefile_migrate::markup::printable;
 use corefile_migrate::cluster::{self, Plan, PlanOptions};
 use corefile_migrate::{Options, check};
 
@@ -10,7 +11,7 @@ use crate::entry::Judged;
 use crate::format::{json, text};
 use crate::input;
 use crate::judge::judge;
-use crate::output::{Streams, printable};
+use crate::output::Streams;
 use crate::status::{Status, wrong_call};
 
 pub fn preview(args: args::Plan, streams: &mut Streams) -> io::Result<Status> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use corefile_migrate::markup::printable;
 use corefile_migrate::{Error, Options, Query, Route, RouteComparison, Verdict, check, compare_routes, route};
 
 use crate::args::{self, PlainFormat};
@@ -9,7 +10,7 @@ use crate::entry::Judged;
 use crate::format::json;
 use crate::input;
 use crate::judge::judge;
-use crate::output::{Streams, printable};
+use crate::output::Streams;
 use crate::status::{Status, wrong_call};
 
 pub fn run(args: args::Route, streams: &mut Streams) -> io::Result<Status> {

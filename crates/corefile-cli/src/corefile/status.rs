@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use corefile_migrate::markup::printable;
 use corefile_migrate::{Finding, Severity};
 
-use crate::output::{Streams, printable};
+use crate::output::Streams;
 
 /// Of several files, the worst counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

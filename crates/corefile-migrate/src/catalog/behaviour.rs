@@ -41,13 +41,17 @@ impl Behaviour {
         Releases::between(self.first, self.last)
     }
 
-    /// None where there is nothing to tell. Without a source, only what is wrong with `to` is told.
+    /// None where there is nothing to tell. Without a source, only the worst faults of `to` are told.
     pub fn impact_on(&self, from: Option<Release>, to: Release) -> Option<Impact> {
         let has = |release| self.releases().contains(release);
         match (from.map(has), has(to)) {
             (Some(false), true) => Some(self.impact),
             (Some(true), false) => Some(self.impact_back),
-            (_, true) if self.nature == Nature::Regression && self.impact != Impact::Low => Some(self.impact),
+            (_, true) if self.nature == Nature::Regression && self.impact == Impact::High => Some(Impact::High),
+            // The user lives with it already.
+            (Some(true), true) if self.nature == Nature::Regression && self.impact == Impact::Medium => {
+                Some(Impact::Low)
+            }
             _ => None,
         }
     }

@@ -56,7 +56,7 @@ pub enum Withheld<'a> {
 impl Withheld<'_> {
     pub const NONE: Self = Self::These(&[]);
 
-    fn contains(self, code: Code) -> bool {
+    pub fn contains(self, code: Code) -> bool {
         match self {
             Self::These(codes) => codes.contains(&code),
             Self::AllBut(codes) => !codes.contains(&code),

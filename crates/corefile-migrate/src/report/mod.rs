@@ -11,11 +11,16 @@ mod lines;
 pub mod outline;
 mod rollout;
 mod route;
+mod section;
+pub mod ticket;
 mod types;
+mod wording;
 
 pub use advisories::{Advisory, AdvisoryStatus, Security};
 pub use analyse::{Analysis, analyse, check, corefile_in, image_in, migrate};
 pub use explain::{CodeList, ExplainedCode, Explanation, ListedCode, explain, explain_all};
 pub use ignore::Ignored;
 pub use route::{Route, RouteBlock, RouteComparison, RouteOutcome, RouteStep, compare_routes, route};
+pub use section::Section;
+pub use ticket::Ticket;
 pub use types::{ChangedFile, MissingImport, Report, Stage, StageChange};

@@ -3,6 +3,7 @@
 use super::types::{Report, Stage, StageChange};
 use crate::catalog::Code;
 use crate::document::consent::Withheld;
+use crate::finding::Finding;
 use crate::verdict::Order;
 
 /// The codes of applied fixes that need not come with the first change of the Corefile.
@@ -22,18 +23,18 @@ pub fn rollout(
     migrate_without: &dyn Fn(Withheld) -> Option<Report>,
 ) -> Vec<Stage> {
     let Some(order) = report.order else { return Vec::new() };
+    let planner = Planner { given, report, later, migrate_without };
     if report.from == Some(report.to) {
         let is_changed = report.output.as_deref() != Some(given) || !report.files.is_empty();
-        return Vec::from_iter(is_changed.then(|| Stage::of(StageChange::Corefile, report)));
+        return Vec::from_iter(is_changed.then(|| planner.last(StageChange::Corefile)));
     }
-    let planner = Planner { given, report, later, migrate_without };
     let stages = match order {
-        Order::ImageOnly => Some(vec![Stage::of(StageChange::Image, report)]),
+        Order::ImageOnly => Some(vec![planner.last(StageChange::Image)]),
         Order::BeforeImage => planner.file_first(report, &[]),
         Order::AfterImage => planner.image_first(),
         Order::WithImage => planner.through_bridge(),
     };
-    stages.unwrap_or_else(|| vec![Stage::of(StageChange::Both, report)])
+    stages.unwrap_or_else(|| vec![planner.last(StageChange::Both)])
 }
 
 struct Planner<'a> {
@@ -46,21 +47,19 @@ struct Planner<'a> {
 impl Planner<'_> {
     /// `bridge` lacks the fixes `withheld`, and works on both releases.
     fn file_first(&self, bridge: &Report, withheld: &[Code]) -> Option<Vec<Stage>> {
-        let beside = &self.later.beside;
-        let first = match beside[..] {
-            [] => Stage::of(StageChange::Corefile, bridge),
-            _ => Stage::of(
-                StageChange::Corefile,
-                &(self.migrate_without)(Withheld::These(&[withheld, beside].concat()))?,
-            ),
+        let image = self.stage(StageChange::Image, bridge, Withheld::These(withheld));
+        let first = match &self.later.beside[..] {
+            [] => Stage { change: StageChange::Corefile, ..image.clone() },
+            beside => self.without(StageChange::Corefile, Withheld::These(&[withheld, beside].concat()))?,
         };
-        Some(vec![first, Stage::of(StageChange::Image, bridge)])
+        Some(vec![first, image])
     }
 
     fn image_first(&self) -> Option<Vec<Stage>> {
-        let first = match &self.later.beside[..] {
-            [] => Stage { change: StageChange::Image, output: self.given.into(), files: Vec::new() },
-            beside => Stage::of(StageChange::Image, &(self.migrate_without)(Withheld::AllBut(beside))?),
+        let (change, withheld) = (StageChange::Image, Withheld::AllBut(&self.later.beside));
+        let first = match self.later.beside[..] {
+            [] => Stage { change, output: self.given.into(), files: Vec::new(), skip: self.ids(withheld) },
+            _ => self.without(change, withheld)?,
         };
         Some(self.finished(vec![first]))
     }
@@ -80,10 +79,29 @@ impl Planner<'_> {
 
     /// Adds the stage that brings the output, unless the last has brought it.
     fn finished(&self, mut stages: Vec<Stage>) -> Vec<Stage> {
-        let output = Stage::of(StageChange::Corefile, self.report);
+        let output = self.last(StageChange::Corefile);
         if stages.last().is_none_or(|last| last.output != output.output || last.files != output.files) {
             stages.push(output);
         }
         stages
+    }
+
+    fn last(&self, change: StageChange) -> Stage {
+        self.stage(change, self.report, Withheld::NONE)
+    }
+
+    fn without(&self, change: StageChange, withheld: Withheld) -> Option<Stage> {
+        Some(self.stage(change, &(self.migrate_without)(withheld)?, withheld))
+    }
+
+    fn stage(&self, change: StageChange, migrated: &Report, withheld: Withheld) -> Stage {
+        let (output, files) = (migrated.output.clone().unwrap_or_default(), migrated.files.clone());
+        Stage { change, output, files, skip: self.ids(withheld) }
+    }
+
+    fn ids(&self, withheld: Withheld) -> Vec<String> {
+        let waits =
+            |finding: &&Finding| withheld.contains(finding.kind) && finding.fix.as_ref().is_some_and(|fix| fix.applied);
+        self.report.findings.iter().filter(waits).map(|finding| finding.id.clone()).collect()
     }
 }

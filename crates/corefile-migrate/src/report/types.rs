@@ -65,12 +65,8 @@ pub struct Stage {
     pub output: String,
     /// The further files that by then differ from those that were given.
     pub files: Vec<ChangedFile>,
-}
-
-impl Stage {
-    pub(super) fn of(change: StageChange, report: &Report) -> Self {
-        Self { change, output: report.output.clone().unwrap_or_default(), files: report.files.clone() }
-    }
+    /// The ids of the fixes that wait for a later stage.
+    pub skip: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
+use corefile_migrate::markup::printable;
 use corefile_migrate::{Finding, Severity};
 
 use super::wording;
 use crate::entry::{Entry, Failure, Named};
-use crate::output::printable;
 
 pub fn write(entries: &[Entry], out: &mut impl Write) -> io::Result<()> {
     for Entry { named: Named { name, .. }, result, .. } in entries {

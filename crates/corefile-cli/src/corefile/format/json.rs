@@ -67,5 +67,7 @@ fn fragment_report(fragment: &Named, importer: &Judged) -> Report {
     report.form = Form::Corefile;
     report.output = changed.or(as_read).map(String::from);
     (report.findings, report.files, report.missing_imports, report.imports, report.edits) = Default::default();
+    // The stages are those of the importer's document.
+    (report.rollout, report.advisories, report.assumes) = Default::default();
     report
 }

@@ -6,5 +6,6 @@ pub mod json;
 pub mod markdown;
 pub mod patch_name;
 pub mod sarif;
+pub mod sections;
 pub mod text;
 pub mod wording;

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
+use corefile_migrate::markup::printable;
 use corefile_migrate::{Finding, Report, Severity};
 
 use super::wording;
-use crate::output::printable;
 
 /// A longer line is not drawn: many findings on one huge line would take quadratic time.
 const MAX_LINE_BYTES: usize = 1000;
@@ -43,7 +43,9 @@ pub fn verdict(name: &str, report: &Report, err: &mut impl Write) -> io::Result<
 
 fn place<'a>(finding: &Finding, name: &'a str, text: &'a str) -> Element<'a> {
     let (name, line) = (printable(name), finding.line as usize);
-    match finding.span.as_ref().map(|span| line_around(text, span)) {
+    // A plain note is about what a plugin does, so the words of its line would add nothing.
+    let is_plain_note = finding.severity == Severity::Info && finding.fix.is_none();
+    match finding.span.as_ref().map(|span| line_around(text, span).filter(|_| !is_plain_note)) {
         Some(Some((text, span))) => {
             // What replaces a control character may be longer than it, which moves the span.
             let moved = |offset: usize| wording::quoted_line(&text[..offset]).len();

@@ -1,8 +1,8 @@
 //! The words that the formats share.
 
+use corefile_migrate::markup::printable;
 use corefile_migrate::{Finding, Grade, Report, Severity, Verdict};
 
-use crate::output::printable;
 
 /// The verdict, as the end of a sentence about the file.
 pub fn verdict(report: &Report) -> String {

@@ -1,0 +1,109 @@
+//! The sentences on a report's rollout and advisories, which every front end shows alike.
+
+use super::advisories::{Advisory, AdvisoryStatus, Security};
+use super::types::{Report, Stage, StageChange};
+use crate::catalog::AdvisorySeverity;
+use crate::verdict::Order;
+
+const MAX_NAMED_FIXES: usize = 8;
+
+impl Report {
+    /// How to roll it out, in one sentence. None for a check, and when the verdict is `fails`.
+    pub fn advice(&self) -> Option<&'static str> {
+        if self.order == Some(Order::WithImage) && self.rollout.len() > 1 {
+            return Some(
+                "Roll out in stages: first a Corefile that works on both releases, then the image, then the new Corefile.",
+            );
+        }
+        self.order.map(|order| order.advice())
+    }
+
+    /// For each stage of the rollout, what to do and how to go back.
+    pub fn steps(&self) -> Vec<String> {
+        let (from, to, mut steps) = (self.from.unwrap_or(self.to), self.to, Vec::new());
+        for (index, stage) in self.rollout.iter().enumerate() {
+            steps.push(match stage.change {
+                StageChange::Image => {
+                    format!("Change the image to {to}. To go back, set it to {from} again: the file starts on both.")
+                }
+                StageChange::Both => format!(
+                    "Change the Corefile and the image together, since no file works on both {from} and {to}. \
+                     To go back, restore both together."
+                ),
+                StageChange::Corefile if index > 0 => format!(
+                    "Apply the whole new Corefile. It does not work on {from}, so to go back, restore the file before the image."
+                ),
+                StageChange::Corefile => format!(
+                    "Apply the new Corefile{}. It works on {from} too. To go back, restore the old file.",
+                    skipped(stage)
+                ),
+            });
+        }
+        steps
+    }
+}
+
+fn skipped(stage: &Stage) -> String {
+    let (named, more) = stage.skip.split_at(stage.skip.len().min(MAX_NAMED_FIXES));
+    match more.len() {
+        _ if named.is_empty() => String::new(),
+        0 => format!(", but skip these fixes for now: `{}`", named.join("`, `")),
+        more => format!(", but skip these fixes for now: `{}` and {more} more like them", named.join("`, `")),
+    }
+}
+
+impl Advisory {
+    /// Its status and its severity, as the opening of a line.
+    pub fn label(&self) -> String {
+        let status = match self.status {
+            AdvisoryStatus::Introduced => "Brought in",
+            AdvisoryStatus::Open => "Open",
+            AdvisoryStatus::Fixed => "Fixed",
+        };
+        let severity = match self.severity {
+            Some(AdvisorySeverity::Critical) => "critical",
+            Some(AdvisorySeverity::High) => "high",
+            Some(AdvisorySeverity::Medium) => "medium",
+            Some(AdvisorySeverity::Low) => "low",
+            None => "unrated",
+        };
+        format!("{status}, {severity}")
+    }
+
+    /// Its message, whether it concerns this file, and its fix.
+    pub fn description(&self) -> String {
+        let exposure = match (self.exposed, self.folded) {
+            (Some(true), _) => " This file uses what it needs.",
+            (Some(false), _) => " This file does not use what it needs.",
+            (None, false) => " Parts of this file were not seen, and may use what it needs.",
+            (None, true) => "",
+        };
+        match self.fixed_in {
+            Some(release) => format!("{}{exposure} Fixed in {release}.", self.message),
+            None => format!("{} It has no fix.", self.message),
+        }
+    }
+}
+
+impl Security {
+    /// What the advisories of the same report add up to.
+    pub fn summary(&self, advisories: &[Advisory]) -> String {
+        let count = |status| advisories.iter().filter(|it| !it.folded && it.status == status).count();
+        let mut counts = Vec::new();
+        for (status, word) in [
+            (AdvisoryStatus::Introduced, "brought in"),
+            (AdvisoryStatus::Open, "open"),
+            (AdvisoryStatus::Fixed, "fixed"),
+        ] {
+            counts.extend((count(status) > 0).then(|| format!("{} {word}", count(status))));
+        }
+        let (checked, counts) = (self.checked, counts.join(", "));
+        match self.closed_in {
+            Some(release) => format!(
+                "Advisories that concern this file, as of {checked}: {counts}. \
+                 The lowest release that closes them is {release}."
+            ),
+            None => format!("As of {checked}, no advisory that a CoreDNS release fixes concerns this file."),
+        }
+    }
+}
