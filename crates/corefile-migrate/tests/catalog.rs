@@ -2,6 +2,12 @@
 
 #![allow(dead_code)] // Parts of the build script that only its `main` uses.
 
+#[path = "../build/advisories.rs"]
+mod advisories;
+#[path = "../build/assumptions.rs"]
+mod assumptions;
+#[path = "../build/changes.rs"]
+mod changes;
 #[path = "../build/codes.rs"]
 mod codes;
 #[path = "../build/condition.rs"]
@@ -14,6 +20,8 @@ mod facts;
 mod files;
 #[path = "../build/functions.rs"]
 mod functions;
+#[path = "../build/needs.rs"]
+mod needs;
 #[path = "../build/pattern.rs"]
 mod pattern;
 #[path = "../build/plugins.rs"]
@@ -36,7 +44,7 @@ type Change<'a> = (&'a str, &'a str, &'a str);
 
 #[test]
 fn the_lint_names_each_kind_of_mistake() {
-    let forward = "plugins/forward.toml";
+    let (forward, changes) = ("plugins/forward.toml", "changes/1.15.0.toml");
     for (change, complaint) in [
         ((forward, "\"1.6.8..\"", "\"1.6.99..\""), "`1.6.99` is not a release"),
         ((forward, "\"1.1.0..1.9.3\"", "\"1.9.3..1.1.0\""), "out of order"),
@@ -56,11 +64,19 @@ fn the_lint_names_each_kind_of_mistake() {
         (("routes/order.toml", "\"1.14.7..\"", "\"1.14.6..\""), "overlaps an earlier order"),
         (("routes/roles.toml", "nsid = { acts = \"passes\" }", ""), "`nsid` has no role"),
         (("routes/roles.toml", ", source = \"etcd\"", ""), "needs a `source`"),
+        ((changes, "told cache-keeps-aa-flag", "told cache-keeps-ab-flag"), "is no disposition"),
+        ((changes, "unnoticed: a speed-up", "later"), "is no disposition"),
+        ((changes, "advisory CVE-2026-56865", "advisory CVE-2026-1"), "is no disposition"),
+        ((changes, "[\"cache\", ", "[\"cash\", "), "there is no plugin `cash`"),
+        ((changes, "[\"quic://\"]", "[\"quick://\"]"), "there is no scheme `quick`"),
+        ((changes, "pull = 8419\n", ""), "either `commit` or `pull`"),
+        ((changes, "code = \"cache-keeps-aa-flag\"", "code = \"proxy-removed\""), "declared twice"),
+        (("advisories.toml", "id = \"CVE-2022-2835\"", "id = \"X-1\""), "needs a `link`"),
+        (("assumptions.toml", "named = \"1\"", "named = \"0\""), "no range of arguments"),
         (("releases.toml", "version = \"1.0.1\"", "version = \"1.0.9\""), "out of order"),
     ] {
         let catalog = edited("lint", &[change]);
-        let compile = || plugins::code(&catalog, &releases::Releases::read(&catalog)?, &codes::Codes::read(&catalog)?);
-        let error = compile().err();
+        let error = compile(&catalog).err();
         assert!(error.as_ref().is_some_and(|error| error.contains(complaint)), "{change:?} gave {error:?}");
     }
 }
@@ -98,6 +114,12 @@ fn a_new_release_with_a_new_option_needs_no_rust() {
         .unwrap();
     let printed = String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned();
     assert!(run.status.success() && printed.contains("1 passed"), "{printed}");
+}
+
+fn compile(catalog: &Path) -> Result<plugins::Tables, String> {
+    let (mut codes, changes) = (codes::Codes::read(catalog)?, changes::Changes::read(catalog)?);
+    changes.declare(&mut codes)?;
+    plugins::code(catalog, &releases::Releases::read(catalog)?, &codes, &changes)
 }
 
 fn edited(name: &str, changes: &[Change]) -> PathBuf {

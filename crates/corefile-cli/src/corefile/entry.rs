@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use corefile_migrate::{Code, Finding, Options, Report, image, image_in};
+use corefile_migrate::{Finding, Options, Report, image_in};
 
 use crate::imports::Imports;
 use crate::input::{self, Input};
@@ -69,15 +69,8 @@ impl Judged {
         finding.file.clone().unwrap_or_else(|| input::name(&self.input.path))
     }
 
-    /// The images to move to: the successor of the document's own, or else the official ones. None for a check.
-    pub fn target_images(&self) -> Vec<String> {
-        let needs_own_build = self.report.findings.iter().any(|finding| finding.kind == Code::ExternalPlugin);
-        match image_in(&self.input.text) {
-            _ if self.report.rollout.is_empty() => Vec::new(),
-            Some(own) => Vec::from_iter(image::inspect(&own, Some(self.report.to.version())).ok().and_then(|it| it.target)),
-            None if needs_own_build => Vec::new(),
-            None => image::official(self.report.to).images.into_iter().map(|it| it.reference).collect(),
-        }
+    pub fn image_advice(&self) -> Option<String> {
+        self.report.image_advice(image_in(&self.input.text).as_deref())
     }
 
     /// The document and all that it imports.

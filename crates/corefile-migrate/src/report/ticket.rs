@@ -10,8 +10,8 @@ use crate::markup::{escape, fenced, inline};
 pub struct Ticket<'a> {
     /// The marks that open a section's heading, such as `##`.
     pub heading: &'a str,
-    /// The images that hold the target.
-    pub images: &'a [String],
+    /// Which image to move to, as [`Report::image_advice`] gives it.
+    pub image: Option<&'a str>,
     /// The changes to the files, as a unified diff.
     pub diff: &'a str,
     /// The state of a finding's fix, and how to change that.
@@ -32,6 +32,7 @@ impl Ticket<'_> {
                 Section::Rollout => body += &self.rollout(report),
                 _ => {}
             }
+            body += &folded_findings(section, &report.findings);
             if !body.is_empty() {
                 page += &format!("{} {}\n\n{body}", self.heading, section.title(report.output.is_some()));
             }
@@ -41,8 +42,8 @@ impl Ticket<'_> {
 
     fn rollout(&self, report: &Report) -> String {
         let mut body = String::new();
-        if !self.images.is_empty() && !report.rollout.is_empty() {
-            body += &format!("Image: {}\n\n", inline(&format!("`{}`", self.images.join("` or `"))));
+        if let Some(image) = self.image {
+            body += &format!("Image: {}\n\n", inline(image));
         }
         body += &list(&report.steps(), "- [ ]");
         if !report.assumes.is_empty() {
@@ -52,17 +53,11 @@ impl Ticket<'_> {
     }
 }
 
-/// A table of the section's findings, and then the folded ones.
+/// A table of the section's findings that are not folded.
 pub fn findings(section: Section, all: &[Finding], describe_fix: &dyn Fn(&Finding) -> Option<String>) -> String {
     let has_fixes = section.findings(all).any(|finding| describe_fix(finding).is_some());
-    let (mut rows, mut folded) = (String::new(), Vec::new());
-    for finding in section.findings(all) {
-        let link = finding.link.map(|link| format!(" [Source]({link})")).unwrap_or_default();
-        let message = inline(&finding.message) + &link;
-        if finding.folded {
-            folded.push(message);
-            continue;
-        }
+    let mut rows = String::new();
+    for finding in section.findings(all).filter(|finding| !finding.folded) {
         let severity = match finding.severity {
             Severity::Error => "**error**",
             Severity::Warning => "**warning**",
@@ -70,18 +65,22 @@ pub fn findings(section: Section, all: &[Finding], describe_fix: &dyn Fn(&Findin
         };
         let file = finding.file.as_deref().map(|file| escape(file) + ":").unwrap_or_default();
         let line = finding.span.as_ref().map(|_| finding.line.to_string()).unwrap_or_default();
-        rows += &format!("| {severity} | {file}{line} | {message} |");
+        rows += &format!("| {severity} | {file}{line} | {} |", message(finding));
         if has_fixes {
             rows += &format!(" {} |", inline(&describe_fix(finding).unwrap_or_default()));
         }
         rows.push('\n');
     }
-    let table = match (rows.is_empty(), has_fixes) {
+    match (rows.is_empty(), has_fixes) {
         (true, _) => String::new(),
         (_, true) => format!("| Severity | Line | Finding | Fix |\n|---|---|---|---|\n{rows}\n"),
         (_, false) => format!("| Severity | Line | Finding |\n|---|---|---|\n{rows}\n"),
-    };
-    table + &fold("Smaller things", &folded)
+    }
+}
+
+pub fn folded_findings(section: Section, all: &[Finding]) -> String {
+    let folded: Vec<String> = section.findings(all).filter(|finding| finding.folded).map(message).collect();
+    fold("Smaller changes", &folded)
 }
 
 pub fn advisories(all: &[Advisory], security: &Security) -> String {
@@ -101,6 +100,10 @@ pub fn advisories(all: &[Advisory], security: &Security) -> String {
     let others =
         fold("Advisories of features that this file does not use, of Go and libraries, or with no fix", &folded);
     format!("{}\n\n{shown}{gap}{others}", security.summary(all))
+}
+
+fn message(finding: &Finding) -> String {
+    inline(&finding.message) + &finding.link.map(|link| format!(" [Source]({link})")).unwrap_or_default()
 }
 
 fn fold(title: &str, lines: &[String]) -> String {

@@ -2,10 +2,14 @@
 
 use super::advisories::{Advisory, AdvisoryStatus, Security};
 use super::types::{Report, Stage, StageChange};
-use crate::catalog::AdvisorySeverity;
+use crate::catalog::{AdvisorySeverity, Code};
+use crate::image;
 use crate::verdict::Order;
 
 const MAX_NAMED_FIXES: usize = 8;
+/// Of an image's findings, those that say whether the target can be pulled. A report tells the rest itself.
+const ABOUT_TARGET_IMAGE: [Code; 4] =
+    [Code::TargetUnverified, Code::TargetNotPublished, Code::TargetAskVendor, Code::TargetPathMoved];
 
 impl Report {
     /// How to roll it out, in one sentence. None for a check, and when the verdict is `fails`.
@@ -16,6 +20,27 @@ impl Report {
             );
         }
         self.order.map(|order| order.advice())
+    }
+
+    /// The image to move to, and what to check of it. `own` is the image that runs today, if that is known. None where
+    /// there is nothing to roll out.
+    pub fn image_advice(&self, own: Option<&str>) -> Option<String> {
+        self.rollout.iter().find(|stage| stage.change != StageChange::Corefile)?;
+        let (references, findings) = match own.and_then(|own| image::inspect(own, Some(self.to.version())).ok()) {
+            Some(own) => (Vec::from_iter(own.target), own.findings),
+            None if self.findings.iter().any(|finding| finding.kind == Code::ExternalPlugin) => {
+                return Some(format!("your own build of {}, since no official one has an external plugin.", self.to));
+            }
+            None => {
+                let official = image::official(self.to);
+                (official.images.into_iter().map(|image| image.reference).collect(), official.findings)
+            }
+        };
+        let mut sentences =
+            Vec::from_iter((!references.is_empty()).then(|| format!("`{}`.", references.join("` or `"))));
+        let about_target = findings.into_iter().filter(|finding| ABOUT_TARGET_IMAGE.contains(&finding.kind));
+        sentences.extend(about_target.map(|finding| finding.message.into_owned()));
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     /// For each stage of the rollout, what to do and how to go back.
@@ -73,14 +98,14 @@ impl Advisory {
     /// Its message, whether it concerns this file, and its fix.
     pub fn description(&self) -> String {
         let exposure = match (self.exposed, self.folded) {
-            (Some(true), _) => " This file uses what it needs.",
-            (Some(false), _) => " This file does not use what it needs.",
-            (None, false) => " Parts of this file were not seen, and may use what it needs.",
+            (Some(true), _) => " This file uses what the flaw needs.",
+            (Some(false), _) => " This file does not use what the flaw needs.",
+            (None, false) => " Parts of this file were not seen, and may use what the flaw needs.",
             (None, true) => "",
         };
         match self.fixed_in {
             Some(release) => format!("{}{exposure} Fixed in {release}.", self.message),
-            None => format!("{} It has no fix.", self.message),
+            None => self.message.into(),
         }
     }
 }

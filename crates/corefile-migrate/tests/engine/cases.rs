@@ -30,8 +30,16 @@ pub struct Case {
     pub order: Option<String>,
     /// Every error, warning and fix, as `ID SEVERITY [GRADE applied|offered]`.
     pub findings: Option<Vec<String>>,
-    /// The id of every finding that `findings` leaves out.
+    /// The id of every finding that `findings` leaves out: those that are shown, and those that are folded.
     pub notes: Option<Vec<String>>,
+    pub folded: Option<Vec<String>>,
+    /// What each stage changes, and the document after the first.
+    pub rollout: Option<Vec<String>>,
+    pub first_stage: Option<String>,
+    pub assumes: Option<Vec<String>>,
+    /// Every advisory that is not folded, as `ID STATUS EXPOSED`.
+    pub advisories: Option<Vec<String>>,
+    pub closed_in: Option<String>,
     /// The id of every finding that is a cause of the verdict.
     pub causes: Option<Vec<String>>,
     /// Words that some finding must say, and words that none may.

@@ -50,9 +50,21 @@ fn faults(case: &Case) -> Vec<String> {
         case.findings.as_ref().map(|list| list.join("\n")),
         listed.map(summary).collect::<Vec<_>>().join("\n"),
     );
-    let notes = report.findings.iter().filter(|finding| finding.severity == Severity::Info && finding.fix.is_none());
-    let notes: Vec<&str> = notes.map(|finding| finding.id.as_str()).collect();
-    compare("notes", case.notes.as_ref().map(|list| list.join("\n")), notes.join("\n"));
+    for (what, expected, folded) in [("notes", &case.notes, false), ("folded", &case.folded, true)] {
+        let notes =
+            report.findings.iter().filter(|finding| finding.severity == Severity::Info && finding.fix.is_none());
+        let ids: Vec<&str> = notes.filter(|note| note.folded == folded).map(|note| note.id.as_str()).collect();
+        compare(what, expected.as_ref().map(|list| list.join("\n")), ids.join("\n"));
+    }
+    let stages: Vec<String> = report.rollout.iter().map(|stage| name(stage.change)).collect();
+    compare("rollout", case.rollout.as_ref().map(|list| list.join("\n")), stages.join("\n"));
+    compare("first stage", case.first_stage.clone(), report.rollout.first().map_or("none", |it| &it.output).into());
+    compare("assumes", case.assumes.as_ref().map(|list| list.join("\n")), report.assumes.join("\n"));
+    let advisories = report.advisories.iter().filter(|advisory| !advisory.folded);
+    let advisories: Vec<String> =
+        advisories.map(|it| format!("{} {} {}", it.id, name(it.status), name(it.exposed))).collect();
+    compare("advisories", case.advisories.as_ref().map(|list| list.join("\n")), advisories.join("\n"));
+    compare("closed_in", case.closed_in.clone(), name(report.security.closed_in));
     let causes = report.findings.iter().filter(|finding| finding.causes_verdict);
     let causes: Vec<&str> = causes.map(|finding| finding.id.as_str()).collect();
     compare("causes", case.causes.as_ref().map(|list| list.join("\n")), causes.join("\n"));

@@ -27,6 +27,7 @@ fn ticket(name: &str, judged: &Judged, diff: &str, out: &mut impl Write) -> io::
         writeln!(out, "{advice}\n")?;
     }
     let describe_fix = |finding: &_| wording::fix(finding, report);
-    let ticket = Ticket { heading: "###", images: &judged.target_images(), diff, describe_fix: &describe_fix };
+    let image = judged.image_advice();
+    let ticket = Ticket { heading: "###", image: image.as_deref(), diff, describe_fix: &describe_fix };
     out.write_all(ticket.sections(report).as_bytes())
 }

@@ -72,8 +72,8 @@ impl<W: Write> Sections<'_, W> {
 }
 
 fn rollout(judged: &Judged) -> Vec<String> {
-    let (report, images) = (&judged.report, judged.target_images());
-    let mut lines = Vec::from_iter((!images.is_empty()).then(|| format!("Image: {}", images.join(" or "))));
+    let report = &judged.report;
+    let mut lines = Vec::from_iter(judged.image_advice().map(|image| format!("Image: {image}")));
     lines.extend((1..).zip(report.steps()).map(|(number, step)| format!("{number}. {step}")));
     if !report.assumes.is_empty() {
         lines.push("The verdict takes this on trust:".into());
