@@ -13,6 +13,7 @@ use crate::files::read_toml;
 #[serde(deny_unknown_fields)]
 struct Images {
     nested: String,
+    nested_unverified: String,
     flat: String,
     hub: String,
     change: Vec<Change>,
@@ -88,8 +89,12 @@ enum Registry {
 pub fn code(folder: &Path, names: Names) -> Code {
     let images: Images = read_toml(&folder.join("images.toml"))?;
     let mut code = digests(&read_toml::<Digests>(&folder.join("digests.toml"))?.digest, &images, names)?;
-    for (name, ranges) in [("ON_NESTED_PATH", &images.nested), ("ON_FLAT_PATH", &images.flat), ("ON_HUB", &images.hub)]
-    {
+    for (name, ranges) in [
+        ("ON_NESTED_PATH", &images.nested),
+        ("UNVERIFIED_ON_NESTED_PATH", &images.nested_unverified),
+        ("ON_FLAT_PATH", &images.flat),
+        ("ON_HUB", &images.hub),
+    ] {
         code += &format!("pub(crate) const {name}: Releases = {};\n", names.releases(ranges)?);
     }
     code += &table("CHANGES", "Change", &images.change, |Change { code, releases, entering, leaving }| {

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::facts::{DIGESTS, ON_FLAT_PATH, ON_HUB, ON_NESTED_PATH, after_flat_path};
+use super::facts::{DIGESTS, ON_FLAT_PATH, ON_HUB, ON_NESTED_PATH, UNVERIFIED_ON_NESTED_PATH, after_flat_path};
 use super::registry::{DOCKER_HUB, FLAT_PATH, KUBERNETES_REGISTRY, NESTED_PATH};
 use crate::catalog::Code;
 use crate::finding::Finding;
-use crate::finding::Severity::Warning;
+use crate::finding::Severity::{Info, Warning};
 use crate::release::Release;
 
 /// Where the CoreDNS project publishes `release`.
@@ -103,7 +103,7 @@ pub(crate) fn best_official(release: Release, registry: Registry) -> Option<Offi
     }
 }
 
-/// Why `release` is a poor target, or is not on `registry`.
+/// Why `release` is a poor target, or may not be on `registry`.
 pub(crate) fn availability(release: Release, registry: Registry) -> Vec<Finding> {
     let mut findings = Vec::from_iter(release_to_avoid(release));
     let only_on_hub = Official::on_kubernetes_registry(release).is_none() && ON_HUB.contains(release);
@@ -116,6 +116,12 @@ pub(crate) fn availability(release: Release, registry: Registry) -> Vec<Finding>
         };
         let message = format!("CoreDNS {release} {known} on `registry.k8s.io`. {hub}.");
         findings.push(Finding::new(Code::TargetNotPublished, Warning, message));
+    }
+    if registry == Registry::Kubernetes && UNVERIFIED_ON_NESTED_PATH.contains(release) {
+        let message = format!(
+            "Whether `registry.k8s.io` has CoreDNS {release} is unverified. Pull the image before you roll it out."
+        );
+        findings.push(Finding::new(Code::TargetUnverified, Info, message));
     }
     findings
 }
