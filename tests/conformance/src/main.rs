@@ -175,8 +175,12 @@ fn report_tested_migrations() -> Result<()> {
     let (migrations, excused) = (engine_tests::migrations()?, engine_tests::excused()?);
     let faults = engine_tests::faults(&migrations, &excused, &Results::load_merged()?);
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
-    let started = migrations.iter().filter(|migration| migration.output.is_some()).count();
-    println!("migrations in the engine's tests: {started} started, {} cannot be run", migrations.len() - started);
+    let not_run = migrations.iter().filter(|migration| !migration.target.was_run()).count();
+    let started = migrations.len() - not_run - excused.len();
+    println!(
+        "migrations in the engine's tests: {started} started, {} cannot be run, {not_run} to a release that was never run",
+        excused.len()
+    );
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::Write;
 
 use corefile_conformance::agreement::Agreement;
 use corefile_conformance::answers::{self, Comparisons};
@@ -21,6 +22,9 @@ fn check_agrees_with_every_recorded_run() {
             release.was_run(),
             "{release} must have either recorded runs or `run = false` in releases.toml"
         );
+        if !release.was_run() {
+            tell(&format!("never run: no recording holds `check` or `route` to CoreDNS {release}"));
+        }
     }
 }
 
@@ -60,6 +64,11 @@ fn every_migration_of_the_tests_started_on_its_target_or_is_excused() {
     let excused = engine_tests::excused().unwrap();
     let faults = engine_tests::faults(&migrations, &excused, &Results::load_merged().unwrap());
     assert!(faults.is_empty(), "{}\nThe `migrations` command records: see docs/conformance.md.", faults.join("\n"));
+
+    for target in Releases::ALL.iter().filter(|release| !release.was_run()) {
+        let count = migrations.iter().filter(|migration| migration.target == target).count();
+        tell(&format!("never run: the outputs of {count} migrations to CoreDNS {target}"));
+    }
 }
 
 #[test]
@@ -80,11 +89,13 @@ fn assert_file_has(name: &str, expected: &BTreeSet<String>, remedy: &str) {
 
 /// A new case for `check` changes no rewrite, so it may wait for someone who has the binaries.
 fn unrecorded(what: &str, items: impl Iterator<Item = String>) {
-    use std::io::Write;
     let items: Vec<_> = items.collect();
     if let Some(first) = items.first() {
-        // Written directly, since the harness hides what a passing test prints.
-        let note = format!("not yet recorded: {} {what}, such as {first}\n", items.len());
-        std::io::stderr().write_all(note.as_bytes()).unwrap();
+        tell(&format!("not yet recorded: {} {what}, such as {first}", items.len()));
     }
+}
+
+/// Writes directly, since the harness hides what a passing test prints.
+fn tell(note: &str) {
+    std::io::stderr().write_all(format!("{note}\n").as_bytes()).unwrap();
 }
