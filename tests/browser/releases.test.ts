@@ -39,7 +39,7 @@ test("a pasted manifest's image gives the source release", async ({ app }) => {
 
 test("the strip shows where each file starts, and picks the target", async ({ app, page }) => {
   const strip = page.getByRole("slider", { name: "Target release" });
-  await strip.getByTitle("1.14.7: your file fails, the migrated file starts").waitFor();
+  await strip.getByTitle("1.15.0: your file fails, the migrated file starts").waitFor();
   await strip.getByTitle(/^1\.3\.1: your file starts/).click();
   await app.says("on CoreDNS 1.3.1");
   await strip.press("ArrowRight");
@@ -76,7 +76,7 @@ test("a ConfigMap, an image and two Kubernetes versions give a preflight and a r
 
 test("the image panel names the fault in a reference", async ({ app, page }) => {
   await app.button(/^Image/).click();
-  await page.getByText("coredns/coredns:1.14.7").first().waitFor();
+  await page.getByText("coredns/coredns:1.15.0").first().waitFor();
   await page.getByLabel("The image you run today").fill("registry.k8s.io/coredns/coredns:1.11.1");
   await page
     .locator(".remarks li")
