@@ -32,6 +32,8 @@ struct Case {
     to: String,
     image: Option<String>,
     cluster_api: Option<String>,
+    accept: Vec<String>,
+    skip: Vec<String>,
     /// Values in the JSON, by pointer.
     is: BTreeMap<String, Value>,
     steps: Option<String>,
@@ -54,6 +56,7 @@ fn options(case: &Case) -> PlanOptions {
     (options.migration.from, options.migration.to) = (case.from.clone(), case.to.clone());
     (options.platform, options.image, options.cluster_api) =
         (case.platform.clone(), case.image.clone(), case.cluster_api.clone());
+    (options.migration.accept, options.migration.skip) = (case.accept.clone(), case.skip.clone());
     options.migration.files = case.imports.iter().map(|(name, text)| File::new(name, text)).collect();
     options
 }

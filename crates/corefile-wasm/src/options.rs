@@ -93,6 +93,10 @@ object! {
         from: Option<String>,
         /// The CoreDNS release to move to, if not the one that Kubernetes implies.
         to: Option<String>,
+        /// Ids of findings whose fixes are to be applied.
+        accept: Option<Vec<String>>,
+        /// Ids of findings whose fixes are to be left out.
+        skip: Option<Vec<String>>,
         /// Codes whose warnings and notes are left out. Errors stay.
         ignore: Option<Vec<String>>,
     }
@@ -164,6 +168,8 @@ impl From<PlanOptions> for cluster::PlanOptions {
         options.cluster_api = given.clusterApi;
         options.migration.from = given.from;
         options.migration.to = given.to.unwrap_or_default();
+        options.migration.accept = given.accept.unwrap_or_default();
+        options.migration.skip = given.skip.unwrap_or_default();
         options.migration.ignore = given.ignore.unwrap_or_default();
         options
     }

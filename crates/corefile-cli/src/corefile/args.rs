@@ -221,6 +221,12 @@ pub struct Plan {
     /// The CoreDNS release to move to, if not the one that Kubernetes implies
     #[arg(long, value_name = "RELEASE", value_parser = target)]
     pub to: Option<String>,
+    /// Apply the fix of the finding with this id (may be repeated)
+    #[arg(long, value_name = "ID")]
+    pub accept: Vec<String>,
+    /// Leave out the fix of the finding with this id (may be repeated)
+    #[arg(long, value_name = "ID")]
+    pub skip: Vec<String>,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     pub format: ProseFormat,

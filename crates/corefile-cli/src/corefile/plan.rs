@@ -28,6 +28,7 @@ pub fn preview(args: args::Plan, streams: &mut Streams) -> io::Result<Status> {
     (options.image, options.cluster_api) = (args.image, args.cluster_api);
     options.migration = loaded;
     (options.migration.from, options.migration.to) = (args.from, args.to.unwrap_or_default());
+    (options.migration.accept, options.migration.skip) = (args.accept, args.skip);
     options.migration.ignore = args.ignore;
     let plan = match cluster::plan(&input.text, &options) {
         Ok(plan) => plan,

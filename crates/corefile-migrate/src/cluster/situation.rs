@@ -177,16 +177,15 @@ impl<'a> Situation<'a> {
         }
         let node_local = (self.platform.images == Images::NodeLocal).then(|| "k8s-dns-node-cache".into());
         options.image = options.image.or_else(|| self.running.clone()).or(node_local);
-        let Analysis { mut report, resolved } = analyse(self.text, &options, Task::Migrate)?;
+        let Analysis { report, resolved } = analyse(self.text, &options, Task::Migrate)?;
         self.after = Pasted::read(report.output.as_deref().unwrap_or_default());
         if self.before.corefile.is_some() {
             self.old_plugins = Some(Plugins::of(Outline::new(self.text, &options)?.model()));
             self.new_plugins = Some(Plugins::of(resolved.model()));
         }
         findings.extend(self.drop_stock_target(&report));
-        let given_already: Vec<Code> = findings.iter().map(|finding| finding.kind).collect();
-        let is_new = |finding: &Finding| finding.severity != Info && !given_already.contains(&finding.kind);
-        findings.extend(std::mem::take(&mut report.findings).into_iter().filter(is_new));
+        findings.retain(|own| report.findings.iter().all(|finding| finding.kind != own.kind));
+        findings.extend_from_slice(&report.findings);
         self.report = Some(report);
         Ok(())
     }

@@ -27,7 +27,7 @@ pub struct Plan {
     pub settings: Vec<Setting>,
     /// The runbook, in order.
     pub steps: Vec<Step>,
-    /// Errors, then warnings, then notes. The errors and warnings of the migration are among them.
+    /// Errors, then warnings, then notes. All those of the migration are among them.
     pub findings: Vec<Finding>,
     /// All of the above as one document.
     pub markdown: String,
