@@ -197,7 +197,9 @@ impl State {
             }
             Action::Pick(side, typed) => self.pick(work, side, typed),
             Action::PickKubernetes(side, version) => {
-                if let Ok(kubernetes) = cluster::read_kubernetes(&version) {
+                if let Ok(kubernetes) = cluster::read_kubernetes(&version)
+                    && kubernetes.known
+                {
                     self.pick(work, side, kubernetes.coredns.version().into());
                 }
                 *if side == Side::From { &mut work.from_kubernetes } else { &mut work.to_kubernetes } = version;

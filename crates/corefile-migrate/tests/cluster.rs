@@ -162,6 +162,7 @@ fn kubernetes_versions_select_kubeadms_release() {
         ["1.29", "1.30.4", "v1.30.5", "1.30", "1.31.0", "v1.31.2+k3s1", "1.33.x", "1.10", "2.30", "1.30.1.1", "1"];
     let wanted = ["1.11.1", "1.11.1", "1.11.3", "1.11.3", "1.11.1", "1.11.3", "1.12.0", "", "", "", ""];
     assert_eq!(texts.map(|text| read(text).unwrap_or_default()), wanted);
+    assert!(read_kubernetes("1.33").unwrap().known && !read_kubernetes("v1.90.2").unwrap().known);
     for version in kubernetes_versions() {
         assert_eq!(read_kubernetes(version.version).unwrap().label, version.label);
     }

@@ -54,7 +54,7 @@ pub fn code(folder: &Path, names: Names) -> Code {
         };
         Ok(format!(
             "KubernetesVersion {{ version: {version:?}, label: {label:?}, coredns: {}, note: {note:?}, \
-             minor: {minor}, patch: {patch}, library: {library:?} }}",
+             known: true, minor: {minor}, patch: {patch}, library: {library:?} }}",
             names.release(coredns)?
         ))
     })?;

@@ -24,12 +24,18 @@ pub fn shipped(platform: &Distribution, version: KubernetesVersion, findings: &m
         );
         return release;
     }
-    if platform.route == Route::Own {
+    if !version.known || platform.route == Route::Own {
+        let (release, why) = match version.known {
+            true => (version.coredns, "which kubeadm ships"),
+            false => (Release::LATEST, "the newest that this tool knows"),
+        };
         let message = format!(
-            "CoreDNS {} is what kubeadm ships with Kubernetes 1.{minor}. {title} may run another release: check your cluster, and give the release if it differs.",
-            version.coredns
+            "Which CoreDNS goes with Kubernetes 1.{minor} on this platform is not known. The plan assumes {release}, {why}: check that, and give the release if it differs."
         );
         say(Code::ReleaseAssumed, Warning, message);
+    }
+    if !version.known {
+        return Release::LATEST;
     }
     if let Some(other) = KUBERNETES.iter().find(|row| row.minor == minor && row.coredns != version.coredns) {
         let message = format!(

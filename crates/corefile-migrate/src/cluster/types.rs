@@ -23,7 +23,7 @@ pub struct Plan {
     pub preflight: Vec<Preflight>,
     /// What the platform's own upgrade would do to the file, if none of the steps were taken.
     pub corefile: Fate,
-    /// The platform's fields that select the image.
+    /// The platform's fields to set, so that it selects the image. Empty where it chooses that image itself.
     pub settings: Vec<Setting>,
     /// The runbook, in order.
     pub steps: Vec<Step>,
@@ -69,6 +69,8 @@ pub enum Fate {
     Migrated,
     Kept,
     Blocked,
+    /// The platform's version is newer than the catalog.
+    Unknown,
 }
 
 impl Fate {
@@ -79,6 +81,7 @@ impl Fate {
             Self::Migrated => "The platform's own upgrade would rewrite the Corefile, and drop its comments.",
             Self::Kept => "The platform's own upgrade would keep the Corefile as it is.",
             Self::Blocked => "The platform's own upgrade would stop at a failed check.",
+            Self::Unknown => "What the platform's own upgrade would do to the Corefile is not known.",
         }
     }
 }

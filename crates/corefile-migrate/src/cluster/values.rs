@@ -18,6 +18,9 @@ impl Values {
         let mut values = Self(Vec::new());
         values.set_objects(situation);
         values.set_images(situation);
+        if let Some(kubernetes) = situation.to_kubernetes {
+            values.set(Placeholder::Kubernetes, &kubernetes.name());
+        }
         let domain = situation.new_plugins.as_ref().and_then(|plugins| plugins.cluster_domain.as_deref());
         values.set(Placeholder::Lookup, &format!("kubernetes.default.svc.{}.", domain.unwrap_or("cluster.local")));
         values

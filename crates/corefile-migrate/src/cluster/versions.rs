@@ -20,6 +20,9 @@ pub struct KubernetesVersion {
     pub coredns: Release,
     /// What is unverified about it.
     pub note: Option<&'static str>,
+    /// False for a version after the last that the catalog has. The other fields are then those of that last one.
+    #[serde(skip)]
+    pub known: bool,
     #[serde(skip)]
     pub(crate) minor: u8,
     #[serde(skip)]
@@ -33,6 +36,17 @@ impl KubernetesVersion {
     /// Before 1.30, kubeadm takes an image's digest for its version.
     pub(super) fn understands_digests(self) -> bool {
         self.minor >= 30
+    }
+
+    /// For a sentence.
+    pub(super) fn name(self) -> String {
+        if self.known { self.label.into() } else { format!("1.{}", self.minor) }
+    }
+
+    /// A patch of 255 stands for the newest.
+    pub(super) fn of(minor: u8, patch: u8) -> Option<Self> {
+        let row = KUBERNETES.iter().rfind(|row| (row.minor, row.patch) <= (minor, patch))?;
+        Some(Self { known: row.minor == minor, minor, patch, ..*row })
     }
 }
 
@@ -73,17 +87,16 @@ pub fn kubernetes_versions() -> Vec<KubernetesVersion> {
 }
 
 /// Reads `1.30`, `v1.30.2` or `v1.30.2+k3s1`. A bare minor stands for its newest patches.
+///
+/// A version that is newer than the catalog is read too, and is not [`KubernetesVersion::known`].
 pub fn read_kubernetes(text: &str) -> Result<KubernetesVersion, Error> {
-    let found = loose_version(text).and_then(|[major, minor, patch]| {
-        let row = KUBERNETES.iter().rfind(|row| major == 1 && row.minor == minor && row.patch <= patch)?;
-        Some(KubernetesVersion { patch, ..*row })
-    });
+    let found = match loose_version(text) {
+        Some([1, minor, patch]) => KubernetesVersion::of(minor, patch),
+        _ => None,
+    };
     found.ok_or_else(|| {
-        let (first, last) = (KUBERNETES[0].version, KUBERNETES[KUBERNETES.len() - 1].version);
-        let text = shown(text);
-        Error::new(format!(
-            "`{text}` is not a Kubernetes version from {first} to {last}. Give one such as 1.30 or 1.30.5."
-        ))
+        let (text, first) = (shown(text), KUBERNETES[0].version);
+        Error::new(format!("`{text}` is not a Kubernetes version from {first} on. Give one such as 1.30 or 1.30.5."))
     })
 }
 

@@ -7,7 +7,7 @@ use crate::catalog::Code;
 use crate::cluster::kubeadm_library::versions_up_to;
 use crate::cluster::pasted::{RetryJoin, placed};
 use crate::cluster::situation::Situation;
-use crate::cluster::types::Plan;
+use crate::cluster::types::{Fate, Plan};
 use crate::cluster::versions::{CLUSTER_API, ClusterApiLimit};
 use crate::finding::Finding;
 use crate::finding::Severity::{Error, Info, Warning};
@@ -15,7 +15,12 @@ use crate::image::facts::{after_flat_path, version_of};
 
 pub fn explain(situation: &Situation, preview: &Preview, plan: &mut Plan) {
     let Preview { limit, skips, moves, .. } = *preview;
-    explain_limit(situation, limit, plan);
+    if preview.fate == Fate::Unknown {
+        let message = "Your Cluster API release is newer than this tool, so how far it can migrate CoreDNS is not known. The steps do not rely on that.";
+        plan.say(Code::ClusterApiLimit, Info, message);
+    } else {
+        explain_limit(situation, limit, plan);
+    }
     let annotation = if skips { "This object has it." } else { "The steps set it while they move CoreDNS by hand." };
     let message = format!(
         "With the annotation `controlplane.cluster.x-k8s.io/skip-coredns`, Cluster API leaves CoreDNS alone, and from 1.8.5 its webhook accepts any change of CoreDNS release. {annotation}"

@@ -13,6 +13,7 @@ const WEBHOOK_SKIPS_SINCE: [u8; 3] = [1, 8, 5];
 
 pub struct Preview {
     pub limit: &'static ClusterApiLimit,
+    /// Empty if the given release is too new for the catalog to tell.
     pub checks: Vec<Preflight>,
     pub fate: Fate,
     /// The pasted object has the annotation that skips CoreDNS.
@@ -62,8 +63,16 @@ impl Preview {
             ),
             Preflight::new("KubeadmControlPlaneController", controller_passes, controller),
         ];
+        let (checks, fate) = if is_past_table(situation) { (Vec::new(), Fate::Unknown) } else { (checks, fate) };
         Self { limit, checks, fate, skips, moves, can_record_target: step.is_ok() || can_skip_webhook }
     }
+}
+
+/// A later minor version may do anything, and a later patch may reach further than the last row says.
+fn is_past_table(situation: &Situation) -> bool {
+    let last = &CLUSTER_API[CLUSTER_API.len() - 1];
+    let is_past = |given: [u8; 3]| given > last.since && (given[..2] != last.since[..2] || situation.to > last.newest);
+    situation.cluster_api.is_some_and(is_past)
 }
 
 /// The webhook's test of the tag that the pasted object has.

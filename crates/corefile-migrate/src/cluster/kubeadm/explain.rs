@@ -22,6 +22,13 @@ pub fn explain(upgrade: &Upgrade, plan: &mut Plan) {
     if upgrade.kubeadm.library.is_none() {
         plan.say(Code::KubeadmNoChecks, Info, "Before 1.16, kubeadm neither checks nor migrates the Corefile.");
     }
+    if !upgrade.kubeadm.known {
+        let message = format!(
+            "kubeadm {} is newer than this tool, so its checks and what it does to the Corefile are not known. `kubeadm upgrade plan` runs the checks, and names its CoreDNS.",
+            upgrade.kubeadm.name()
+        );
+        plan.say(Code::KubernetesUnverified, Warning, &message);
+    }
     fate(upgrade, plan);
     deployment(upgrade, plan);
 }

@@ -47,12 +47,12 @@ impl Preview {
     pub fn new(kubeadm: KubernetesVersion, tag: &str, corefile: &str) -> Self {
         let mut preview = Self {
             checks: Vec::new(),
-            fate: Fate::Kept,
+            fate: if kubeadm.known { Fate::Kept } else { Fate::Unknown },
             version_error: None,
             migration_error: None,
             unsupported: Vec::new(),
         };
-        let Some(library) = kubeadm.library.map(Library) else { return preview };
+        let (true, Some(library)) = (kubeadm.known, kubeadm.library.map(Library)) else { return preview };
         let installed = if kubeadm.minor >= 21 { tag.trim_start_matches('v') } else { tag };
         let path = kubeadm_library::path(library.versions(), installed, kubeadm.coredns.version());
         let parsed = outline(corefile).ok_or_else(crash);

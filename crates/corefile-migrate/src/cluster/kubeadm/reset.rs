@@ -22,7 +22,8 @@ pub fn overlooked_edits(corefile: &str) -> Vec<String> {
 
 /// The same file with `reload`'s usual interval spelled out, which no default has. None if no edit is at risk.
 pub fn protected(kubeadm: KubernetesVersion, corefile: &str) -> Option<String> {
-    let fate = Preview::new(kubeadm, &stock_tag(kubeadm.coredns), corefile).fate;
+    // A kubeadm that is not known may well do as the last known one does.
+    let fate = Preview::new(KubernetesVersion { known: true, ..kubeadm }, &stock_tag(kubeadm.coredns), corefile).fate;
     if fate != Fate::Overwritten || overlooked_edits(corefile).is_empty() {
         return None;
     }

@@ -11,12 +11,14 @@ use crate::cluster::runbook::Runbook;
 use crate::cluster::steps::{self, Placeholder};
 use crate::cluster::text::patch;
 use crate::cluster::types::{Fate, Plan};
-use crate::finding::Severity::Warning;
+use crate::finding::Severity::{Info, Warning};
 use crate::report::Report;
 use crate::verdict::{Order, Verdict};
 
 /// From this Kubernetes minor, `kubeadm upgrade apply` takes `--skip-phases`.
 const SKIPS_PHASES_SINCE: u8 = 32;
+/// From this one, `kubeadm upgrade node` upgrades a control-plane node without being told so.
+const PLAIN_NODE_SINCE: u8 = 15;
 
 pub fn add_steps(upgrade: &Upgrade, needs_settings: bool, plan: &mut Plan, runbook: &mut Runbook) {
     let Upgrade { situation, kubeadm, today } = upgrade;
@@ -30,30 +32,26 @@ pub fn add_steps(upgrade: &Upgrade, needs_settings: bool, plan: &mut Plan, runbo
     let tag =
         situation.target_image().map_or_else(|| stock_tag(situation.to), |image| installed_version(&image, *kubeadm));
     let afterwards = Preview::new(*kubeadm, &tag, runbook.corefile.as_deref().unwrap_or_default());
-    let kubeadm_first = minors > 1 || (afterwards.fate == Fate::Blocked && can_go_first(upgrade));
+    let upgrades = minors >= 0 && situation.to_kubernetes.is_some();
+    let kubeadm_first = upgrades && (minors > 1 || (afterwards.fate == Fate::Blocked && can_go_first(upgrade)));
 
     let preview = if kubeadm_first { today } else { &afterwards };
     let migrates_again = !kubeadm_first && situation.to != kubeadm.coredns && preview.fate == Fate::Migrated;
     let interferes = migrates_again || preview.fate == Fate::Blocked;
-    let mut flags = String::new();
-    if !preview.failed_checks().is_empty() {
-        flags += &format!(" --ignore-preflight-errors={}", preview.failed_checks().join(","));
+    let skips = interferes && upgrades && kubeadm.minor >= SKIPS_PHASES_SINCE;
+    if interferes && !skips && minors >= 0 {
+        explain_refusal(upgrade, plan);
     }
-    if interferes && kubeadm.minor >= SKIPS_PHASES_SINCE {
-        flags += " --skip-phases=addon/coredns";
-    } else if interferes && minors >= 0 {
-        let message = format!(
-            "Even after these steps, kubeadm {} will stop at CoreDNS {} or rewrite its Corefile. Run CoreDNS {}, with no suffix or digest in its image, until kubeadm has finished.",
-            kubeadm.label, situation.to, kubeadm.coredns
-        );
-        plan.say(Code::KubeadmRefusesTarget, Warning, &message);
-    }
-    runbook.set(Placeholder::KubeadmFlags, &flags);
-    runbook.set(Placeholder::Kubernetes, kubeadm.label);
+    let failed = preview.failed_checks().join(",");
+    let ignore = if failed.is_empty() { failed } else { format!(" --ignore-preflight-errors={failed}") };
+    runbook.set(Placeholder::IgnoreChecks, &ignore);
+    runbook.set(Placeholder::SkipAddon, if skips { " --skip-phases=addon/coredns" } else { "" });
+    runbook
+        .set(Placeholder::NodePhase, if kubeadm.minor < PLAIN_NODE_SINCE { " experimental-control-plane" } else { "" });
 
     runbook.add(&[&steps::LOOK, &steps::BACKUP]);
     runbook.prepare();
-    if kubeadm_first && minors >= 0 {
+    if kubeadm_first {
         upgrade_first(upgrade, runbook);
     }
     runbook.change();
@@ -61,10 +59,28 @@ pub fn add_steps(upgrade: &Upgrade, needs_settings: bool, plan: &mut Plan, runbo
         runbook.add(&[&steps::KUBEADM_CONFIG]);
         runbook.set(Placeholder::BeforeRollback, "Undo your change to `kubeadm-config` too. ");
     }
-    if !kubeadm_first && minors >= 0 && situation.to_kubernetes.is_some() {
+    if upgrades && !kubeadm_first {
         runbook.add(&[&steps::KUBEADM_UPGRADE]);
     }
     runbook.add(&[&steps::VERIFY, &steps::ROLLBACK]);
+}
+
+fn explain_refusal(Upgrade { situation, kubeadm, .. }: &Upgrade, plan: &mut Plan) {
+    let (severity, remedy) = match situation.to_kubernetes {
+        Some(_) => (
+            Warning,
+            format!(
+                "Run CoreDNS {}, with no suffix or digest in its image, until kubeadm has finished.",
+                kubeadm.coredns
+            ),
+        ),
+        None => (Info, "Make another plan before you upgrade Kubernetes.".into()),
+    };
+    let message = format!(
+        "Even after these steps, kubeadm {} will stop at CoreDNS {} or rewrite its Corefile. {remedy}",
+        kubeadm.label, situation.to
+    );
+    plan.say(Code::KubeadmRefusesTarget, severity, &message);
 }
 
 fn explain_skew(minors: i16, plan: &mut Plan) {

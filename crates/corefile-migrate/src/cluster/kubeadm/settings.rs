@@ -23,20 +23,23 @@ pub fn select_image(Upgrade { situation, kubeadm, .. }: &Upgrade, plan: &mut Pla
         return false;
     };
     let tag = [reference.tag, reference.digest].into_iter().flatten().collect::<Vec<_>>().join("@");
-    let own_tag = tag != stock_tag(kubeadm.coredns);
-    runbook.set(Placeholder::Repository, repository);
-    if own_tag {
-        runbook.set(Placeholder::CustomTag, &tag);
-    }
-    let setting = |name: &str, value: &str| Setting { name: name.into(), value: value.into() };
-    plan.settings = vec![setting("dns.imageRepository", repository), setting("dns.imageTag", &tag)];
-    let differs = own_tag || reference.registry != KUBERNETES_REGISTRY;
-    if !differs {
+    // A kubeadm that is not known may choose any release.
+    let own_tag = tag != stock_tag(kubeadm.coredns) || !kubeadm.known;
+    if !own_tag && reference.registry == KUBERNETES_REGISTRY {
         let message = format!(
             "kubeadm {} chooses CoreDNS {tag} itself. Leave `dns.imageRepository` and `dns.imageTag` unset, and remove an old `dns.imageTag`, which would keep the old release running.",
             kubeadm.label
         );
         plan.say(Code::KubeadmDefaultImage, Info, &message);
+        return false;
     }
-    differs
+    let mut set = |placeholder, name: &str, value: &str| {
+        runbook.set(placeholder, value);
+        plan.settings.push(Setting { name: name.into(), value: value.into() });
+    };
+    set(Placeholder::Repository, "dns.imageRepository", repository);
+    if own_tag {
+        set(Placeholder::CustomTag, "dns.imageTag", &tag);
+    }
+    true
 }
