@@ -6,13 +6,20 @@ use corefile_syntax::Locator;
 
 use super::text::is_object_name;
 use crate::document::yaml::{Node, Tree, scalar};
+use crate::document::{Form, helm};
 use crate::finding::Finding;
-use crate::report::corefile_in;
+use crate::release::Release;
+use crate::report::{Glance, glance};
 
 /// Every name here has passed [`is_object_name`]: any other is read as absent.
 #[derive(Default)]
 pub struct Pasted {
+    pub form: Option<Form>,
     pub corefile: Option<String>,
+    pub release: Option<Release>,
+    /// The whole text is a chart's values file, and no object that holds values.
+    pub is_values_file: bool,
+    pub is_for_rke2: bool,
     /// The one with the Corefile, if it was pasted.
     pub config_map: Option<ConfigMap>,
     pub other_config_maps: Vec<ConfigMap>,
@@ -62,11 +69,13 @@ impl Pasted {
         if text.trim().is_empty() {
             return Self::default();
         }
-        let mut pasted = Self { corefile: corefile_in(text), ..Self::default() };
-        if !text.contains("kind") {
+        let Glance { form, corefile, release } = glance(text);
+        let mut pasted = Self { form, corefile, release, ..Self::default() };
+        if !text.contains("kind") && form != Some(Form::HelmValues) {
             return pasted;
         }
         let Ok(tree) = Tree::parse(text) else { return pasted };
+        pasted.is_values_file = tree.root(text).items().all(helm::is_values);
         // Aliases could repeat one long value without end.
         let (mut workloads, mut allowance) = (Vec::new(), 2 * text.len());
         for node in tree.mappings(text) {
@@ -80,6 +89,7 @@ impl Pasted {
                 "KubeadmControlPlane" if node.get("spec").is_mapping() => {
                     pasted.control_plane = Some(control_plane(node))
                 }
+                "HelmChartConfig" => pasted.is_for_rke2 |= node.at("metadata.name").text() == "rke2-coredns",
                 _ => {}
             }
         }

@@ -9,8 +9,8 @@ use super::shipped::shipped;
 use super::text::shown;
 use super::versions::{KubernetesVersion, loose_version, read_kubernetes};
 use crate::catalog::Code;
-use crate::document::MAX_INPUT_BYTES;
 use crate::document::consent::Task;
+use crate::document::{Form, MAX_INPUT_BYTES};
 use crate::error::Error;
 use crate::finding::Finding;
 use crate::finding::Severity::{Info, Warning};
@@ -118,8 +118,12 @@ impl<'a> Situation<'a> {
         };
         let from = read(given(&options.from), "from")?;
         let to = read(Some(options.to.trim()).filter(|to| !to.is_empty()), "to")?;
-        let in_image =
-            image.and_then(|image| read_version(&image.version()?.to_string()).ok()).map(|read| read.release);
+        let in_image = match image {
+            Some(image) => {
+                image.version().and_then(|held| read_version(&held.to_string()).ok()).map(|read| read.release)
+            }
+            None => self.before.release,
+        };
         let expected =
             from.or_else(|| self.from_kubernetes.map(|version| shipped(self.platform, version, &mut Vec::new())));
         self.from = match (from.or(in_image), self.from_kubernetes) {
@@ -210,9 +214,17 @@ fn platform(options: &PlanOptions, image: Option<&Image>, pasted: &Pasted) -> Re
     if pasted.control_plane.is_some() || options.cluster_api.is_some() {
         return Distribution::named("cluster-api");
     }
-    Distribution::named(match image.map(|image| image.publisher) {
+    let by_image = match image.map(|image| image.publisher) {
         Some(Publisher::Vendor(vendor)) => vendor.platform,
         Some(Publisher::NodeLocal) => "node-local-dns",
         _ => "kubeadm",
+    };
+    // A chart can run any vendor's image, and RKE2 runs its own through a chart.
+    Distribution::named(match pasted.form {
+        Some(Form::HelmValues) if pasted.is_for_rke2 || by_image == "rke2" => "rke2",
+        Some(Form::HelmValues) => "helm",
+        Some(Form::EksAddon) => "eks",
+        Some(Form::Kops) => "kops",
+        _ => by_image,
     })
 }

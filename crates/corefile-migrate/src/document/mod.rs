@@ -9,7 +9,7 @@ pub mod content;
 pub mod finding;
 pub mod fix;
 mod form;
-mod helm;
+pub mod helm;
 mod holders;
 pub mod images;
 pub mod imports;

@@ -6,6 +6,7 @@ use super::lines::Lines;
 use super::rollout::rollout;
 use super::types::Report;
 use crate::catalog::Code;
+use crate::document::Form;
 use crate::document::beside;
 use crate::document::build::{self, Mounts};
 use crate::document::consent::{Consent, Files, Task, Withheld};
@@ -17,6 +18,7 @@ use crate::error::Error;
 use crate::image::version::{ReadVersion, read_source, read_target, read_version};
 use crate::model::{Place, Resolved, Role};
 use crate::options::Options;
+use crate::release::Release;
 use crate::rewrite::Goal;
 
 /// Repairs `text` for `options.to`, changing only the bytes that must change.
@@ -44,12 +46,27 @@ pub fn image_in(text: &str) -> Option<String> {
     images.find(|reference| reference.contains([':', '/']))
 }
 
-/// The bare text of a document's first Corefile.
-pub fn corefile_in(text: &str) -> Option<String> {
+/// What a document shows before any release is chosen.
+#[derive(Default)]
+pub struct Glance {
+    pub form: Option<Form>,
+    /// The bare text of its first Corefile.
+    pub corefile: Option<String>,
+    /// That of its images, which may be a bare tag or an add-on's version.
+    pub release: Option<Release>,
+}
+
+pub fn glance(text: &str) -> Glance {
     let options = Options::default();
-    let reading = Reading::new(Consent::new(Files { document: text, options: &options }, Task::Migrate)).ok()?;
-    let layer = reading.parts.iter().find(|part| part.role == Role::Corefile)?.layer;
-    Some(reading.layers.unmasked(layer).into())
+    let Ok(reading) = Reading::new(Consent::new(Files { document: text, options: &options }, Task::Migrate)) else {
+        return Glance::default();
+    };
+    let first = reading.parts.iter().find(|part| part.role == Role::Corefile);
+    Glance {
+        form: reading.form,
+        corefile: first.map(|part| reading.layers.unmasked(part.layer).into()),
+        release: source_release(&images(&reading.layers)).ok().map(|read| read.release),
+    }
 }
 
 pub struct Analysis {

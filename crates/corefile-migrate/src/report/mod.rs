@@ -17,7 +17,7 @@ mod types;
 mod wording;
 
 pub use advisories::{Advisory, AdvisoryStatus, Security};
-pub use analyse::{Analysis, analyse, check, corefile_in, image_in, migrate};
+pub use analyse::{Analysis, Glance, analyse, check, glance, image_in, migrate};
 pub use explain::{CodeList, ExplainedCode, Explanation, ListedCode, explain, explain_all};
 pub use ignore::Ignored;
 pub use route::{Route, RouteBlock, RouteComparison, RouteOutcome, RouteStep, compare_routes, route};
