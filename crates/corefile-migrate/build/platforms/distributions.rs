@@ -29,11 +29,20 @@ struct Platform {
     belongs: Option<String>,
     hand_edit: Option<String>,
     #[serde(default)]
+    ready: Ready,
+    #[serde(default)]
     objects: Objects,
     #[serde(default)]
     steps: Vec<String>,
     #[serde(default)]
     ships: Vec<(u8, String)>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(deny_unknown_fields)]
+struct Ready {
+    on: String,
+    says: String,
 }
 
 #[derive(Deserialize)]
@@ -68,8 +77,20 @@ struct Milestone {
 pub fn code(folder: &Path, names: Names) -> Code {
     let Distributions { platform, milestone } = read_toml(&folder.join("distributions.toml"))?;
     let code = table("PLATFORMS", "Distribution", &platform, |platform| {
-        let Platform { name, title, aliases, route, corefile, images, belongs, hand_edit, objects, steps, ships } =
-            platform;
+        let Platform {
+            name,
+            title,
+            aliases,
+            route,
+            corefile,
+            images,
+            belongs,
+            hand_edit,
+            ready,
+            objects,
+            steps,
+            ships,
+        } = platform;
         let Objects { namespace, configmap, custom, workload, container } = objects;
         if (route == "own") == steps.is_empty() {
             return Err(format!("{name}: `steps` go with the route `own`, and only with it"));
@@ -84,11 +105,13 @@ pub fn code(folder: &Path, names: Names) -> Code {
              corefile: Fate::{}, images: Images::{}, \
              belongs: {belongs:?}, hand_edit: {hand_edit:?}, namespace: {namespace:?}, \
              configmap: {configmap:?}, custom: {custom:?}, workload: {workload:?}, container: {container:?}, \
-             steps: &[{steps}], ships: &[{}] }}",
+             steps: &[{steps}], ships: &[{}], probes_ready: {}, without_ready: {:?} }}",
             variant(route),
             variant(corefile),
             variant(images),
             ships.collect::<Code>()?,
+            names.releases(&ready.on)?,
+            ready.says,
         ))
     })?;
     let milestone = table("MILESTONES", "Milestone", &milestone, |Milestone { code, passes, releases, message }| {

@@ -21,6 +21,8 @@ struct Runbook {
 #[serde(deny_unknown_fields)]
 struct Step {
     id: Option<String>,
+    #[serde(default)]
+    each_stage: bool,
     title: String,
     text: String,
     #[serde(default)]
@@ -67,7 +69,9 @@ impl<'a> Compiler<'a> {
         let commands = step.commands.iter().map(|command| Ok(self.text(command.trim())? + ",")).collect::<Code>()?;
         Ok(format!(
             "pub(crate) static {name}: Template = \
-             Template {{ id: {id:?}, title: {title}, text: {text}, yaml: {yaml}, commands: &[{commands}] }};\n"
+             Template {{ id: {id:?}, each_stage: {}, title: {title}, text: {text}, yaml: {yaml}, \
+             commands: &[{commands}] }};\n",
+            step.each_stage
         ))
     }
 

@@ -35,6 +35,8 @@ pub(crate) struct Distribution {
     pub images: Images,
     pub belongs: Option<&'static str>,
     pub hand_edit: Option<&'static str>,
+    pub probes_ready: Releases,
+    pub without_ready: &'static str,
     pub namespace: &'static str,
     pub configmap: &'static str,
     pub custom: Option<&'static str>,

@@ -24,6 +24,7 @@ mod plugins;
 mod runbook;
 mod shipped;
 mod situation;
+mod stages;
 mod steps;
 mod text;
 mod types;

@@ -17,8 +17,8 @@ pub struct Pasted {
     pub form: Option<Form>,
     pub corefile: Option<String>,
     pub release: Option<Release>,
-    /// The whole text is a chart's values file, and no object that holds values.
-    pub is_values_file: bool,
+    /// The whole text, if it is a chart's values file and no object that holds values.
+    pub values_file: Option<String>,
     pub is_for_rke2: bool,
     /// The one with the Corefile, if it was pasted.
     pub config_map: Option<ConfigMap>,
@@ -34,6 +34,7 @@ pub struct RetryJoin {
     pub is_on: bool,
 }
 
+#[derive(PartialEq)]
 pub struct ConfigMap {
     pub namespace: Option<String>,
     pub name: Option<String>,
@@ -75,7 +76,9 @@ impl Pasted {
             return pasted;
         }
         let Ok(tree) = Tree::parse(text) else { return pasted };
-        pasted.is_values_file = tree.root(text).items().all(helm::is_values);
+        if form == Some(Form::HelmValues) && tree.root(text).items().all(helm::is_values) {
+            pasted.values_file = Some(text.into());
+        }
         // Aliases could repeat one long value without end.
         let (mut workloads, mut allowance) = (Vec::new(), 2 * text.len());
         for node in tree.mappings(text) {
@@ -96,6 +99,12 @@ impl Pasted {
         let mounted = pasted.config_map.as_ref().and_then(|map| map.name.as_deref()).unwrap_or("coredns");
         pasted.workload = workloads.into_iter().find_map(|node| workload(node, mounted));
         pasted
+    }
+
+    /// Whether CoreDNS gets the same files from both.
+    pub fn has_files_of(&self, other: &Self) -> bool {
+        (&self.corefile, &self.values_file, &self.config_map, &self.other_config_maps)
+            == (&other.corefile, &other.values_file, &other.config_map, &other.other_config_maps)
     }
 
     fn add_config_map(&mut self, node: Node, allowance: &mut usize) {

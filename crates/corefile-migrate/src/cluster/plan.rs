@@ -87,6 +87,14 @@ fn explain_platform(situation: &Situation, plan: &mut Plan) {
     if let Some(message) = platform.belongs {
         plan.say(Code::WhereToChange, Severity::Info, message);
     }
+    if platform.probes_ready.contains(situation.to)
+        && let Some(plugins) = &situation.new_plugins
+        && plugins.ready.is_none()
+    {
+        let unless = if plugins.has_unseen_import { ", unless an import that was not supplied has it" } else { "" };
+        let message = format!("{} This Corefile lacks it{unless}: add `ready` first.", platform.without_ready);
+        plan.say(Code::ProbeNeedsReady, Severity::Warning, &message);
+    }
     if situation.running_image().is_some_and(|image| matches!(image.publisher, Publisher::KubeDns)) {
         let message = "This cluster runs kube-dns, and these steps only upgrade an existing CoreDNS. Replace kube-dns with CoreDNS first: kubeadm drops kube-dns in 1.21.";
         plan.say(Code::KubeDnsRunning, Severity::Error, message);

@@ -3,37 +3,48 @@
 use super::distribution::Images;
 use super::plugins::Endpoint;
 use super::situation::Situation;
+use super::stages::{Stage, objects_after};
 use super::steps::{self, Placeholder, Template};
 use super::types::Step;
 use super::values::Values;
 use crate::catalog::{Fact, facts};
-use crate::verdict::{Order, Verdict};
+use crate::verdict::Verdict;
 
 /// From this Kubernetes minor, the API serves EndpointSlices as `discovery.k8s.io/v1`.
 const ENDPOINT_SLICES_SINCE: u8 = 21;
 
 pub struct Runbook<'a> {
     situation: &'a Situation<'a>,
-    templates: Vec<&'static Template>,
+    entries: Vec<Entry>,
     values: Values,
-    /// The file that the steps leave in place.
-    pub corefile: Option<String>,
-    pub order: Order,
+    pub stages: Vec<Stage<'a>>,
+}
+
+struct Entry {
+    template: &'static Template,
+    /// The index of the stage that it carries out.
+    stage: Option<usize>,
 }
 
 impl<'a> Runbook<'a> {
     pub fn new(situation: &'a Situation<'a>) -> Self {
-        Self {
-            situation,
-            templates: Vec::new(),
-            values: Values::new(situation),
-            corefile: situation.after.corefile.clone(),
-            order: situation.report.as_ref().and_then(|report| report.order).unwrap_or(Order::ImageOnly),
-        }
+        let stages = Stage::all(situation);
+        Self { situation, entries: Vec::new(), values: Values::new(situation, &stages), stages }
     }
 
     pub fn add(&mut self, templates: &[&'static Template]) {
-        self.templates.extend(templates);
+        for &template in templates {
+            if template.each_stage {
+                self.entries.extend((0..self.stages.len()).map(|index| Entry { template, stage: Some(index) }));
+            } else {
+                self.entries.push(Entry { template, stage: None });
+            }
+        }
+    }
+
+    /// The file that the steps leave in place.
+    pub fn corefile(&self) -> Option<&str> {
+        objects_after(&self.stages, &self.situation.before).corefile.as_deref()
     }
 
     /// `value` must be safe wherever the catalog puts the placeholder.
@@ -66,7 +77,7 @@ impl<'a> Runbook<'a> {
 
     /// The probe, the file and the image, in the order in which every pod can start at every moment.
     pub fn change(&mut self) {
-        let Situation { before, from, to, running, target, old_plugins, new_plugins, .. } = self.situation;
+        let Situation { before, old_plugins, new_plugins, .. } = self.situation;
         let old_ready = old_plugins.as_ref().and_then(|plugins| plugins.ready);
         let new_ready = new_plugins.as_ref().and_then(|plugins| plugins.ready);
         let probes_ready = before.workload.as_ref().is_none_or(|workload| workload.probes_ready);
@@ -77,18 +88,16 @@ impl<'a> Runbook<'a> {
         {
             self.move_probe(health);
         }
-        let new_file = self.corefile != before.corefile
-            || !self.situation.changed_entries().is_empty()
-            || self.values.get(Placeholder::MorePatches).is_some();
-        let new_image = from != to || (running.is_some() && target.is_some() && running != target);
-        self.add(match (new_file, new_image, self.order) {
-            (false, false, _) => &[],
-            (false, true, _) => const { &[&steps::IMAGE] },
-            (true, false, _) => const { &[&steps::COREFILE, &steps::RESTART] },
-            (true, true, Order::ImageOnly | Order::BeforeImage) => const { &[&steps::COREFILE, &steps::IMAGE] },
-            (true, true, Order::AfterImage) => const { &[&steps::IMAGE, &steps::COREFILE, &steps::RESTART] },
-            (true, true, Order::WithImage) => const { &[&steps::TOGETHER, &steps::SETTLE] },
-        });
+        for (index, stage) in self.stages.iter().enumerate() {
+            let templates: &[&Template] = match (&stage.file, stage.moves_image) {
+                (None, _) => const { &[&steps::IMAGE] },
+                (Some(_), true) => const { &[&steps::TOGETHER, &steps::SETTLE] },
+                // The change of image that follows restarts the pods.
+                (Some(_), false) if index + 1 < self.stages.len() => const { &[&steps::COREFILE] },
+                (Some(_), false) => const { &[&steps::COREFILE, &steps::RESTART] },
+            };
+            self.entries.extend(templates.iter().map(|&template| Entry { template, stage: Some(index) }));
+        }
         if old_ready.is_none()
             && let Some(ready) = new_ready
         {
@@ -97,38 +106,34 @@ impl<'a> Runbook<'a> {
     }
 
     pub fn finish(mut self) -> Vec<Step> {
-        let after_backup =
-            self.templates.iter().position(|template| template.id == steps::BACKUP.id).map_or(0, |at| at + 1);
+        let is_backup = |entry: &Entry| entry.template.id == steps::BACKUP.id;
+        let after_backup = self.entries.iter().position(is_backup).map_or(0, |at| at + 1);
         if self.situation.report.as_ref().is_some_and(|report| !report.files.is_empty()) {
-            self.templates.insert(after_backup, &steps::IMPORTS);
+            self.entries.insert(after_backup, Entry { template: &steps::IMPORTS, stage: None });
         }
         match self.situation.report.as_ref().map(|report| report.verdict) {
             Some(Verdict::Fails) => {
-                self.templates.retain(|template| template.id == steps::BACKUP.id);
+                self.entries.retain(is_backup);
                 self.add(&[&steps::REPAIR]);
             }
-            Some(Verdict::Unknown) => self.templates.insert(after_backup, &steps::CONFIRM),
+            Some(Verdict::Unknown) => {
+                self.entries.insert(after_backup, Entry { template: &steps::CONFIRM, stage: None })
+            }
             _ => {}
         }
-        self.explain_order();
-        if let Some(corefile) = &self.corefile {
-            self.values.set_corefile(self.situation, corefile);
-        }
-        self.templates.iter().map(|template| self.values.fill(template)).collect()
+        let fill = |entry: &Entry| {
+            let mut values = self.values.clone();
+            if let Some(index) = entry.stage {
+                values.set_stage(self.situation, &self.stages, index);
+            }
+            values.fill(entry.template)
+        };
+        self.entries.iter().map(fill).collect()
     }
 
     fn move_probe(&mut self, endpoint: Endpoint) {
         self.set(Placeholder::ProbePath, &format!("/{}", endpoint.plugin));
         self.set(Placeholder::ProbePort, &endpoint.port.to_string());
         self.add(&[&steps::PROBE]);
-    }
-
-    fn explain_order(&mut self) {
-        let Situation { from, to, report, .. } = self.situation;
-        let order = if report.is_some() { self.order.advice() } else { "" };
-        self.set(Placeholder::Order, order);
-        if self.values.get(Placeholder::FileReason).is_none() {
-            self.set(Placeholder::FileReason, if from == to { "The release stays the same." } else { order });
-        }
     }
 }

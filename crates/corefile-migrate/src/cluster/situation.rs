@@ -3,7 +3,7 @@
 use super::distribution::{Distribution, Images, Route};
 use super::images::{ImageChoice, running_image};
 use super::options::{PlanOptions, given};
-use super::pasted::{Entry, Pasted};
+use super::pasted::Pasted;
 use super::plugins::Plugins;
 use super::shipped::shipped;
 use super::text::shown;
@@ -34,8 +34,6 @@ pub struct Situation<'a> {
     pub running: Option<String>,
     pub target: Option<String>,
     pub before: Pasted,
-    /// The same objects in the migrated document.
-    pub after: Pasted,
     /// Those of the Corefile as it was given. Absent if none was.
     pub old_plugins: Option<Plugins>,
     /// Those of the migrated Corefile.
@@ -69,7 +67,6 @@ impl<'a> Situation<'a> {
             running: running.clone(),
             target: None,
             before,
-            after: Pasted::default(),
             old_plugins: None,
             new_plugins: None,
             report: None,
@@ -94,12 +91,9 @@ impl<'a> Situation<'a> {
         Image::read(self.target.as_deref()?).ok()
     }
 
-    /// The entries of the main ConfigMap that the migration changes.
-    pub fn changed_entries(&self) -> Vec<&Entry> {
-        match (&self.before.config_map, &self.after.config_map) {
-            (Some(old), Some(new)) => new.changed_since(old),
-            _ => Vec::new(),
-        }
+    /// The migrated document.
+    pub fn output(&self) -> &str {
+        self.report.as_ref().and_then(|report| report.output.as_deref()).unwrap_or(self.text)
     }
 
     fn choose_releases(
@@ -182,7 +176,6 @@ impl<'a> Situation<'a> {
         let node_local = (self.platform.images == Images::NodeLocal).then(|| "k8s-dns-node-cache".into());
         options.image = options.image.or_else(|| self.running.clone()).or(node_local);
         let Analysis { report, resolved } = analyse(self.text, &options, Task::Migrate)?;
-        self.after = Pasted::read(report.output.as_deref().unwrap_or_default());
         if self.before.corefile.is_some() {
             self.old_plugins = Some(Plugins::of(Outline::new(self.text, &options)?.model()));
             self.new_plugins = Some(Plugins::of(resolved.model()));

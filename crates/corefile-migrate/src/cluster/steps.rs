@@ -5,6 +5,8 @@ crate::catalog::platforms::step_tables!();
 /// A step whose placeholders are still to be filled in.
 pub(crate) struct Template {
     pub id: &'static str,
+    /// It is repeated for each stage of the rollout.
+    pub each_stage: bool,
     pub title: Text,
     pub text: Text,
     pub yaml: Text,

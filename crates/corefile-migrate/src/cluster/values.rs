@@ -1,23 +1,38 @@
 //! What the placeholders of a runbook stand for, and how a step is filled in with them.
 
-use super::pasted::Entry;
+use super::pasted::{ConfigMap, Entry, Pasted};
 use super::situation::Situation;
+use super::stages::{Stage, objects_after};
 use super::steps::{Line, Piece, Placeholder, Template, Text};
-use super::text::{patch, print_command, yaml_scalar};
+use super::text::{patch, print_command, shell_word, yaml_scalar};
 use super::types::Step;
+use crate::document::Form;
 
 /// Closes the single quotes that `@image@` stands in, for a variable that the operator must set.
 const UNKNOWN_IMAGE: &str = r#"'"${IMAGE:?set it to the new image}"'"#;
 
+/// The same for the chart's two values.
+const UNKNOWN_IMAGE_VALUES: &str = r#""image.repository=${REPOSITORY:?of the new image},image.tag=${TAG:?}""#;
+
 /// The last value of each placeholder counts.
+#[derive(Clone)]
 pub struct Values(Vec<(Placeholder, String)>);
 
 impl Values {
-    /// Those that follow from the situation alone.
-    pub fn new(situation: &Situation) -> Self {
+    /// Those that are the same in every step.
+    pub fn new(situation: &Situation, stages: &[Stage]) -> Self {
         let mut values = Self(Vec::new());
         values.set_objects(situation);
         values.set_images(situation);
+        values.set_other_config_maps(situation, objects_after(stages, &situation.before));
+        values.set_if(Placeholder::IfStages, stages.len() > 1);
+        if let Some(order) = situation.report.as_ref().and_then(|report| report.order) {
+            values.set(Placeholder::Order, order.advice());
+        }
+        match situation.to_kubernetes.or(situation.from_kubernetes) {
+            Some(version) => values.set(Placeholder::Minor, &format!("1.{}", version.minor)),
+            None => values.set(Placeholder::Minor, r#""${KUBERNETES:?set it to a version such as 1.33}""#),
+        }
         if let Some(kubernetes) = situation.to_kubernetes {
             values.set(Placeholder::Kubernetes, &kubernetes.name());
         }
@@ -31,36 +46,77 @@ impl Values {
         self.0.push((placeholder, value.into()));
     }
 
-    pub fn get(&self, placeholder: Placeholder) -> Option<&str> {
+    /// A condition is an empty value, without which its line is left out.
+    fn set_if(&mut self, condition: Placeholder, holds: bool) {
+        if holds {
+            self.set(condition, "");
+        }
+    }
+
+    fn get(&self, placeholder: Placeholder) -> Option<&str> {
         self.0.iter().rfind(|(known, _)| *known == placeholder).map(|(_, value)| value.as_str())
     }
 
-    /// Sets those that write `corefile`, in each form that a step needs.
-    pub fn set_corefile(&mut self, situation: &Situation, corefile: &str) {
-        let other_keys = situation.changed_entries().into_iter().filter(|entry| entry.key != "Corefile");
-        self.set(Placeholder::Patch, &patch([("Corefile", corefile)].into_iter().chain(other_keys.map(key_and_value))));
-        self.set(Placeholder::CorefileYaml, &yaml_scalar(corefile, 0));
-        self.set(Placeholder::NestedCorefileYaml, &yaml_scalar(corefile, 4));
-        if situation.before.corefile.as_deref() != Some(corefile) {
-            self.set(Placeholder::PrintCorefile, &print_command(corefile));
+    /// Those of one stage. Its files are written as changes to what the stage before has left.
+    pub fn set_stage(&mut self, situation: &Situation, stages: &[Stage], index: usize) {
+        let (stage, so_far) = (&stages[index], &stages[..=index]);
+        let (old, new) = (objects_after(&stages[..index], &situation.before), objects_after(so_far, &situation.before));
+        let has_moved = so_far.iter().any(|stage| stage.moves_image);
+        let is_interim = stages[index + 1..].iter().any(|stage| stage.file.is_some());
+        let (change, reason) = match (stage.file.is_some(), stage.moves_image) {
+            (false, _) => ("Change the image", ""),
+            (true, true) => ("Change the Corefile and the image together", "No file works on both releases."),
+            _ if is_interim => ("Apply an interim Corefile", "Unlike the final one, it works on both releases."),
+            _ if situation.from == situation.to => ("Apply the new Corefile", "The release stays the same."),
+            _ if has_moved => ("Apply the new Corefile", "It does not work on the old release, so it comes last."),
+            _ => ("Apply the new Corefile", "It works on both releases, so it goes before the image."),
+        };
+        self.set(Placeholder::Change, change);
+        self.set(Placeholder::FileReason, stage.reason.unwrap_or(reason));
+        self.set_if(Placeholder::IfFile, stage.file.is_some());
+        self.set_if(if stage.moves_image { Placeholder::IfImage } else { Placeholder::IfNoImage }, true);
+        self.set_if(if has_moved { Placeholder::IfMoved } else { Placeholder::IfNotMoved }, true);
+        self.set_if(if index == 0 { Placeholder::IfFirst } else { Placeholder::IfLater }, true);
+        self.set(Placeholder::Values, &format!("{}/values.yaml", backup(situation)));
+        if let Some(last_written) = so_far.iter().rposition(|stage| stage.file.is_some()) {
+            let values = format!("{}/values-{}.yaml", backup(situation), last_written + 1);
+            self.set(Placeholder::Values, &values);
+            self.set(Placeholder::IfNewValues, "");
+        }
+        if let Some(file) = &stage.file {
+            let print = if new.values_file.is_some() { Placeholder::PrintValues } else { Placeholder::PrintDocument };
+            self.set(print, &print_command(file.document));
+            self.set_if(Placeholder::IfNotValues, new.values_file.is_none());
+            self.set_patches(situation, old, new);
+        }
+        if let Some(corefile) = &new.corefile {
+            let is_only_shown = stages.iter().all(|stage| stage.file.is_none()) && new.form != Some(Form::EksAddon);
+            self.set_if(Placeholder::IfOnlyShown, is_only_shown);
+            if stage.file.is_some() || is_only_shown {
+                self.set(Placeholder::CorefileYaml, &yaml_scalar(corefile, 0));
+            }
+            self.set(Placeholder::NestedCorefileYaml, &yaml_scalar(corefile, 4));
+            if new.corefile != old.corefile {
+                self.set(Placeholder::PrintCorefile, &print_command(corefile));
+            }
         }
     }
 
     pub fn fill(&self, template: &Template) -> Step {
-        let commands = template.commands.iter().map(|command| self.fill_text(command));
+        let commands = template.commands.iter().map(|command| self.fill_text(command, "\n"));
         Step {
             id: template.id,
-            title: self.fill_text(template.title),
-            text: self.fill_text(template.text),
+            title: self.fill_text(template.title, " "),
+            text: self.fill_text(template.text, " "),
             // Keys with no value left under them are not worth merging.
-            yaml: Some(self.fill_text(template.yaml)).filter(|yaml| yaml.contains(": ")),
+            yaml: Some(self.fill_text(template.yaml, "\n")).filter(|yaml| yaml.contains(": ")),
             commands: commands.filter(|command| !command.is_empty()).collect(),
         }
     }
 
-    fn fill_text(&self, text: Text) -> String {
+    fn fill_text(&self, text: Text, between_lines: &str) -> String {
         let lines: Vec<String> = text.iter().filter_map(|line| self.fill_line(line)).collect();
-        lines.join("\n").trim_end_matches(' ').into()
+        lines.join(between_lines).trim_matches(' ').into()
     }
 
     /// None if the line needs a value that is absent.
@@ -75,10 +131,9 @@ impl Values {
     fn set_objects(&mut self, situation: &Situation) {
         let Situation { platform, before, from, to, .. } = situation;
         let (map, pods) = (before.config_map.as_ref(), before.workload.as_ref());
-        let namespace = map.and_then(|map| map.namespace.as_deref()).or_else(|| pods?.namespace.as_deref());
-        let namespace = namespace.unwrap_or(platform.namespace);
         let workload = pods.map_or(platform.workload, |pods| &pods.name);
-        let kubectl = format!("kubectl -n {namespace}");
+        let kubectl = format!("kubectl -n {}", namespace(situation));
+        self.set(Placeholder::Namespace, namespace(situation));
         self.set(Placeholder::Kubectl, &kubectl);
         self.set(Placeholder::Configmap, map.and_then(|map| map.name.as_deref()).unwrap_or(platform.configmap));
         self.set(Placeholder::Workload, workload);
@@ -95,39 +150,35 @@ impl Values {
         );
         self.set(Placeholder::From, from.version());
         self.set(Placeholder::To, to.version());
-        self.set(Placeholder::Backup, &format!("coredns-backup-{from}-to-{to}"));
-        self.set(Placeholder::BeforeRollback, "");
-        self.set_other_config_maps(situation, &kubectl, namespace);
+        self.set(Placeholder::Backup, &backup(situation));
     }
 
-    /// Those that the Corefile imports from, such as `coredns-custom`.
-    fn set_other_config_maps(&mut self, situation: &Situation, kubectl: &str, namespace: &str) {
-        let Situation { platform, before, after, .. } = situation;
-        let (mut names, mut patches) = (Vec::from_iter(platform.custom), Vec::new());
-        for (old, new) in before.other_config_maps.iter().zip(&after.other_config_maps) {
-            let Some(name) = old.name.as_deref() else { continue };
-            let changes = new.changed_since(old);
-            if changes.is_empty() || old.namespace.as_deref().is_some_and(|own| own != namespace) {
-                continue;
-            }
-            let patch = patch(changes.into_iter().map(key_and_value));
-            patches.push(format!("{kubectl} patch configmap {name} --type merge {patch}"));
-            if platform.custom != Some(name) {
-                names.push(name);
-            }
-        }
+    /// Names those that the Corefile imports from, such as `coredns-custom`, for the backup and the rollback.
+    fn set_other_config_maps(&mut self, situation: &Situation, after: &Pasted) {
+        let (custom, changed) = (situation.platform.custom, changed_config_maps(situation, &situation.before, after));
+        let mut names = Vec::from_iter(custom);
+        names.extend(changed.iter().map(|(name, _)| *name).filter(|name| Some(*name) != custom));
         if !names.is_empty() {
             self.set(Placeholder::MoreConfigmaps, &names.join(" "));
         }
-        if patches.is_empty() {
-            return self.set(Placeholder::OthersCaveat, "");
+        self.set_if(Placeholder::IfOthers, !changed.is_empty());
+    }
+
+    fn set_patches(&mut self, situation: &Situation, old: &Pasted, new: &Pasted) {
+        if let Some(corefile) = &new.corefile {
+            let maps = old.config_map.iter().zip(&new.config_map);
+            let others = maps.flat_map(|(old, new)| new.changed_since(old)).filter(|entry| entry.key != "Corefile");
+            let entries = [("Corefile", corefile.as_str())].into_iter().chain(others.map(key_and_value));
+            self.set(Placeholder::Patch, &patch(entries));
         }
-        self.set(Placeholder::MorePatches, &patches.join(" &&\n"));
-        self.set(Placeholder::IfOthers, "");
-        self.set(
-            Placeholder::OthersCaveat,
-            " The ConfigMaps that it imports from change in place, and have no such copy.",
-        );
+        let command = |(name, changes): (&str, Vec<&Entry>)| {
+            let patch = patch(changes.into_iter().map(key_and_value));
+            format!("kubectl -n {} patch configmap {name} --type merge {patch}", namespace(situation))
+        };
+        let commands: Vec<String> = changed_config_maps(situation, old, new).into_iter().map(command).collect();
+        if !commands.is_empty() {
+            self.set(Placeholder::MorePatches, &commands.join(" &&\n"));
+        }
     }
 
     fn set_images(&mut self, situation: &Situation) {
@@ -139,14 +190,40 @@ impl Values {
         };
         self.set(Placeholder::Running, &running);
         self.set(Placeholder::Image, situation.target.as_deref().unwrap_or(UNKNOWN_IMAGE));
+        self.set(Placeholder::ImageValues, UNKNOWN_IMAGE_VALUES);
         self.set(Placeholder::WantedTag, "/");
         if let Some(reference) = situation.target_image().map(|image| image.reference) {
             let tag = reference.tag.unwrap_or_default();
+            let pinned = [reference.tag, reference.digest].into_iter().flatten().collect::<Vec<_>>().join("@");
+            let image_values = format!("image.repository={},image.tag={pinned}", reference.name);
+            self.set(Placeholder::ImageValues, &shell_word(&image_values));
+            self.set(Placeholder::PinnedTag, &pinned);
             self.set(Placeholder::Name, reference.name);
             self.set(Placeholder::Tag, tag);
             self.set(Placeholder::WantedTag, &[":", tag].concat());
         }
     }
+}
+
+fn backup(Situation { from, to, .. }: &Situation) -> String {
+    format!("coredns-backup-{from}-to-{to}")
+}
+
+fn namespace<'s>(Situation { platform, before, .. }: &'s Situation) -> &'s str {
+    let of_map = before.config_map.as_ref().and_then(|map| map.namespace.as_deref());
+    of_map.or_else(|| before.workload.as_ref()?.namespace.as_deref()).unwrap_or(platform.namespace)
+}
+
+/// The further ConfigMaps of CoreDNS's namespace that differ, by name, each with its changed entries.
+fn changed_config_maps<'p>(situation: &Situation, old: &Pasted, new: &'p Pasted) -> Vec<(&'p str, Vec<&'p Entry>)> {
+    let changed = |(old, new): (&ConfigMap, &'p ConfigMap)| {
+        let changes = new.changed_since(old);
+        if changes.is_empty() || new.namespace.as_deref().is_some_and(|own| own != namespace(situation)) {
+            return None;
+        }
+        Some((new.name.as_deref()?, changes))
+    };
+    old.other_config_maps.iter().zip(&new.other_config_maps).filter_map(changed).collect()
 }
 
 fn key_and_value(entry: &Entry) -> (&str, &str) {

@@ -31,7 +31,7 @@ pub fn add_steps(situation: &Situation, preview: &Preview, plan: &mut Plan, runb
     }
     runbook.set(
         Placeholder::BeforeRollback,
-        "First set the skip annotation again, and keep it until the KubeadmControlPlane names the old image. ",
+        "First set the skip annotation again, and keep it until the KubeadmControlPlane names the old image.",
     );
     runbook.add(&[&steps::ROLLBACK]);
 }

@@ -13,7 +13,7 @@ use super::runbook::Runbook;
 use super::situation::Situation;
 use super::types::{Fate, Plan};
 
-pub fn plan(situation: &Situation, plan: &mut Plan, runbook: &mut Runbook) {
+pub fn plan<'a>(situation: &'a Situation<'a>, plan: &mut Plan, runbook: &mut Runbook<'a>) {
     let upgrade = Upgrade::new(situation, plan);
     plan.preflight = upgrade.today.checks.clone();
     plan.corefile = if upgrade.today.failed_checks().is_empty() { upgrade.today.fate } else { Fate::Blocked };

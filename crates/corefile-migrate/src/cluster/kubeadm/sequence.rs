@@ -8,30 +8,27 @@ use super::reset::protected;
 use super::upgrade::Upgrade;
 use crate::catalog::Code;
 use crate::cluster::runbook::Runbook;
+use crate::cluster::stages::{Stage, StageFile};
 use crate::cluster::steps::{self, Placeholder};
 use crate::cluster::text::patch;
 use crate::cluster::types::{Fate, Plan};
 use crate::finding::Severity::{Info, Warning};
 use crate::report::Report;
-use crate::verdict::{Order, Verdict};
+use crate::verdict::Verdict;
 
 /// From this Kubernetes minor, `kubeadm upgrade apply` takes `--skip-phases`.
 const SKIPS_PHASES_SINCE: u8 = 32;
 /// From this one, `kubeadm upgrade node` upgrades a control-plane node without being told so.
 const PLAIN_NODE_SINCE: u8 = 15;
 
-pub fn add_steps(upgrade: &Upgrade, needs_settings: bool, plan: &mut Plan, runbook: &mut Runbook) {
+pub fn add_steps<'a>(upgrade: &Upgrade<'a>, needs_settings: bool, plan: &mut Plan, runbook: &mut Runbook<'a>) {
     let Upgrade { situation, kubeadm, today } = upgrade;
     let minors = upgrade.minors();
     explain_skew(minors, plan);
-    if let Some(corefile) = runbook.corefile.as_deref().and_then(|corefile| protected(*kubeadm, corefile)) {
-        runbook.corefile = Some(corefile);
-        let reason = "It has `reload 30s`, which means the same as `reload`, so that kubeadm does not reset it.";
-        runbook.set(Placeholder::FileReason, reason);
-    }
+    protect_last_file(upgrade, runbook);
     let tag =
         situation.target_image().map_or_else(|| stock_tag(situation.to), |image| installed_version(&image, *kubeadm));
-    let afterwards = Preview::new(*kubeadm, &tag, runbook.corefile.as_deref().unwrap_or_default());
+    let afterwards = Preview::new(*kubeadm, &tag, runbook.corefile().unwrap_or_default());
     let upgrades = minors >= 0 && situation.to_kubernetes.is_some();
     let kubeadm_first = upgrades && (minors > 1 || (afterwards.fate == Fate::Blocked && can_go_first(upgrade)));
 
@@ -57,7 +54,7 @@ pub fn add_steps(upgrade: &Upgrade, needs_settings: bool, plan: &mut Plan, runbo
     runbook.change();
     if needs_settings {
         runbook.add(&[&steps::KUBEADM_CONFIG]);
-        runbook.set(Placeholder::BeforeRollback, "Undo your change to `kubeadm-config` too. ");
+        runbook.set(Placeholder::BeforeRollback, "Undo your change to `kubeadm-config` too.");
     }
     if upgrades && !kubeadm_first {
         runbook.add(&[&steps::KUBEADM_UPGRADE]);
@@ -100,6 +97,20 @@ fn can_go_first(Upgrade { situation, kubeadm, today }: &Upgrade) -> bool {
     today.fate != Fate::Blocked && situation.report.as_ref().is_none_or(survives)
 }
 
+fn protect_last_file<'a>(Upgrade { situation, kubeadm, .. }: &Upgrade<'a>, runbook: &mut Runbook<'a>) {
+    let Some(corefile) = runbook.corefile().and_then(|corefile| protected(*kubeadm, corefile)) else { return };
+    if runbook.stages.iter().all(|stage| stage.file.is_none()) {
+        runbook
+            .stages
+            .insert(0, Stage { file: Some(StageFile::new(situation.text)), moves_image: false, reason: None });
+    }
+    if let Some(Stage { file: Some(file), reason, .. }) = runbook.stages.iter_mut().rfind(|stage| stage.file.is_some())
+    {
+        file.objects.corefile = Some(corefile);
+        *reason = Some("It has `reload 30s`, which means the same as `reload`, so that kubeadm does not reset it.");
+    }
+}
+
 fn upgrade_first(upgrade: &Upgrade, runbook: &mut Runbook) {
     let todays_file = upgrade.situation.before.corefile.as_deref();
     if let Some(corefile) = todays_file.and_then(|corefile| protected(upgrade.kubeadm, corefile)) {
@@ -107,7 +118,10 @@ fn upgrade_first(upgrade: &Upgrade, runbook: &mut Runbook) {
         runbook.add(&[&steps::PROTECT]);
     }
     runbook.add(&[if upgrade.minors() > 1 { &steps::KUBEADM_UPGRADES } else { &steps::KUBEADM_UPGRADE }]);
-    // Which release and file kubeadm has left behind is not certain, and this order needs neither.
-    runbook.order = Order::WithImage;
-    runbook.set(Placeholder::FileReason, "This is safe whichever release kubeadm has left running.");
+    // Which release and file kubeadm has left behind is not certain, and a single stage needs neither.
+    let moves_image = runbook.stages.iter().any(|stage| stage.moves_image);
+    if let Some(file) = runbook.stages.iter_mut().rev().find_map(|stage| stage.file.take()) {
+        let reason = Some("This is safe whichever release kubeadm has left running.");
+        runbook.stages = vec![Stage { file: Some(file), moves_image, reason }];
+    }
 }
