@@ -56,6 +56,15 @@ fn view(app: &App, plan: &Plan, platform: &str) -> Html {
                 }
             </ul>
             {remarks(plan.findings.iter().filter(is_new).take(50))}
+            if !plan.hops.is_empty() {
+                <h3>{"On the way"}</h3>
+                for hop in &plan.hops {
+                    <p>{hop.summary()}</p>
+                    if !hop.findings.is_empty() {
+                        {remarks(hop.findings.iter().take(50))}
+                    }
+                }
+            }
             if !plan.settings.is_empty() {
                 <h3>{"Settings"}</h3>
                 <dl>

@@ -61,6 +61,10 @@ fn summary(plan: &Plan, out: &mut impl Write) -> io::Result<()> {
         let result = if check.passes { "passes" } else { "fails" };
         writeln!(out, "Preflight {} {result}: {}", check.name, printable(&check.message.replace('\n', " ")))?;
     }
+    for hop in &plan.hops {
+        writeln!(out, "{}", hop.summary())?;
+        hop.findings.iter().try_for_each(|finding| writeln!(out, "  - {}", printable(&finding.message)))?;
+    }
     plan.settings.iter().try_for_each(|setting| writeln!(out, "Set {} to {}", setting.name, printable(&setting.value)))
 }
 

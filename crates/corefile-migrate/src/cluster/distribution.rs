@@ -88,6 +88,10 @@ impl Distribution {
         })
     }
 
+    pub fn has_releases(&self) -> bool {
+        !self.ships.is_empty()
+    }
+
     /// Its own choice of CoreDNS for a Kubernetes minor, where that is known.
     pub fn ships(&self, minor: u8) -> Option<Release> {
         if minor > self.ships.last()?.minor {

@@ -2,7 +2,7 @@
 
 use super::text::{markdown_block, markdown_line};
 use super::types::Plan;
-use crate::finding::Severity;
+use crate::finding::{Finding, Severity};
 
 pub fn markdown(plan: &Plan, platform: &str) -> String {
     let mut page = format!("# CoreDNS {} to {}: {platform}\n\n{}\n\n", plan.from, plan.to, plan.corefile.advice());
@@ -17,16 +17,16 @@ pub fn markdown(plan: &Plan, platform: &str) -> String {
         page.extend(plan.settings.iter().map(|setting| format!("- `{}`: `{}`\n", setting.name, setting.value)));
         page += "\n";
     }
-    page += "## Before you start\n\n";
-    for finding in &plan.findings {
-        let label = match finding.severity {
-            Severity::Error => "**Error**",
-            Severity::Warning => "**Warning**",
-            Severity::Info => "Note",
-        };
-        let line = finding.span.as_ref().map_or_else(String::new, |_| format!(" (line {})", finding.line));
-        page += &format!("- {label}{line}: {}\n", markdown_line(&finding.message));
+    if !plan.hops.is_empty() {
+        page += "## On the way\n\n";
+        for hop in &plan.hops {
+            page += &format!("- {}\n", hop.summary());
+            page.extend(hop.findings.iter().map(|finding| format!("  {}", item(finding))));
+        }
+        page += "\n";
     }
+    page += "## Before you start\n\n";
+    page.extend(plan.findings.iter().map(item));
     page += "\n";
     for (index, step) in plan.steps.iter().enumerate() {
         page += &format!("## {}. {}\n\n{}\n\n", index + 1, markdown_line(&step.title), markdown_line(&step.text));
@@ -35,4 +35,14 @@ pub fn markdown(plan: &Plan, platform: &str) -> String {
     }
     page.pop();
     page
+}
+
+fn item(finding: &Finding) -> String {
+    let label = match finding.severity {
+        Severity::Error => "**Error**",
+        Severity::Warning => "**Warning**",
+        Severity::Info => "Note",
+    };
+    let line = finding.span.as_ref().map_or_else(String::new, |_| format!(" (line {})", finding.line));
+    format!("- {label}{line}: {}\n", markdown_line(&finding.message))
 }

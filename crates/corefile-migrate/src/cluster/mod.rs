@@ -13,6 +13,7 @@
 
 mod cluster_api;
 mod distribution;
+mod hops;
 mod images;
 mod kubeadm;
 pub mod kubeadm_library;
@@ -34,5 +35,5 @@ mod versions;
 pub use distribution::{Platform, platforms};
 pub use options::PlanOptions;
 pub use plan::plan;
-pub use types::{Fate, Plan, Preflight, Setting, Step};
+pub use types::{Fate, Hop, Plan, Preflight, Setting, Step};
 pub use versions::{KubernetesVersion, ReleaseInfo, kubernetes_versions, read_kubernetes, releases};

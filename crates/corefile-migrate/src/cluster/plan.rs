@@ -3,6 +3,7 @@
 use corefile_syntax::Order;
 
 use super::distribution::{MILESTONES, Route};
+use super::hops::hops;
 use super::options::PlanOptions;
 use super::runbook::Runbook;
 use super::situation::Situation;
@@ -34,6 +35,7 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
         preflight: Vec::new(),
         corefile: platform.corefile,
         settings: Vec::new(),
+        hops: hops(&situation, &options.migration)?,
         steps: Vec::new(),
         findings,
         markdown: String::new(),

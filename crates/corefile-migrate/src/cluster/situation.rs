@@ -96,6 +96,13 @@ impl<'a> Situation<'a> {
         self.report.as_ref().and_then(|report| report.output.as_deref()).unwrap_or(self.text)
     }
 
+    /// The caller's options, with the source release and its image filled in.
+    pub fn migration(&self, options: &Options) -> Options {
+        let node_local = (self.platform.images == Images::NodeLocal).then(|| "k8s-dns-node-cache".into());
+        let image = options.image.clone().or_else(|| self.running.clone()).or(node_local);
+        Options { from: Some(self.from.version().into()), image, ..options.clone() }
+    }
+
     fn choose_releases(
         &mut self,
         options: &Options,
@@ -169,12 +176,10 @@ impl<'a> Situation<'a> {
                 return Ok(());
             }
         }
-        let mut options = Options { from: Some(self.from.version().into()), ..options.clone() };
+        let mut options = self.migration(options);
         if !is_reference(&options.to) {
             options.to = self.to.version().into();
         }
-        let node_local = (self.platform.images == Images::NodeLocal).then(|| "k8s-dns-node-cache".into());
-        options.image = options.image.or_else(|| self.running.clone()).or(node_local);
         let Analysis { report, resolved } = analyse(self.text, &options, Task::Migrate)?;
         if self.before.corefile.is_some() {
             self.old_plugins = Some(Plugins::of(Outline::new(self.text, &options)?.model()));

@@ -25,6 +25,8 @@ pub struct Plan {
     pub corefile: Fate,
     /// The platform's fields to set, so that it selects the image. Empty where it chooses that image itself.
     pub settings: Vec<Setting>,
+    /// Each Kubernetes minor on the way, where there are several and each brings its own CoreDNS.
+    pub hops: Vec<Hop>,
     /// The runbook, in order.
     pub steps: Vec<Step>,
     /// Errors, then warnings, then notes. All those of the migration are among them.
@@ -41,6 +43,31 @@ impl Plan {
 
     pub(super) fn say(&mut self, code: Code, severity: Severity, message: &str) {
         self.findings.push(Finding::new(code, severity, message.to_owned()));
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Hop {
+    /// A minor version, such as `1.33`.
+    pub kubernetes: String,
+    /// The release that it lands on. Null where that is not known.
+    pub coredns: Option<Release>,
+    /// About the file as it was given, on that release.
+    pub verdict: Option<Verdict>,
+    /// The errors and warnings of migrating to that release, except those that the hop before met too.
+    pub findings: Vec<Finding>,
+}
+
+impl Hop {
+    /// In one sentence.
+    pub fn summary(&self) -> String {
+        let verdict = if self.verdict == Some(Verdict::Fails) { ", which refuses today's Corefile" } else { "" };
+        match self.coredns {
+            Some(release) => format!("Kubernetes {} brings CoreDNS {release}{verdict}.", self.kubernetes),
+            None => format!("Which CoreDNS Kubernetes {} brings is not known.", self.kubernetes),
+        }
     }
 }
 
