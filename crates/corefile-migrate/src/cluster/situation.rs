@@ -21,6 +21,9 @@ use crate::options::Options;
 use crate::release::Release;
 use crate::report::outline::Outline;
 use crate::report::{Analysis, Report, analyse};
+use crate::route::{Question, Router, lookups};
+
+pub const MAX_LOOKUPS: usize = 10;
 
 pub struct Situation<'a> {
     pub text: &'a str,
@@ -38,6 +41,8 @@ pub struct Situation<'a> {
     pub old_plugins: Option<Plugins>,
     /// Those of the migrated Corefile.
     pub new_plugins: Option<Plugins>,
+    /// One for each route of the migrated file, up to one more than a step lists.
+    pub lookups: Vec<Question>,
     /// Absent if there is nothing to migrate.
     pub report: Option<Report>,
 }
@@ -69,6 +74,7 @@ impl<'a> Situation<'a> {
             before,
             old_plugins: None,
             new_plugins: None,
+            lookups: Vec::new(),
             report: None,
         };
         situation.choose_releases(&options.migration, image.as_ref(), findings)?;
@@ -185,6 +191,7 @@ impl<'a> Situation<'a> {
             self.old_plugins = Some(Plugins::of(Outline::new(self.text, &options)?.model()));
             self.new_plugins = Some(Plugins::of(resolved.model()));
         }
+        self.lookups = lookups(&Router::new(resolved.model(), self.to), MAX_LOOKUPS + 1);
         findings.extend(self.drop_stock_target(&report));
         findings.retain(|own| report.findings.iter().all(|finding| finding.kind != own.kind));
         findings.extend_from_slice(&report.findings);

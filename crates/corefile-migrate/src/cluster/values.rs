@@ -1,12 +1,13 @@
 //! What the placeholders of a runbook stand for, and how a step is filled in with them.
 
 use super::pasted::{ConfigMap, Entry, Pasted};
-use super::situation::Situation;
+use super::situation::{MAX_LOOKUPS, Situation};
 use super::stages::{Stage, objects_after};
 use super::steps::{Line, Piece, Placeholder, Template, Text};
 use super::text::{patch, print_command, shell_word, yaml_scalar};
 use super::types::Step;
 use crate::document::Form;
+use crate::route::Question;
 
 /// Closes the single quotes that `@image@` stands in, for a variable that the operator must set.
 const UNKNOWN_IMAGE: &str = r#"'"${IMAGE:?set it to the new image}"'"#;
@@ -36,8 +37,7 @@ impl Values {
         if let Some(kubernetes) = situation.to_kubernetes {
             values.set(Placeholder::Kubernetes, &kubernetes.name());
         }
-        let domain = situation.new_plugins.as_ref().and_then(|plugins| plugins.cluster_domain.as_deref());
-        values.set(Placeholder::Lookup, &format!("kubernetes.default.svc.{}.", domain.unwrap_or("cluster.local")));
+        values.set_lookups(situation);
         values
     }
 
@@ -179,6 +179,18 @@ impl Values {
         if !commands.is_empty() {
             self.set(Placeholder::MorePatches, &commands.join(" &&\n"));
         }
+    }
+
+    fn set_lookups(&mut self, Situation { new_plugins, lookups, .. }: &Situation) {
+        let domain = new_plugins.as_ref().and_then(|plugins| plugins.cluster_domain.as_deref());
+        self.set(Placeholder::Lookup, &format!("kubernetes.default.svc.{}.", domain.unwrap_or("cluster.local")));
+        let query = |question: &Question| shell_word(&format!("-type={} {}.", question.record_type, question.name));
+        let queries: Vec<String> = lookups.iter().take(MAX_LOOKUPS).map(query).collect();
+        if !queries.is_empty() {
+            self.set(Placeholder::Queries, &queries.join(" \\\n  "));
+        }
+        self.set_if(Placeholder::IfRoutes, !queries.is_empty());
+        self.set_if(Placeholder::IfMoreRoutes, lookups.len() > MAX_LOOKUPS);
     }
 
     fn set_images(&mut self, situation: &Situation) {

@@ -55,7 +55,7 @@ pub fn differences<'m>(before: &Router<'m>, after: &Router<'m>) -> Vec<Differenc
 }
 
 /// A name under each zone and the zone itself, and a name for each entry and each rule.
-fn suggested(router: &Router, block: BlockId, is_edited: bool) -> Vec<Question> {
+pub(super) fn suggested(router: &Router, block: BlockId, is_edited: bool) -> Vec<Question> {
     let (chain, mut questions) = (router.chain(block), Vec::new());
     let types = record_types(chain);
     for zone in chain.zones.names().iter().take_while(|_| router.budget.spend(types.len())) {
