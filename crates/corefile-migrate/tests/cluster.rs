@@ -114,7 +114,9 @@ fn shell(arguments: &[&str], script: &str) -> String {
 fn every_platform_has_a_whole_runbook() {
     let files = cases().files;
     for platform in platforms() {
-        for (file, from, to) in [("1.13", "1.13", "1.34"), ("1.29", "1.29", "1.30"), ("none", "1.29", "1.33")] {
+        for (file, from, to) in
+            [("1.13", "1.13", "1.34"), ("1.29", "1.29", "1.30"), ("none", "1.29", "1.33"), ("routes", "1.33", "1.90")]
+        {
             let case =
                 Case { platform: platform.name.into(), kubernetes: Some((from.into(), to.into())), ..Case::default() };
             // node-local-dns has no `kubernetes` plugin.

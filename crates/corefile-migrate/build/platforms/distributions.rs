@@ -26,6 +26,7 @@ struct Platform {
     route: String,
     corefile: String,
     images: String,
+    form: Option<String>,
     belongs: Option<String>,
     hand_edit: Option<String>,
     #[serde(default)]
@@ -84,6 +85,7 @@ pub fn code(folder: &Path, names: Names) -> Code {
             route,
             corefile,
             images,
+            form,
             belongs,
             hand_edit,
             ready,
@@ -91,6 +93,7 @@ pub fn code(folder: &Path, names: Names) -> Code {
             steps,
             ships,
         } = platform;
+        let form = form.as_ref().map_or("None".into(), |form| format!("Some(Form::{})", variant(form)));
         let Objects { namespace, configmap, custom, workload, container } = objects;
         if (route == "own") == steps.is_empty() {
             return Err(format!("{name}: `steps` go with the route `own`, and only with it"));
@@ -105,7 +108,7 @@ pub fn code(folder: &Path, names: Names) -> Code {
              corefile: Fate::{}, images: Images::{}, \
              belongs: {belongs:?}, hand_edit: {hand_edit:?}, namespace: {namespace:?}, \
              configmap: {configmap:?}, custom: {custom:?}, workload: {workload:?}, container: {container:?}, \
-             steps: &[{steps}], ships: &[{}], probes_ready: {}, without_ready: {:?} }}",
+             steps: &[{steps}], ships: &[{}], probes_ready: {}, without_ready: {:?}, form: {form} }}",
             variant(route),
             variant(corefile),
             variant(images),

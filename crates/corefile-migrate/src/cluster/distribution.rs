@@ -6,6 +6,7 @@ use super::steps::{self, Template};
 use super::text::shown;
 use super::types::Fate;
 use crate::catalog::Code;
+use crate::document::Form;
 use crate::error::Error;
 use crate::release::{Release, Releases};
 
@@ -33,6 +34,7 @@ pub(crate) struct Distribution {
     pub route: Route,
     pub corefile: Fate,
     pub images: Images,
+    pub form: Option<Form>,
     pub belongs: Option<&'static str>,
     pub hand_edit: Option<&'static str>,
     pub probes_ready: Releases,

@@ -47,8 +47,9 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
         Route::ByHand => runbook.by_hand(),
         Route::Own => runbook.add(platform.steps),
     }
-    // A distribution leaves the ConfigMap that it sets aside for the operator alone.
-    if platform.custom.is_some() && situation.before.corefile.is_none() && situation.report.is_some() {
+    // A distribution leaves alone the ConfigMap or the values that it sets aside for the operator.
+    let is_custom = platform.custom.is_some() && situation.before.corefile.is_none() && situation.report.is_some();
+    if is_custom || situation.is_in_platforms_form() {
         plan.corefile = Fate::Kept;
     }
     plan.steps = runbook.finish();
@@ -80,11 +81,8 @@ fn explain_steps(situation: &Situation, plan: &mut Plan) {
 fn explain_platform(situation: &Situation, plan: &mut Plan) {
     let platform = situation.platform;
     if let Some(message) = platform.hand_edit {
-        plan.say(
-            Code::HandEdit,
-            if platform.corefile == Fate::Kept { Severity::Info } else { Severity::Warning },
-            message,
-        );
+        let is_safe = platform.corefile == Fate::Kept || situation.is_in_platforms_form();
+        plan.say(Code::HandEdit, if is_safe { Severity::Info } else { Severity::Warning }, message);
     }
     if let Some(message) = platform.belongs {
         plan.say(Code::WhereToChange, Severity::Info, message);

@@ -97,6 +97,10 @@ impl<'a> Situation<'a> {
         Image::read(self.target.as_deref()?).ok()
     }
 
+    pub fn is_in_platforms_form(&self) -> bool {
+        self.platform.form.is_some() && self.platform.form == self.before.form
+    }
+
     /// The migrated document.
     pub fn output(&self) -> &str {
         self.report.as_ref().and_then(|report| report.output.as_deref()).unwrap_or(self.text)

@@ -6,7 +6,6 @@ use super::stages::{Stage, objects_after};
 use super::steps::{Line, Piece, Placeholder, Template, Text};
 use super::text::{patch, print_command, shell_word, yaml_scalar};
 use super::types::Step;
-use crate::document::Form;
 use crate::route::Question;
 
 /// Closes the single quotes that `@image@` stands in, for a variable that the operator must set.
@@ -90,7 +89,7 @@ impl Values {
             self.set_patches(situation, old, new);
         }
         if let Some(corefile) = &new.corefile {
-            let is_only_shown = stages.iter().all(|stage| stage.file.is_none()) && new.form != Some(Form::EksAddon);
+            let is_only_shown = stages.iter().all(|stage| stage.file.is_none()) && !situation.is_in_platforms_form();
             self.set_if(Placeholder::IfOnlyShown, is_only_shown);
             if stage.file.is_some() || is_only_shown {
                 self.set(Placeholder::CorefileYaml, &yaml_scalar(corefile, 0));
