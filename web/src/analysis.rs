@@ -39,6 +39,7 @@ pub enum Group {
     Changes,
     Optional,
     Notes,
+    Folded,
 }
 
 impl Outcome {
@@ -116,12 +117,13 @@ impl Document {
 }
 
 impl Group {
-    pub const ALL: [Self; 4] = [Self::Attention, Self::Changes, Self::Optional, Self::Notes];
+    pub const ALL: [Self; 5] = [Self::Attention, Self::Changes, Self::Optional, Self::Notes, Self::Folded];
 
     pub fn of(finding: &Finding) -> Self {
         match finding.fix.as_ref().map(|fix| fix.grade) {
             Some(Grade::Safe | Grade::Review) => Self::Changes,
             Some(Grade::Optional) if finding.severity == Severity::Info || is_applied(finding) => Self::Optional,
+            None if finding.folded => Self::Folded,
             None if finding.severity == Severity::Info => Self::Notes,
             _ => Self::Attention,
         }
@@ -133,6 +135,7 @@ impl Group {
             Self::Changes => "Changes",
             Self::Optional => "Optional",
             Self::Notes => "Notes",
+            Self::Folded => "Smaller changes",
         }
     }
 }

@@ -28,7 +28,7 @@ pub fn advice(report: &Report) -> String {
             sentences.push(format!("{} to read.", count(warnings, "warning")));
         }
     }
-    sentences.extend(report.order.map(|order| order.advice().into()));
+    sentences.extend(report.advice().map(String::from));
     sentences.join(" ")
 }
 

@@ -38,7 +38,7 @@ fn view(app: &App, plan: &Plan, platform: &str) -> Html {
     let mut listed: Vec<&str> =
         listed.iter().flat_map(|analysis| &analysis.report.findings).map(|finding| &*finding.id).collect();
     listed.order();
-    let is_new = |finding: &&Finding| listed.binary_search(&&*finding.id).is_err();
+    let is_new = |finding: &&Finding| !finding.folded && listed.binary_search(&&*finding.id).is_err();
     let markdown = plan.markdown.clone();
     let tone = if matches!(plan.corefile, Fate::Overwritten | Fate::Blocked) { "caution" } else { "" };
     html! {

@@ -3,6 +3,7 @@
 use corefile_migrate::Finding;
 use yew::prelude::*;
 
+use super::advisories::advisories;
 use super::app::{App, Props};
 use super::widgets::{
     Fold, badge, flag, message, paged, source_link, switch, text_button, use_scroll_to_focus, use_until_focus,
@@ -19,10 +20,11 @@ pub(super) fn Findings(Props { app }: &Props) -> Html {
     let Some(analysis) = app.state.analysis() else { return Html::default() };
     let (deprecations, defaults) = (app.state.work.deprecations, app.state.adds_defaults());
     let readonly = app.host().readonly();
+    let unfolded = analysis.report.findings.iter().filter(|finding| !finding.folded).count();
     html! {
         <section class="card findings" aria-label="Findings" ref={within}>
             <div class="bar">
-                <h2>{summary::count(analysis.report.findings.len(), "finding")}</h2>
+                <h2>{summary::count(unfolded, "finding")}</h2>
                 {switch("Rewrite deprecations", None, deprecations, readonly,
                     app.sends(Action::Deprecations(!deprecations)))}
                 {switch("Add new defaults", None, defaults, readonly, app.sends(Action::Defaults(!defaults)))}
@@ -30,6 +32,7 @@ pub(super) fn Findings(Props { app }: &Props) -> Html {
             for group in Group::ALL {
                 <List app={app.clone()} {group} />
             }
+            {advisories(&analysis.report)}
         </section>
     }
 }
@@ -50,7 +53,9 @@ fn List(ListProps { app, group }: &ListProps) -> Html {
     let number = findings.len().to_string();
     match group {
         _ if findings.is_empty() => Html::default(),
-        Group::Notes => html! { <Fold title={group.title()} hint={number} wanted={focused.is_some()}>{list}</Fold> },
+        Group::Notes | Group::Folded => {
+            html! { <Fold title={group.title()} hint={number} wanted={focused.is_some()}>{list}</Fold> }
+        }
         _ => html! { <><h3>{group.title()}{" "}<small>{number}</small></h3>{list}</> },
     }
 }

@@ -45,7 +45,7 @@ fn own(reference: &str, app: &App, to: Release) -> Html {
                 if let Some(release) = &report.release {
                     <p>{"That image holds CoreDNS "}{release}{"."}</p>
                 }
-                {remarks(&report.findings)}
+                {remarks(report.findings.iter().filter(|it| app.state.report().is_none() || !image::is_container_change(it)))}
                 if report.target.is_some() {
                     <h3>{to.version()}{" in the same style"}</h3>
                 }

@@ -1,6 +1,7 @@
 //! The components, one to a file. They draw the state and send actions, and decide nothing about a Corefile.
 
 mod actions;
+mod advisories;
 mod app;
 mod cluster;
 mod code;

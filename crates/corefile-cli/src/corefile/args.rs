@@ -230,6 +230,9 @@ pub struct Plan {
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     pub format: ProseFormat,
+    /// Show what is folded too: the smaller changes, and the advisories that do not concern the file
+    #[arg(long)]
+    pub all: bool,
     /// Exit with 1 on a warning too
     #[arg(long)]
     pub deny_warnings: bool,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use corefile_migrate::{markup, Code, ExplainedCode, Explanation, Topic};
+use corefile_migrate::{Code, ExplainedCode, Explanation, Topic, markup};
 
 use crate::args::{self, ProseFormat};
 use crate::format::json;

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use corefile_migrate::markup::printable;
 use corefile_migrate::image::{self, ImageReport};
+use corefile_migrate::markup::printable;
 
 use crate::args::{self, PlainFormat};
 use crate::format::{json, text};

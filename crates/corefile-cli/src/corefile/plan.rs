@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
-use corefile_migrate::markup::printable;
 use corefile_migrate::cluster::{self, Plan, PlanOptions};
+use corefile_migrate::markup::printable;
 use corefile_migrate::{Options, check};
 
 use crate::args::{self, ProseFormat};
 use crate::entry::Judged;
-use crate::format::{json, text};
+use crate::format::sections::{Content, Sections, Setting, assumptions};
+use crate::format::text::Pen;
+use crate::format::{json, wording};
 use crate::input;
 use crate::judge::judge;
 use crate::output::Streams;
@@ -39,13 +41,24 @@ pub fn preview(args: args::Plan, streams: &mut Streams) -> io::Result<Status> {
         ProseFormat::Markdown => streams.out.write_all(plan.markdown.as_bytes())?,
         ProseFormat::Text => {
             summary(&plan, &mut streams.out)?;
-            steps(&plan, &mut streams.out)?;
-            let pen = text::Pen::new();
-            for finding in &plan.findings {
+            let content = Content {
+                findings: &plan.findings,
+                advisories: &plan.advisories,
+                security: plan.security.as_ref(),
+                rollout: assumptions(&plan.assumes),
+                is_migration: true,
+            };
+            streams.out.flush()?;
+            Sections { pen: Pen::new(), all: args.all, err: &mut streams.err }.write(content, |finding| {
                 let file = finding.file.as_ref().and_then(|file| imports.get_key_value(file));
-                let source = file.map_or((&*name, &*input.text), |(name, file)| (name, &file.text));
-                pen.draw(finding, finding.span.is_some().then_some(source), None, &mut streams.err)?;
-            }
+                let (name, text) = file.map_or((&*name, &*input.text), |(name, file)| (name, &file.text));
+                Setting {
+                    source: finding.span.as_ref().map(|_| (name.into(), text)),
+                    help: wording::fix(finding, true),
+                }
+            })?;
+            streams.err.flush()?;
+            steps(&plan, &mut streams.out)?;
         }
     }
     Ok(Status::of(plan.has_errors(), &plan.findings, args.deny_warnings))

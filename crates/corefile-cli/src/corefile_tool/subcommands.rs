@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use corefile_migrate::markup::printable;
 use corefile_migrate::cluster::kubeadm_library::Library;
+use corefile_migrate::markup::printable;
 use corefile_migrate::{Options, Release, Report, Severity, Verdict};
 
 use crate::args::{self, Call};

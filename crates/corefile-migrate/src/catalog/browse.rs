@@ -5,7 +5,10 @@ use std::borrow::Cow;
 use corefile_syntax::Order;
 use serde::Serialize;
 
+use super::BEHAVIOURS;
+use super::behaviour::Behaviour;
 use super::kind::Kind;
+use super::needs::subject;
 use super::pattern::Pattern;
 use super::plugin::Plugin;
 use super::tables::{PLUGINS, plugin};
@@ -27,6 +30,7 @@ pub fn changes(from: Release, to: Release) -> Vec<Change> {
             list.details();
         }
     }
+    changes.extend(BEHAVIOURS.iter().filter_map(|behaviour| Change::of_behaviour(behaviour, from, to)));
     changes.order_by_key(|change| (change.plugin, change.release));
     changes.dedup_by(|a, b| a.plugin == b.plugin && a.message == b.message);
     changes
@@ -36,12 +40,29 @@ pub fn changes(from: Release, to: Release) -> Vec<Change> {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Change {
+    /// `server` for a change that is no one plugin's.
     pub plugin: &'static str,
     pub option: Option<&'static str>,
     /// The release that brought the change.
     pub release: Release,
     pub message: Cow<'static, str>,
     pub link: Option<&'static str>,
+}
+
+impl Change {
+    fn of_behaviour(behaviour: &Behaviour, from: Release, to: Release) -> Option<Self> {
+        let releases = behaviour.releases();
+        if releases.contains(from) == releases.contains(to) {
+            return None;
+        }
+        Some(Self {
+            plugin: subject(behaviour.needs).map_or("server", |plugin| plugin.name),
+            option: None,
+            release: releases.change_near(to, Some(from))?,
+            message: behaviour.message(to).into(),
+            link: Some(behaviour.link),
+        })
+    }
 }
 
 struct List<'a> {

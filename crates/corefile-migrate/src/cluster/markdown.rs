@@ -1,15 +1,16 @@
 //! A plan as a Markdown document.
 
-use super::text::{markdown_block, markdown_line};
 use super::types::Plan;
 use crate::finding::{Finding, Severity};
+use crate::markup::{fenced, inline};
+use crate::report::{Section, ticket};
 
 pub fn markdown(plan: &Plan, platform: &str) -> String {
     let mut page = format!("# CoreDNS {} to {}: {platform}\n\n{}\n\n", plan.from, plan.to, plan.corefile.advice());
     for check in &plan.preflight {
         page += &format!("`{}` {}.\n\n", check.name, if check.passes { "passes" } else { "fails" });
         if !check.passes {
-            page += &markdown_block("text", &check.message);
+            page += &block("text", &check.message);
         }
     }
     if !plan.settings.is_empty() {
@@ -25,13 +26,25 @@ pub fn markdown(plan: &Plan, platform: &str) -> String {
         }
         page += "\n";
     }
-    page += "## Before you start\n\n";
-    page.extend(plan.findings.iter().map(item));
-    page += "\n";
+    for &section in Section::ALL {
+        let mut body: String = section.findings(&plan.findings).filter(|finding| !finding.folded).map(item).collect();
+        if !body.is_empty() {
+            body += "\n";
+        }
+        match (section, &plan.security) {
+            (Section::Security, Some(security)) => body += &ticket::advisories(&plan.advisories, security),
+            (Section::Rollout, _) => body += &ticket::assumptions(&plan.assumes),
+            _ => {}
+        }
+        body += &ticket::folded_findings(section, &plan.findings);
+        if !body.is_empty() {
+            page += &format!("## {}\n\n{body}", section.title(true));
+        }
+    }
     for (index, step) in plan.steps.iter().enumerate() {
-        page += &format!("## {}. {}\n\n{}\n\n", index + 1, markdown_line(&step.title), markdown_line(&step.text));
-        page.extend(step.yaml.iter().map(|yaml| markdown_block("yaml", yaml)));
-        page.extend(step.commands.iter().map(|command| markdown_block("sh", command)));
+        page += &format!("## {}. {}\n\n{}\n\n", index + 1, inline(&step.title), inline(&step.text));
+        page.extend(step.yaml.iter().map(|yaml| block("yaml", yaml)));
+        page.extend(step.commands.iter().map(|command| block("sh", command)));
     }
     page.pop();
     page
@@ -44,5 +57,9 @@ fn item(finding: &Finding) -> String {
         Severity::Info => "Note",
     };
     let line = finding.span.as_ref().map_or_else(String::new, |_| format!(" (line {})", finding.line));
-    format!("- {label}{line}: {}\n", markdown_line(&finding.message))
+    format!("- {label}{line}: {}\n", inline(&finding.message))
+}
+
+fn block(language: &str, code: &str) -> String {
+    fenced(language, code) + "\n\n"
 }

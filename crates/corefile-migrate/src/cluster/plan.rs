@@ -24,13 +24,13 @@ const LONGEST_ARGUMENT: usize = 128 << 10;
 pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
     let (ignored, mut findings) = (Ignored::new(&options.migration)?, Vec::new());
     let situation = Situation::new(text, options, &mut findings)?;
-    let platform = situation.platform;
+    let (platform, report) = (situation.platform, situation.report.as_ref());
     let mut plan = Plan {
         schema: SCHEMA,
         platform: platform.name,
         from: situation.from,
         to: situation.to,
-        verdict: situation.report.as_ref().map(|report| report.verdict),
+        verdict: report.map(|report| report.verdict),
         image: situation.target.clone(),
         preflight: Vec::new(),
         corefile: platform.corefile,
@@ -38,6 +38,10 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
         hops: hops(&situation, &options.migration)?,
         steps: Vec::new(),
         findings,
+        rollout: report.map(|report| report.rollout.clone()).unwrap_or_default(),
+        assumes: report.map(|report| report.assumes.clone()).unwrap_or_default(),
+        advisories: report.map(|report| report.advisories.clone()).unwrap_or_default(),
+        security: report.map(|report| report.security.clone()),
         markdown: String::new(),
     };
     let mut runbook = Runbook::new(&situation);
@@ -58,7 +62,7 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
     explain_platform(&situation, &mut plan);
     explain_milestones(&situation, &mut plan);
     ignored.silence(&mut plan.findings);
-    plan.findings.order_by_key(|finding| finding.severity);
+    plan.findings.order_by_key(|finding| (finding.severity, finding.folded));
     plan.markdown = markdown::markdown(&plan, platform.title);
     Ok(plan)
 }

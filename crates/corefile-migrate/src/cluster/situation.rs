@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::finding::Finding;
 use crate::finding::Severity::{Info, Warning};
 use crate::image::version::{read_source, read_target, read_version};
-use crate::image::{Image, Publisher, build_of, is_reference};
+use crate::image::{Image, Publisher, build_of, is_container_change, is_reference};
 use crate::model::Build;
 use crate::options::Options;
 use crate::release::Release;
@@ -194,6 +194,7 @@ impl<'a> Situation<'a> {
         if self.before.corefile.is_some() {
             self.old_plugins = Some(Plugins::of(Outline::new(self.text, &options)?.model()));
             self.new_plugins = Some(Plugins::of(resolved.model()));
+            findings.retain(|own| !is_container_change(own));
         }
         self.lookups = lookups(&Router::new(resolved.model(), self.to), MAX_LOOKUPS + 1);
         findings.extend(self.drop_stock_target(&report));

@@ -2,7 +2,7 @@
 
 use super::pasted::Pasted;
 use super::situation::Situation;
-use crate::verdict::Order;
+use crate::report::StageChange;
 
 pub struct Stage<'a> {
     /// The file that it writes, if any.
@@ -23,15 +23,15 @@ impl<'a> Stage<'a> {
         let Situation { before, from, to, running, target, report, .. } = situation;
         let new_image = from != to || (running.is_some() && target.is_some() && running != target);
         let mut stages: Vec<Self> = Vec::new();
-        let output = situation.output();
-        let rollout: &[(bool, bool, &str)] = match report.as_ref().and_then(|report| report.order) {
-            Some(Order::AfterImage) => &[(false, true, output), (true, false, output)],
-            Some(Order::WithImage) => &[(true, true, output)],
-            _ => &[(true, false, output)],
-        };
-        for &(writes, moves, document) in rollout {
-            let mut stage = Self { file: None, moves_image: new_image && moves, reason: None };
-            if writes {
+        let rollout = report.iter().flat_map(|report| &report.rollout);
+        let mut rollout: Vec<_> = rollout.map(|stage| (stage.change, &*stage.output)).collect();
+        if rollout.is_empty() {
+            rollout.push((StageChange::Corefile, situation.output()));
+        }
+        for (change, document) in rollout {
+            let mut stage =
+                Self { file: None, moves_image: new_image && change != StageChange::Corefile, reason: None };
+            if change != StageChange::Image {
                 let file = StageFile::new(document);
                 stage.file = Some(file).filter(|file| !file.objects.has_files_of(objects_after(&stages, before)));
             }

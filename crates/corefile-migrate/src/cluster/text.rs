@@ -1,4 +1,4 @@
-//! Keeps the user's text inert inside a message, a shell command, YAML or Markdown.
+//! Keeps the user's text inert inside a message, a shell command or YAML.
 
 use crate::document::yaml::scalar::{inline, quoted};
 
@@ -78,33 +78,4 @@ pub fn yaml_scalar(text: &str, indent: usize) -> String {
 
 fn needs_escape(c: char) -> bool {
     (c.is_control() && c != '\n') || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-}
-
-/// One line of Markdown in which only the spans between backticks mean anything.
-pub fn markdown_line(message: &str) -> String {
-    let mut line = String::new();
-    let mut parts = message.split('`').enumerate().peekable();
-    while let Some((index, part)) = parts.next() {
-        let is_code = index % 2 == 1 && parts.peek().is_some() && !part.is_empty();
-        if is_code {
-            line.push_str(if line.ends_with('`') { " `" } else { "`" });
-        }
-        for c in part.chars() {
-            if !is_code && "\\<>[]*_&~".contains(c) {
-                line.push('\\');
-            }
-            line.push(if c.is_control() { ' ' } else { c });
-        }
-        if is_code {
-            line.push('`');
-        }
-    }
-    line
-}
-
-/// A code block whose fence is longer than any run of backticks inside it.
-pub fn markdown_block(language: &str, code: &str) -> String {
-    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or_default();
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{language}\n{code}\n{fence}\n\n")
 }

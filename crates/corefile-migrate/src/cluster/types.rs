@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::catalog::Code;
 use crate::finding::{Finding, Severity};
 use crate::release::Release;
+use crate::report::{Advisory, Security, Stage};
 use crate::verdict::Verdict;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -29,8 +30,13 @@ pub struct Plan {
     pub hops: Vec<Hop>,
     /// The runbook, in order.
     pub steps: Vec<Step>,
-    /// Errors, then warnings, then notes. All those of the migration are among them.
+    /// Errors, then warnings, notes and folded notes. All those of the migration are among them.
     pub findings: Vec<Finding>,
+    /// The migration's own: see [`crate::Report`]. These four are empty or null if no Corefile was given.
+    pub rollout: Vec<Stage>,
+    pub assumes: Vec<String>,
+    pub advisories: Vec<Advisory>,
+    pub security: Option<Security>,
     /// All of the above as one document.
     pub markdown: String,
 }

@@ -25,3 +25,4 @@ pub use official::{OfficialImage, OfficialImages, official};
 pub(crate) use official::{Registry, availability, best_official};
 pub(crate) use reference::{is_reference, version_in_tag};
 pub(crate) use target::changes;
+pub use target::is_container_change;

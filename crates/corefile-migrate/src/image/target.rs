@@ -135,6 +135,11 @@ impl Target {
     }
 }
 
+/// Whether it says what a move means for the container. A migration's report tells those that concern its file.
+pub fn is_container_change(finding: &Finding) -> bool {
+    CHANGES.iter().any(|change| change.code == finding.kind)
+}
+
 /// What the move means for the container.
 pub(crate) fn changes(from: Release, to: Release) -> impl Iterator<Item = Finding> {
     CHANGES.iter().filter_map(move |change| {

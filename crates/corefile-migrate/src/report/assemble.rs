@@ -215,6 +215,10 @@ fn repair(draft: &mut Draft, fixes: Vec<TextFix>, files: &[GivenFile], usage: &U
 fn judge_beside(draft: &mut Draft, situation: &Situation, usage: &Usage) -> Vec<Code> {
     let mut applied = Vec::new();
     let Judgement { findings, fixes } = beside::judge(&draft.layers, situation);
+    // The container's own finding says the same as the reminder, and where to mend it.
+    if findings.iter().any(|it| it.finding.kind == Code::NeedsNetBindService && it.finding.release.is_some()) {
+        draft.findings.retain(|it| it.finding.kind != Code::ImageNonRoot);
+    }
     findings.into_iter().for_each(|located| draft.add(located));
     for fix in fixes {
         if !usage.frozen.contains(&draft.layers.file(fix.reason.at)) {

@@ -12,7 +12,7 @@ pub mod outline;
 mod rollout;
 mod route;
 mod section;
-pub mod ticket;
+pub(crate) mod ticket;
 mod types;
 mod wording;
 

@@ -45,16 +45,12 @@ impl Ticket<'_> {
         if let Some(image) = self.image {
             body += &format!("Image: {}\n\n", inline(image));
         }
-        body += &list(&report.steps(), "- [ ]");
-        if !report.assumes.is_empty() {
-            body += &format!("The verdict takes this on trust:\n\n{}", list(&report.assumes, "-"));
-        }
-        body
+        body + &list(&report.steps(), "- [ ]") + &assumptions(&report.assumes)
     }
 }
 
 /// A table of the section's findings that are not folded.
-pub fn findings(section: Section, all: &[Finding], describe_fix: &dyn Fn(&Finding) -> Option<String>) -> String {
+fn findings(section: Section, all: &[Finding], describe_fix: &dyn Fn(&Finding) -> Option<String>) -> String {
     let has_fixes = section.findings(all).any(|finding| describe_fix(finding).is_some());
     let mut rows = String::new();
     for finding in section.findings(all).filter(|finding| !finding.folded) {
@@ -100,6 +96,13 @@ pub fn advisories(all: &[Advisory], security: &Security) -> String {
     let others =
         fold("Advisories of features that this file does not use, of Go and libraries, or with no fix", &folded);
     format!("{}\n\n{shown}{gap}{others}", security.summary(all))
+}
+
+pub fn assumptions(assumes: &[String]) -> String {
+    match assumes {
+        [] => String::new(),
+        _ => format!("The verdict takes this on trust:\n\n{}", list(assumes, "-")),
+    }
 }
 
 fn message(finding: &Finding) -> String {

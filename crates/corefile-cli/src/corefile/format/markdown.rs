@@ -26,7 +26,7 @@ fn ticket(name: &str, judged: &Judged, diff: &str, out: &mut impl Write) -> io::
     if let Some(advice) = report.advice() {
         writeln!(out, "{advice}\n")?;
     }
-    let describe_fix = |finding: &_| wording::fix(finding, report);
+    let describe_fix = |finding: &_| wording::fix(finding, report.output.is_some());
     let image = judged.image_advice();
     let ticket = Ticket { heading: "###", image: image.as_deref(), diff, describe_fix: &describe_fix };
     out.write_all(ticket.sections(report).as_bytes())

@@ -3,7 +3,6 @@
 use corefile_migrate::markup::printable;
 use corefile_migrate::{Finding, Grade, Report, Severity, Verdict};
 
-
 /// The verdict, as the end of a sentence about the file.
 pub fn verdict(report: &Report) -> String {
     let Report { to, from, .. } = report;
@@ -16,7 +15,7 @@ pub fn verdict(report: &Report) -> String {
 }
 
 /// The state of a finding's fix, and the flag that changes it.
-pub fn fix(finding: &Finding, report: &Report) -> Option<String> {
+pub fn fix(finding: &Finding, is_migration: bool) -> Option<String> {
     let (fix, id) = (finding.fix.as_ref()?, &finding.id);
     let grade = match fix.grade {
         Grade::Safe => "safe",
@@ -24,7 +23,7 @@ pub fn fix(finding: &Finding, report: &Report) -> Option<String> {
         Grade::Manual => "manual",
         Grade::Optional => "optional",
     };
-    Some(match (report.output.is_some(), fix.applied) {
+    Some(match (is_migration, fix.applied) {
         (false, _) => format!("`corefile migrate` has a fix ({grade})"),
         (true, true) => format!("fix applied ({grade}); leave it out with `--skip {id}`"),
         (true, false) => format!("fix not applied ({grade}); apply it with `--accept {id}`"),

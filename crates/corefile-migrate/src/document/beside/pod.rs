@@ -37,8 +37,10 @@ pub fn capability(container: &Container, situation: &Situation) -> Option<Findin
         ),
         _ => return None,
     };
-    let message =
-        format!("This container does not add `NET_BIND_SERVICE`. {why} Add it to `securityContext.capabilities.add`.");
+    let files = if non_root_image { " The image's user must also be able to read any zone file or key." } else { "" };
+    let message = format!(
+        "This container does not add `NET_BIND_SERVICE`. {why} Add it to `securityContext.capabilities.add`.{files}"
+    );
     let place = [own.get("capabilities"), node.get("image"), node].into_iter().find(|place| !place.is_null())?;
     let release = if non_root_image { facts::IMAGE_NON_ROOT.releases.first() } else { None };
     Some(Finding { release, ..warning(Code::NeedsNetBindService, place.span(), message) })
