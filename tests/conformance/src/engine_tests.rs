@@ -28,13 +28,26 @@ pub struct Migration {
 
 pub fn migrations() -> Result<Vec<Migration>> {
     let mut migrations = Vec::new();
-    for (file, path) in paths::files(&paths::path(CASES), "toml")? {
-        for test in toml::from_str::<TestFile>(&fs::read_to_string(path)?)?.case {
-            let name = format!("{file}/{}", test.name);
-            migrations.extend(test.migration(&name).context(name)?);
-        }
+    for (name, test) in tests()? {
+        migrations.extend(test.migration(&name).context(name)?);
     }
     Ok(migrations)
+}
+
+/// The inputs of the migrations that can be moved into the sandbox.
+pub fn inputs() -> Result<Vec<Case>> {
+    let migrations = tests()?.into_iter().filter(|(_, test)| test.from.is_some());
+    let inputs = migrations.map(|(_, test)| localise(&test.input));
+    Ok(inputs.filter(|input| guard::admit(&input.corefile).is_ok()).collect())
+}
+
+fn tests() -> Result<Vec<(String, Test)>> {
+    let mut tests = Vec::new();
+    for (file, path) in paths::files(&paths::path(CASES), "toml")? {
+        let cases = toml::from_str::<TestFile>(&fs::read_to_string(path)?)?.case;
+        tests.extend(cases.into_iter().map(|test| (format!("{file}/{}", test.name), test)));
+    }
+    Ok(tests)
 }
 
 /// The names in `cannot-run.toml`.

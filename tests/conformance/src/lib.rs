@@ -3,6 +3,7 @@
 pub mod agreement;
 pub mod answers;
 pub mod case;
+pub mod checkout;
 pub mod engine_tests;
 pub mod fixtures;
 pub mod generate;
@@ -14,6 +15,7 @@ pub mod outcome;
 mod paths;
 pub mod record;
 pub mod results;
+pub mod rollouts;
 pub mod routes;
 pub mod sandbox;
 pub mod server;

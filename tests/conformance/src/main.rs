@@ -1,29 +1,32 @@
 //! The conformance runner's commands. docs/conformance.md says how to use them.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use corefile_conformance::agreement::{Agreement, predict};
 use corefile_conformance::answers::{self, Comparisons};
-use corefile_conformance::case::{self, Group};
+use corefile_conformance::case::{self, Case, Group};
 use corefile_conformance::record::{in_parallel, next_release, record, run};
 use corefile_conformance::results::{Results, Runs};
 use corefile_conformance::routes::judge::Judgement;
 use corefile_conformance::routes::recording;
 use corefile_conformance::server::Binaries;
-use corefile_conformance::{engine_tests, generate, migrations, routes, sandbox, unjudged};
+use corefile_conformance::{checkout, engine_tests, generate, migrations, rollouts, routes, sandbox, unjudged};
 use corefile_migrate::{Release, Releases};
 
 const USAGE: &str = "usage: corefile-conformance COMMAND, with COREDNS_BINARIES naming a folder of binaries
   record edges|main|all [GROUP...]  run the cases that have no result yet
   migrations [GROUP...]             start the output of migrations on their targets; a group goes to every binary
   answers                           compare replies before and after the migrations that have no current result
+  rollouts [SEED COUNT]             start each stage of the sampled rollouts; with a seed, draw a new sample first
   routes record SEED COUNT          ask every binary who answers, on COUNT random files each
   routes report [SEED]              set `route` against the recorded answers, or those of one seed
   unjudged                          rewrite the list of recorded runs that cannot judge `check`
   live [GROUP...]                   run cases afresh on every binary, and record nothing
-  report [GROUP...]                 set `check` against the recorded results";
+  report [GROUP...]                 set `check` against the recorded results
+  checkout PATH                     list what a checkout of CoreDNS has and the catalog has not met";
 
 /// They stand on both sides of the main breaks.
 const MAIN_RELEASES: &str = "1.2.6 1.3.1 1.4.0 1.5.0 1.6.2 1.6.7 1.6.9 1.7.0 1.7.1 1.8.0 1.8.4 1.8.6 1.9.3 1.9.4 \
@@ -37,6 +40,9 @@ fn main() -> Result<()> {
         ["record", "all", names @ ..] => record_cases(Releases::ALL, names),
         ["migrations", names @ ..] => record_migrations(names),
         ["answers"] => compare_answers(),
+        ["rollouts"] => record_rollouts(),
+        ["rollouts", seed, count] => draw_rollouts(seed.parse().context(USAGE)?, count.parse().context(USAGE)?),
+        ["checkout", path] => compare_checkout(Path::new(path)),
         ["routes", "record", seed, count] => record_routes(seed.parse().context(USAGE)?, count.parse().context(USAGE)?),
         ["routes", "report"] => report_routes(&[recording::GIVEN, recording::RANDOM], None),
         ["routes", "report", seed] => report_routes(&[recording::RANDOM], Some(seed.parse().context(USAGE)?)),
@@ -79,12 +85,39 @@ fn record_migrations(names: &[&str]) -> Result<()> {
             outputs.extend(migrations::of_group(&group.name, present)?);
         }
     }
-    let outputs = migrations::merge(outputs);
-    let group = Group { name: migrations::GROUP.into(), cases: outputs.keys().cloned().collect() };
-    let count = record(&binaries, &group, |case, runs| {
-        Ok((outputs[case] & present).iter().find(|target| !runs.contains_key(target)))
+    record_starts(&binaries, migrations::GROUP, outputs)
+}
+
+fn draw_rollouts(seed: u64, count: usize) -> Result<()> {
+    rollouts::save(&rollouts::draw(seed, count, binaries()?.releases())?)?;
+    record_rollouts()
+}
+
+fn record_rollouts() -> Result<()> {
+    sandbox::prepare()?;
+    let sample = rollouts::load()?;
+    record_starts(&binaries()?, rollouts::GROUP, rollouts::stages(&sample)?)?;
+    let faults = rollouts::faults(&sample, &Results::load(rollouts::GROUP)?)?;
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    println!("every stage of {} rollouts started", sample.len());
+    Ok(())
+}
+
+/// Runs each file on its release, if the binary is there and the run is not yet recorded.
+fn record_starts(binaries: &Binaries, name: &str, files: Vec<(Case, Release)>) -> Result<()> {
+    let (files, present) = (migrations::merge(files), binaries.releases());
+    let group = Group { name: name.into(), cases: files.keys().cloned().collect() };
+    let count = record(binaries, &group, |case, runs| {
+        Ok((files[case] & present).iter().find(|release| !runs.contains_key(release)))
     })?;
-    println!("{}: {count} new runs", group.name);
+    println!("{name}: {count} new runs");
+    Ok(())
+}
+
+fn compare_checkout(path: &Path) -> Result<()> {
+    let unmet = checkout::unmet(path)?;
+    ensure!(unmet.is_empty(), "the catalog has not met:\n{}", unmet.join("\n"));
+    println!("the catalog has met every plugin, their order and every entry of the notes");
     Ok(())
 }
 

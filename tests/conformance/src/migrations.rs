@@ -8,14 +8,14 @@ use corefile_migrate::{Options, Release, Releases, Verdict, migrate};
 use crate::agreement::predict;
 use crate::case::Case;
 use crate::results::{Results, Runs};
-use crate::{fixtures, guard};
+use crate::{fixtures, guard, rollouts};
 
 pub const GROUP: &str = "migrations";
 
 /// Each recorded case, taken across each change that stops it: to the first release beyond, and to the last.
 pub fn of_recorded_cases() -> Result<Vec<(Case, Release)>> {
     let mut outputs = Vec::new();
-    for (_, results) in Results::load_all()?.iter().filter(|(name, _)| name != GROUP) {
+    for (_, results) in Results::load_all()?.iter().filter(|(name, _)| name != GROUP && name != rollouts::GROUP) {
         for (case, _) in conclusive(results) {
             for (from, to) in crossings(predict(case)?.starts) {
                 outputs.extend(output(case, from, to)?.map(|output| (output, to)));

@@ -7,7 +7,7 @@ use std::io::Write;
 use corefile_conformance::agreement::Agreement;
 use corefile_conformance::answers::{self, Comparisons};
 use corefile_conformance::results::{KNOWN, Results};
-use corefile_conformance::{case, engine_tests, generate, guard, unjudged};
+use corefile_conformance::{case, engine_tests, generate, guard, rollouts, unjudged};
 use corefile_migrate::Releases;
 
 #[test]
@@ -69,6 +69,14 @@ fn every_migration_of_the_tests_started_on_its_target_or_is_excused() {
         let count = migrations.iter().filter(|migration| migration.target == target).count();
         tell(&format!("never run: the outputs of {count} migrations to CoreDNS {target}"));
     }
+}
+
+#[test]
+fn every_stage_of_the_sampled_rollouts_started() {
+    let sample = rollouts::load().unwrap();
+    let faults = rollouts::faults(&sample, &Results::load(rollouts::GROUP).unwrap()).unwrap();
+    assert!(faults.is_empty(), "{}\nThe `rollouts` command records: see docs/conformance.md.", faults.join("\n"));
+    assert!(rollouts::stages(&sample).unwrap().len() > sample.len(), "no rollout of the sample has a second stage");
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn the_cases_hold_and_cover_every_code_and_every_fix() {
     let mut fixed: BTreeSet<String> = documents.fixed.into_iter().map(String::from).collect();
     for file in fs::read_dir("tests/cases").unwrap() {
         for case in cases_in(file.unwrap().path().to_str().unwrap()) {
-            for finding in texts(&case, "findings").chain(texts(&case, "notes")) {
+            for finding in ["findings", "notes", "folded"].into_iter().flat_map(|key| texts(&case, key)) {
                 let code = finding.split([':', ' ']).next().unwrap();
                 expected.insert(code.into());
                 if finding.ends_with(" applied") && case.contains_key("output") {
@@ -29,6 +29,12 @@ fn the_cases_hold_and_cover_every_code_and_every_fix() {
                 }
             }
         }
+    }
+    // tests/engine/changes.rs migrates the example of each.
+    for file in fs::read_dir("catalog/changes").unwrap() {
+        let file: Table = fs::read_to_string(file.unwrap().path()).unwrap().parse().unwrap();
+        let changes = file.get("change").and_then(Value::as_array).into_iter().flatten();
+        expected.extend(changes.map(|change| change["code"].as_str().unwrap().to_owned()));
     }
     for case in cases_in("tests/cluster/plans.toml") {
         expected.extend(texts(&case, "finds").map(String::from));
