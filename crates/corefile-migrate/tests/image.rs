@@ -76,7 +76,10 @@ fn targets_keep_the_registry_and_style() {
 fn every_recommended_image_passes_its_own_inspection() {
     for release in Releases::ALL.iter() {
         let images = official(release);
-        assert_eq!(images.images.len() == 2 && release.avoid().is_none(), images.findings.is_empty(), "{release}");
+        // No source confirms that registry.k8s.io has this one.
+        let is_confirmed = release.version() != "1.15.0";
+        let is_plain = images.images.len() == 2 && release.avoid().is_none() && is_confirmed;
+        assert_eq!(is_plain, images.findings.is_empty(), "{release}");
         for reference in images.images.iter().flat_map(|image| image.pinned.iter().chain([&image.reference])) {
             let report = inspect(reference, None).unwrap();
             assert_eq!(report.release.as_deref(), Some(release.version()), "{reference}");

@@ -41,7 +41,12 @@ pub fn draw(seed: u64, count: usize, releases: Releases) -> Result<BTreeSet<Move
         let drawn = Move { input, from, to, defaults: rng.u8(..4) == 0 };
         let report = drawn.report()?;
         let can_run = report.rollout.iter().all(|stage| guard::admit(&stage.output).is_ok());
-        if sample.len() < count && from != to && report.verdict == Verdict::Starts && !report.edits.is_empty() && can_run {
+        if sample.len() < count
+            && from != to
+            && report.verdict == Verdict::Starts
+            && !report.edits.is_empty()
+            && can_run
+        {
             sample.insert(drawn);
         }
     }
@@ -87,7 +92,9 @@ pub fn faults(sample: &[Move], recorded: &Results) -> Result<Vec<String>> {
 
 impl Move {
     fn parse(line: &str) -> Result<Self> {
-        let [from, to, defaults, input] = line.split('\t').collect::<Vec<_>>()[..] else { bail!("it needs four fields") };
+        let [from, to, defaults, input] = line.split('\t').collect::<Vec<_>>()[..] else {
+            bail!("it needs four fields")
+        };
         let release = |name| Release::named(name).with_context(|| format!("`{name}` is no release"));
         Ok(Self { input: Case::parse(input)?, from: release(from)?, to: release(to)?, defaults: defaults.parse()? })
     }

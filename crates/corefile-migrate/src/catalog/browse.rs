@@ -5,13 +5,12 @@ use std::borrow::Cow;
 use corefile_syntax::Order;
 use serde::Serialize;
 
-use super::BEHAVIOURS;
 use super::behaviour::Behaviour;
 use super::kind::Kind;
 use super::needs::subject;
 use super::pattern::Pattern;
 use super::plugin::Plugin;
-use super::tables::{PLUGINS, plugin};
+use super::tables::{BEHAVIOURS, PLUGINS, plugin};
 use crate::release::{Release, Releases};
 
 /// The releases that have a plugin, or one of its options.

@@ -3,7 +3,7 @@
 use corefile_syntax::Word;
 use rustc_hash::FxHashSet;
 
-use crate::catalog::{ASSUMPTIONS, Assumption, Kind, is_masked, variables};
+use crate::catalog::{ASSUMPTIONS, Assumption, variables};
 use crate::model::{Model, Survey};
 use crate::release::Release;
 
@@ -32,11 +32,10 @@ pub fn assumptions(model: &Model, release: Release, spell: &dyn Fn(&Word) -> Str
     sentences
 }
 
-/// The first file that CoreDNS must find at the start, and looks for in its working directory.
-pub fn relative_path<'a>(survey: &Survey<'_, 'a>) -> Option<&'a Word<'a>> {
+/// The files that CoreDNS must find at the start.
+pub fn named_files<'a>(survey: &Survey<'_, 'a>) -> Vec<&'a Word<'a>> {
     let paths = ASSUMPTIONS.iter().filter(|assumption| assumption.paths);
-    let is_relative = |word: &&Word| Kind::RelativePath.accepts(&word.value, "") && !is_masked(&word.value);
-    paths.flat_map(|assumption| named_words(survey, assumption)).find(is_relative)
+    paths.flat_map(|assumption| named_words(survey, assumption)).collect()
 }
 
 fn named_words<'a>(survey: &Survey<'_, 'a>, assumption: &Assumption) -> Vec<&'a Word<'a>> {

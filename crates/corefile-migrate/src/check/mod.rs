@@ -19,7 +19,7 @@ mod wording;
 mod words;
 mod zones;
 
-pub use assumptions::{assumptions, relative_path};
+pub use assumptions::{assumptions, named_files};
 pub use checked::Checked;
 pub use problem::{Cause, Effect, Problem};
 pub use wording::{absent_plugin, explain};

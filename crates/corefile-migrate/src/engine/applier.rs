@@ -128,9 +128,7 @@ impl<'r> Applier<'r> {
             }
             return None;
         }
-        if self.job.goal.from.is_some_and(|from| differs_on.contains(from)) && !self.ledger.differing.contains(&code) {
-            self.ledger.differing.push(code);
-        }
+        self.ledger.differs_on_source |= self.job.goal.from.is_some_and(|from| differs_on.contains(from));
         if grade == Grade::Optional && choice.is_none() && !self.ledger.optional.contains(&code) {
             self.ledger.optional.push(code);
         }

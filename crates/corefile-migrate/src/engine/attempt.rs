@@ -1,7 +1,8 @@
 //! One run of the rounds. The last round makes no edit, so the verdict is always a check of the finished text.
 
+use rustc_hash::FxHashSet;
+
 use super::applier::Applier;
-use super::deferral::{Lines, deferrable};
 use super::draft::{Drafts, RoundEdits};
 use super::job::{Job, Outcome, Tactic};
 use super::ledger::Ledger;
@@ -31,7 +32,7 @@ pub struct Attempt {
 struct Input {
     compatibility: Compatibility,
     /// Those that the target refuses.
-    refused_lines: Lines,
+    refused_lines: FxHashSet<(SourceId, usize)>,
     wrong_source: Option<Located<SourceId>>,
 }
 
@@ -72,7 +73,6 @@ struct Output {
     compatibility: Compatibility,
     /// The target refuses it, but only on lines that it took in the given text.
     is_newly_broken: bool,
-    refused_by_source: Lines,
     moves: Moves,
     /// The bound on work was reached before all routes were followed.
     lacks_routes: bool,
@@ -108,14 +108,13 @@ impl Run<'_> {
         };
         let lacks_routes = changes.is_none() || cx.router().is_exhausted();
         let moves = Moves::record(changes.unwrap_or_default(), &mut self.ledger);
-        let refused_by_source = from.map(|from| refused_lines(&checked, drafts, from).collect()).unwrap_or_default();
-        Ok(Step::Finished(Output { compatibility, is_newly_broken, refused_by_source, moves, lacks_routes }))
+        Ok(Step::Finished(Output { compatibility, is_newly_broken, moves, lacks_routes }))
     }
 
     fn finish(self, output: Output, resolved: Resolved) -> Attempt {
-        let Output { compatibility: mut output, is_newly_broken, refused_by_source, moves, lacks_routes } = output;
+        let Output { compatibility: mut output, is_newly_broken, moves, lacks_routes } = output;
         let (Goal { from, to, .. }, input) = (self.job.goal, self.input.compatibility);
-        let Ledger { mut findings, optional, differing, has_offers, .. } = self.ledger;
+        let Ledger { mut findings, optional, differs_on_source, has_offers, .. } = self.ledger;
         let mut general = Vec::from_iter(from.and(bad_target(to)));
         general.extend(lacks_routes.then(routes_incomplete));
         if self.rounds == self.max_rounds {
@@ -128,21 +127,17 @@ impl Run<'_> {
                 let is_edited = edits.iter().any(|edits| !edits.is_empty());
                 Some(order(
                     is_edited,
-                    !output.fails().contains(from) && differing.is_empty(),
+                    !output.fails().contains(from) && !differs_on_source,
                     !input.fails().contains(to),
                 ))
             }
             _ => None,
         };
-        let deferrable = match order {
-            Some(Order::WithImage) => deferrable(&findings, &self.input.refused_lines, &refused_by_source, &differing),
-            _ => Vec::new(),
-        };
         // A file that no release starts has errors enough.
         if !fails || input.fails() != Releases::ALL {
             findings.extend(self.input.wrong_source);
         }
-        let outcome = Outcome { findings, general, edits, input, output, order, deferrable, resolved };
+        let outcome = Outcome { findings, general, edits, input, output, order, resolved };
         Attempt { outcome, suspects: if is_newly_broken { optional } else { Vec::new() }, has_offers, moves }
     }
 }

@@ -36,8 +36,6 @@ pub struct Outcome {
     pub input: Compatibility,
     pub output: Compatibility,
     pub order: Option<Order>,
-    /// Where neither file works on both releases: the codes of the fixes that could wait until the image has changed.
-    pub deferrable: Vec<Code>,
     /// The model of the output.
     pub resolved: Resolved,
 }

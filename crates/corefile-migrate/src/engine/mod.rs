@@ -3,7 +3,6 @@
 mod applier;
 mod attempt;
 mod blame;
-mod deferral;
 mod draft;
 mod job;
 mod ledger;

@@ -76,9 +76,9 @@ pub struct Analysis {
 }
 
 pub fn analyse(text: &str, options: &Options, task: Task) -> Result<Analysis, Error> {
-    let Assembled { mut report, resolved, later } = run(text, options, task, Withheld::NONE)?;
+    let Assembled { mut report, resolved, beside } = run(text, options, task, Withheld::NONE)?;
     let migrate_without = |withheld: Withheld| Some(run(text, options, task, withheld).ok()?.report);
-    report.rollout = rollout(text, &report, &later, &migrate_without);
+    report.rollout = rollout(text, &report, &beside, &migrate_without);
     Ok(Analysis { report, resolved })
 }
 

@@ -9,7 +9,6 @@ use rustc_hash::FxHashSet;
 use super::advisories::advisories;
 use super::draft::{Draft, Overruling};
 use super::ids;
-use super::rollout::LaterFixes;
 use super::types::{ChangedFile, MissingImport, Report};
 use crate::catalog::Code;
 use crate::check::assumptions;
@@ -40,7 +39,8 @@ pub struct Assembled {
     /// All but its rollout.
     pub report: Report,
     pub resolved: Resolved,
-    pub later: LaterFixes,
+    /// The codes of the applied fixes that lie outside the Corefile.
+    pub beside: Vec<Code>,
 }
 
 pub fn assemble(
@@ -70,10 +70,10 @@ pub fn assemble(
     draft.findings.extend(on_versions.map(|finding| Located { at: FileId::DOCUMENT, finding }));
     findings.into_iter().for_each(|located| draft.add(located));
     let model = outcome.resolved.model();
-    let mut later = LaterFixes { beside: Vec::new(), deferrable: take(&mut outcome.deferrable) };
+    let mut beside = Vec::new();
     if is_readable {
         repair(&mut draft, fixes, &files, &usage);
-        later.beside = judge_beside(&mut draft, &Situation::new(from, to, model, usage.imported_keys()), &usage);
+        beside = judge_beside(&mut draft, &Situation::new(from, to, model, usage.imported_keys()), &usage);
     }
     name_unread_files(&mut draft, &usage);
     draft.layers.trees().try_for_each(|(_, tree, _)| tree.within_budget())?;
@@ -117,7 +117,7 @@ pub fn assemble(
         }
         report.output.get_or_insert_with(|| consent.files.document.into());
     }
-    Ok(Assembled { report, resolved: outcome.resolved, later })
+    Ok(Assembled { report, resolved: outcome.resolved, beside })
 }
 
 fn not_run(to: Release) -> Option<Finding> {

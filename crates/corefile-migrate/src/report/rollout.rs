@@ -1,29 +1,23 @@
 //! Cuts a migration into stages, so that the file and the image change one at a time wherever they can.
 
+use corefile_syntax::Order as _;
+
 use super::types::{Report, Stage, StageChange};
-use crate::catalog::Code;
+use crate::catalog::{Code, Grade, Topic};
 use crate::document::consent::Withheld;
 use crate::finding::Finding;
 use crate::verdict::Order;
 
-/// The codes of applied fixes that need not come with the first change of the Corefile.
-#[derive(Default)]
-pub struct LaterFixes {
-    /// Outside the Corefile, such as the image's tag. They go with the image.
-    pub beside: Vec<Code>,
-    /// Those that the target starts without and the source may not take. They can wait until the image has changed.
-    pub deferrable: Vec<Code>,
-}
-
+/// `beside` are the codes of the applied fixes outside the Corefile, such as the image's tag. They go with the image.
 /// `migrate_without` runs the same migration without some fixes. It gives None where that passes a limit.
 pub fn rollout(
     given: &str,
     report: &Report,
-    later: &LaterFixes,
+    beside: &[Code],
     migrate_without: &dyn Fn(Withheld) -> Option<Report>,
 ) -> Vec<Stage> {
     let Some(order) = report.order else { return Vec::new() };
-    let planner = Planner { given, report, later, migrate_without };
+    let planner = Planner { given, report, beside, migrate_without };
     if report.from == Some(report.to) {
         let is_changed = report.output.as_deref() != Some(given) || !report.files.is_empty();
         return Vec::from_iter(is_changed.then(|| planner.last(StageChange::Corefile)));
@@ -40,7 +34,7 @@ pub fn rollout(
 struct Planner<'a> {
     given: &'a str,
     report: &'a Report,
-    later: &'a LaterFixes,
+    beside: &'a [Code],
     migrate_without: &'a dyn Fn(Withheld) -> Option<Report>,
 }
 
@@ -48,7 +42,7 @@ impl Planner<'_> {
     /// `bridge` lacks the fixes `withheld`, and works on both releases.
     fn file_first(&self, bridge: &Report, withheld: &[Code]) -> Option<Vec<Stage>> {
         let image = self.stage(StageChange::Image, bridge, Withheld::These(withheld));
-        let first = match &self.later.beside[..] {
+        let first = match self.beside {
             [] => Stage { change: StageChange::Corefile, ..image.clone() },
             beside => self.without(StageChange::Corefile, Withheld::These(&[withheld, beside].concat()))?,
         };
@@ -56,17 +50,21 @@ impl Planner<'_> {
     }
 
     fn image_first(&self) -> Option<Vec<Stage>> {
-        let (change, withheld) = (StageChange::Image, Withheld::AllBut(&self.later.beside));
-        let first = match self.later.beside[..] {
+        let (change, withheld) = (StageChange::Image, Withheld::AllBut(self.beside));
+        let first = match self.beside {
             [] => Stage { change, output: self.given.into(), files: Vec::new(), skip: self.ids(withheld) },
             _ => self.without(change, withheld)?,
         };
         Some(self.finished(vec![first]))
     }
 
-    /// Neither the input nor the output works on both releases, but the output without its deferrable fixes may.
+    /// Neither the input nor the output works on both releases, but the output without the fixes that can wait may.
     fn through_bridge(&self) -> Option<Vec<Stage>> {
-        let deferrable = &self.later.deferrable;
+        let mut deferrable: Vec<Code> = self.report.findings.iter().filter(can_wait).map(|it| it.kind).collect();
+        deferrable.retain(|code| !self.beside.contains(code));
+        deferrable.order();
+        deferrable.dedup();
+        let deferrable = &deferrable;
         if deferrable.is_empty() {
             return None;
         }
@@ -104,4 +102,10 @@ impl Planner<'_> {
             |finding: &&Finding| withheld.contains(finding.kind) && finding.fix.as_ref().is_some_and(|fix| fix.applied);
         self.report.findings.iter().filter(waits).map(|finding| finding.id.clone()).collect()
     }
+}
+
+/// The target needs it neither to start nor to keep its answers.
+fn can_wait(finding: &&Finding) -> bool {
+    let is_needless = |grade| grade == Grade::Optional || finding.topic == Topic::Deprecation;
+    finding.fix.as_ref().is_some_and(|fix| fix.applied && is_needless(fix.grade))
 }

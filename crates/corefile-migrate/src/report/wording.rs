@@ -126,7 +126,7 @@ impl Security {
         match self.closed_in {
             Some(release) => format!(
                 "Advisories that concern this file, as of {checked}: {counts}. \
-                 The lowest release that closes them is {release}."
+                 The lowest release that closes them, and brings in no other, is {release}."
             ),
             None => format!("As of {checked}, no advisory that a CoreDNS release fixes concerns this file."),
         }

@@ -8,6 +8,7 @@ use super::layout::Layout;
 use super::repair::{IMPORTED, MAX_COPIED_BYTES};
 use crate::catalog::Split;
 use crate::model::{Directive, Key, ServerBlock, Zone};
+use crate::release::Release;
 
 /// A message names no more plugins than this.
 const MAX_NAMED: usize = 32;
@@ -15,6 +16,7 @@ const MAX_NAMED: usize = 32;
 pub struct NewBlocks<'s, 'a> {
     layout: Layout<'a>,
     server: &'s ServerBlock<'a>,
+    target: Release,
     /// The old block's `}`, after which they go.
     close: &'a Word<'a>,
     /// The new text, each piece with the word that it stands for.
@@ -32,8 +34,8 @@ enum Copying {
 }
 
 impl<'s, 'a> NewBlocks<'s, 'a> {
-    pub fn new(layout: Layout<'a>, server: &'s ServerBlock<'a>, close: &'a Word<'a>) -> Self {
-        Self { layout, server, close, pieces: Vec::new(), bytes: 0, copied: Vec::new(), doubtful: Vec::new() }
+    pub fn new(layout: Layout<'a>, server: &'s ServerBlock<'a>, close: &'a Word<'a>, target: Release) -> Self {
+        Self { layout, server, target, close, pieces: Vec::new(), bytes: 0, copied: Vec::new(), doubtful: Vec::new() }
     }
 
     /// Adds a block for `zone`, with the schemes and ports of `keys`, and with `route` as its upstream line.
@@ -106,7 +108,9 @@ impl<'s, 'a> NewBlocks<'s, 'a> {
     }
 
     fn copying(&self, directive: &Directive, zone: &Zone, route: &Directive) -> Copying {
-        if directive.name().value == route.name().value {
+        // A plugin that the target lacks is left for the user to deal with, in one place.
+        let is_lacking = directive.plugin.is_some_and(|plugin| !plugin.releases.contains(self.target));
+        if directive.name().value == route.name().value || is_lacking {
             return Copying::Left;
         }
         let overlaps = |other: &Zone| other.holds(zone) || zone.holds(other);

@@ -7,8 +7,8 @@ use super::behaviours::behaviours;
 use super::context::Context;
 use super::repair::Reason;
 use super::{networks, repeats, rules};
-use crate::catalog::{Code, Purpose, Rule, Statement, facts, is_variable};
-use crate::check::relative_path;
+use crate::catalog::{Code, Kind, Purpose, Rule, Statement, facts, is_masked, is_variable};
+use crate::check::named_files;
 use crate::finding::{Finding, Located, Severity};
 use crate::model::{Network, ServerBlock, Survey};
 
@@ -107,7 +107,8 @@ impl<'a> Notes<'_, '_, 'a> {
         }
     }
 
-    /// It matters to relative paths. Outside a cluster, the Corefile itself is often found by one.
+    /// It matters to relative paths. Outside a cluster the Corefile itself is often found by one, above all where
+    /// it is mounted beside other files.
     fn working_directory(&mut self, survey: &Survey<'_, 'a>) {
         let (cx, moved) = (self.cx, &facts::IMAGE_WORKDIR_MOVED);
         let statement = match (cx.enters(moved), cx.leaves(moved) && cx.enters(&facts::IMAGE_WORKDIR_RESTORED)) {
@@ -116,10 +117,14 @@ impl<'a> Notes<'_, '_, 'a> {
             _ => return,
         };
         let Some(first_key) = self.first_key() else { return };
-        match relative_path(survey) {
+        let files = named_files(survey);
+        let is_relative = |file: &&&Word| Kind::RelativePath.accepts(&file.value, "") && !is_masked(&file.value);
+        match files.iter().find(is_relative) {
             Some(path) => self.add(path, Reason::of(statement), Severity::Warning),
             None if cx.in_cluster => {}
-            None if cx.enters(moved) => self.add(first_key, Reason::of(statement), Severity::Warning),
+            None if cx.enters(moved) || !files.is_empty() => {
+                self.add(first_key, Reason::of(statement), Severity::Warning)
+            }
             None => {
                 let finding = Reason::of(statement).into_finding(Severity::Info, cx.goal);
                 self.found.push(Located { at: first_key, finding: Finding { folded: true, ..finding } });

@@ -92,7 +92,7 @@ fn plan<'a>(
     let moves = moves(cx, server, routes, &own_zones, kept)?;
 
     let layout = cx.layout(close);
-    let mut blocks = NewBlocks::new(layout, server, close);
+    let mut blocks = NewBlocks::new(layout, server, close, cx.goal.to);
     for Move { zone, route, keys } in &moves {
         blocks.add(zone, keys, routes[*route].directive)?;
     }
