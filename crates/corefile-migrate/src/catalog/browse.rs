@@ -110,19 +110,15 @@ impl List<'_> {
         self.push(option, releases, message.into());
     }
 
+    /// The kinds of word that come or go. A finer change is told only of a line that it stops.
     fn arguments(&mut self, option: Option<&'static str>, pattern: &Pattern) {
         let (name, from, to) = (option.unwrap_or(self.plugin.name), self.from, self.to);
         let differs = |releases: Releases| releases.contains(from) != releases.contains(to);
-        let Some(gate) = pattern.gates().find(|&gate| differs(gate)) else { return };
         let mut changed = words_by_releases(pattern);
         changed.retain(|&(releases, _)| differs(releases));
         for (releases, kinds) in &changed {
             let verb = if releases.contains(to) { "now accepts" } else { "no longer accepts" };
             self.push(option, *releases, format!("`{name}` {verb} {}.", Kind::alternatives(kinds)).into());
-        }
-        if changed.is_empty() {
-            let message = format!("`{name}` checks its arguments differently. Check your line on the target.");
-            self.push(option, gate, message.into());
         }
     }
 

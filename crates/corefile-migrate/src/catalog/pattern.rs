@@ -109,12 +109,6 @@ impl Pattern {
         self.states.iter().zip(reached).flat_map(taken_from).collect()
     }
 
-    /// Every set of releases that the pattern tells apart.
-    pub fn gates(&self) -> impl Iterator<Item = Releases> {
-        let of = |state: &State| self.edges(state).iter().map(|edge| edge.gate).chain([state.ends]);
-        self.states.iter().flat_map(of).map(Gate::get)
-    }
-
     fn run(&self, words: &mut dyn Iterator<Item = &str>, trust_variables: bool) -> Reading {
         let mut reading = Reading { whole: Releases::ALL, stopped: Releases::NONE, taken: 0 };
         if self.states[0].takes_the_rest {

@@ -52,7 +52,7 @@ fn change_is_told(change: &Change) -> Result<(), String> {
     let before = Releases::ALL.iter().take_while(|&release| release < first).last();
     // The example may be younger than the change, so it crosses whichever edge it starts on.
     let starts = |release: Release| check(&change.example, &Options::on(release.version())).unwrap().verdict;
-    let edges = [before.map(|before| (before, first)), last.next().map(|after| (after, last))];
+    let edges = [before.map(|before| (before, first)), after(last).map(|after| (after, last))];
     let (outside, inside) = edges
         .into_iter()
         .flatten()
@@ -84,10 +84,10 @@ fn every_advisory_exposes_its_example_until_its_fix() {
         let told = |text, from, to| moved(text, from, to).advisories.into_iter().find(|advisory| advisory.id == id);
         let text = example.as_deref().unwrap_or(BYSTANDER);
         let open = told(text, last, last).unwrap_or_else(|| panic!("{id} is not told on {last}"));
-        assert_eq!((open.status, open.fixed_in), (AdvisoryStatus::Open, last.next()), "{id}");
+        assert_eq!((open.status, open.fixed_in), (AdvisoryStatus::Open, after(last)), "{id}");
         assert_eq!((open.exposed, open.folded), (example.as_ref().map(|_| true), example.is_none()), "{id}");
         spared += usize::from(told(BYSTANDER, last, last).unwrap().exposed == Some(false));
-        let Some(fixed) = last.next() else { continue };
+        let Some(fixed) = after(last) else { continue };
         assert_eq!(told(text, last, fixed).map(|it| it.status), Some(AdvisoryStatus::Fixed), "{id}");
         assert_eq!(told(text, fixed, last).map(|it| it.status), Some(AdvisoryStatus::Introduced), "{id}");
         assert_eq!(told(text, fixed, fixed), None, "{id}");
@@ -104,4 +104,8 @@ fn ends(range: &str) -> (Release, Release) {
     let (first, last) = range.split_once("..").unwrap_or((range, range));
     let oldest = Releases::ALL.first().unwrap();
     (Release::named(first).unwrap_or(oldest), Release::named(last).unwrap_or(Release::LATEST))
+}
+
+fn after(release: Release) -> Option<Release> {
+    Releases::ALL.iter().find(|&other| other > release)
 }

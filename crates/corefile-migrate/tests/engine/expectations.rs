@@ -23,6 +23,8 @@ fn changes_between_releases_are_net_changes() {
     assert!(!has("1.14.2", "1.14.7", "acl", "`cache` runs before `acl`"));
     assert!(has("1.8.4", "1.10.1", "cache", "`serve_stale` now accepts `immediate` or `verify`."));
     assert!(has("1.10.1", "1.8.4", "cache", "`serve_stale` no longer accepts `immediate` or `verify`."));
+    assert!(has("1.14.6", "1.14.7", "forward", "two failed attempts"));
+    assert!(!has("1.9.3", "1.11.3", "forward", "oversize UDP reply gives SERVFAIL"));
     assert!(between("1.8.4", "1.8.4").is_empty());
     assert!(between("1.0.0", "1.14.7").iter().all(|change| change.link.is_some()));
     assert_eq!(describe("forward", Some("max_concurrent")).unwrap().to_string(), "1.6.8 and later");
