@@ -80,9 +80,8 @@ impl Changes {
 
     /// Each change has a code of its own, whose summary and explanation are its message too.
     pub fn declare(&self, codes: &mut Codes) -> Result<(), String> {
-        self.all().try_for_each(|Change { code, topic, summary, detail, undo, .. }| {
-            let explanation = [detail, undo].into_iter().flatten().cloned().reduce(|all, next| format!("{all} {next}"));
-            codes.declare(code, &format!("{topic:?}").to_lowercase(), Declaration::new(summary, explanation))
+        self.all().try_for_each(|change @ Change { code, topic, summary, .. }| {
+            codes.declare(code, &format!("{topic:?}").to_lowercase(), Declaration::new(summary, change.explanation()))
         })
     }
 
@@ -122,6 +121,10 @@ impl Changes {
 }
 
 impl Change {
+    fn explanation(&self) -> Option<String> {
+        [&self.detail, &self.undo].into_iter().flatten().cloned().reduce(|all, next| format!("{all} {next}"))
+    }
+
     fn code(&self, context: &mut Context) -> Result<String, String> {
         let Self { is, impact, .. } = self;
         if *impact != Impact::Low && self.detail.is_none() {
@@ -144,10 +147,12 @@ impl Change {
         }
         Ok(format!(
             "Behaviour{{code:{},nature:Nature::{is:?},first:Release::at({first}),last:Release::at({last}),\
-             impact:Impact::{impact:?},impact_back:Impact::{:?},needs:{},link:{link:?}}}",
+             impact:Impact::{impact:?},impact_back:Impact::{:?},needs:{},link:{link:?},summary:{:?},explanation:{:?}}}",
             context.codes.expression(&self.code)?,
             self.impact_back.unwrap_or(Impact::Low),
             needs::code(&needs, context)?,
+            self.summary,
+            self.explanation(),
         ))
     }
 }

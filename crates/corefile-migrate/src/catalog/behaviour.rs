@@ -5,7 +5,6 @@ use super::needs::Needs;
 use crate::release::{Release, Releases};
 
 pub struct Behaviour {
-    /// Its summary and explanation say what the releases from `first` to `last` do.
     pub code: Code,
     pub nature: Nature,
     pub first: Release,
@@ -15,6 +14,9 @@ pub struct Behaviour {
     pub impact_back: Impact,
     pub needs: Needs,
     pub link: &'static str,
+    /// What the releases from `first` to `last` do. Asking `code` for these would link the prose of every code.
+    pub summary: &'static str,
+    pub explanation: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,8 +73,8 @@ impl Behaviour {
             _ => format!("{to} is from before this fault of {first}"),
         };
         // Who is hit, and the way round it, no longer matter once it is left behind.
-        let explanation = self.code.explanation().filter(|_| is_on_target || self.impact_back != Impact::Low);
-        let summary = self.code.summary();
+        let explanation = self.explanation.filter(|_| is_on_target || self.impact_back != Impact::Low);
+        let summary = self.summary;
         explanation.map_or_else(|| format!("{lead}: {summary}"), |more| format!("{lead}: {summary} {more}"))
     }
 }
