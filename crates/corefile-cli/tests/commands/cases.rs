@@ -36,6 +36,8 @@ struct Case {
 struct Expected {
     is: Option<String>,
     has: Vec<String>,
+    /// Each comes after the one before.
+    in_order: Vec<String>,
     lacks: Vec<String>,
     last_line_has: Option<String>,
 }
@@ -53,6 +55,11 @@ fn corefile_does_no_harm() {
 #[test]
 fn corefile_with_shared_files() {
     run_suite(COREFILE, include_str!("../cases/shared-files.toml"));
+}
+
+#[test]
+fn corefile_report() {
+    run_suite(COREFILE, include_str!("../cases/report.toml"));
 }
 
 #[test]
@@ -111,7 +118,10 @@ impl Expected {
         let present = self.lacks.iter().filter(|part| text.contains(*part)).map(|part| ("has", part));
         let end =
             self.last_line_has.iter().filter(|part| !last_line.contains(*part)).map(|part| ("ends without", part));
+        let mut rest = text;
+        let misplaced = self.in_order.iter().find(|part| rest.find(*part).map(|at| rest = &rest[at..]).is_none());
         differs
+            .chain(misplaced.map(|part| ("lacks, in its place,", part)))
             .chain(absent)
             .chain(present)
             .chain(end)
