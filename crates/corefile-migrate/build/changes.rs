@@ -121,6 +121,15 @@ impl Changes {
 }
 
 impl Change {
+    /// A dashboard breaks either way. Other old behaviour was lived with, and a fault is gladly left behind.
+    fn usual_impact_back(&self) -> Impact {
+        match (&self.is, &self.topic, self.impact) {
+            (Nature::Change, Topic::Metrics, impact) => impact,
+            (Nature::Change, _, Impact::High) => Impact::Medium,
+            _ => Impact::Low,
+        }
+    }
+
     fn explanation(&self) -> Option<String> {
         [&self.detail, &self.undo].into_iter().flatten().cloned().reduce(|all, next| format!("{all} {next}"))
     }
@@ -149,7 +158,7 @@ impl Change {
             "Behaviour{{code:{},nature:Nature::{is:?},first:Release::at({first}),last:Release::at({last}),\
              impact:Impact::{impact:?},impact_back:Impact::{:?},needs:{},link:{link:?},summary:{:?},explanation:{:?}}}",
             context.codes.expression(&self.code)?,
-            self.impact_back.unwrap_or(Impact::Low),
+            self.impact_back.unwrap_or(self.usual_impact_back()),
             needs::code(&needs, context)?,
             self.summary,
             self.explanation(),

@@ -20,6 +20,8 @@ pub struct Declaration {
     fix: bool,
     #[serde(default)]
     doubt: bool,
+    #[serde(default)]
+    mend_first: bool,
     status: Option<Status>,
 }
 
@@ -78,13 +80,14 @@ impl Codes {
     pub fn rust(&self) -> String {
         let (mut variants, mut all) = (String::new(), String::new());
         let (mut declarations, mut prose) = (String::new(), String::new());
-        for (code, (topic, Declaration { summary, explanation, example, fix, doubt, status })) in &self.0 {
+        for (code, (topic, Declaration { summary, explanation, example, fix, doubt, mend_first, status })) in &self.0 {
             let (name, topic) = (variant(code), variant(topic));
             let status = status.as_ref().map_or("None".into(), |status| format!("Some(Status::{status:?})"));
             variants += &format!("#[doc = {summary:?}] {name},\n");
             all += &format!("Code::{name},");
             declarations += &format!(
-                "Declaration{{name:{code:?},topic:Topic::{topic},has_fix:{fix},is_doubt:{doubt},status:{status}}},\n"
+                "Declaration{{name:{code:?},topic:Topic::{topic},has_fix:{fix},is_doubt:{doubt},\
+                 mend_first:{mend_first},status:{status}}},\n"
             );
             prose += &format!("Prose{{summary:{summary:?},explanation:{explanation:?},example:{example:?}}},\n");
         }

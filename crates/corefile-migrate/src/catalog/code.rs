@@ -45,6 +45,11 @@ impl Code {
         self.declaration().is_doubt
     }
 
+    /// Whether no pod becomes ready until such a finding is dealt with, so that it comes before any stage.
+    pub fn must_be_mended_first(self) -> bool {
+        self.declaration().mend_first
+    }
+
     /// What became of the finding's plugin or option as a whole, if that is what the finding is about.
     pub fn status(self) -> Option<Status> {
         self.declaration().status
@@ -94,6 +99,7 @@ struct Declaration {
     topic: Topic,
     has_fix: bool,
     is_doubt: bool,
+    mend_first: bool,
     status: Option<Status>,
 }
 

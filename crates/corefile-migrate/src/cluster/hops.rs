@@ -37,7 +37,7 @@ pub fn hops(situation: &Situation, options: &Options) -> Result<Vec<Hop>, Error>
             let matters = |finding: &Finding| finding.severity != Severity::Info && finding.kind != Code::UnknownId;
             hop.findings = report.findings.into_iter().filter(matters).collect();
             let earlier = std::mem::replace(&mut told, hop.findings.iter().map(|it| it.id.clone()).collect());
-            hop.findings.retain(|finding| !earlier.contains(&finding.id));
+            hop.findings.retain(|finding| release != situation.to && !earlier.contains(&finding.id));
             hop.verdict = Some(report.input_releases.verdict(release));
         }
         hops.push(hop);

@@ -27,10 +27,7 @@ pub fn markdown(plan: &Plan, platform: &str) -> String {
         page += "\n";
     }
     for &section in Section::ALL {
-        let mut body: String = section.findings(&plan.findings).filter(|finding| !finding.folded).map(item).collect();
-        if !body.is_empty() {
-            body += "\n";
-        }
+        let mut body = ticket::findings(section, &plan.findings, &describe_fix);
         match (section, &plan.security) {
             (Section::Security, Some(security)) => body += &ticket::advisories(&plan.advisories, security),
             (Section::Rollout, _) => body += &ticket::assumptions(&plan.assumes),
@@ -48,6 +45,11 @@ pub fn markdown(plan: &Plan, platform: &str) -> String {
     }
     page.pop();
     page
+}
+
+fn describe_fix(finding: &Finding) -> Option<String> {
+    let state = if finding.fix.as_ref()?.applied { "applied" } else { "not applied" };
+    Some(format!("`{}` is {state}", finding.id))
 }
 
 fn item(finding: &Finding) -> String {

@@ -56,10 +56,10 @@ pub fn plan(text: &str, options: &PlanOptions) -> Result<Plan, Error> {
     if is_custom || situation.is_in_platforms_form() {
         plan.corefile = Fate::Kept;
     }
-    plan.steps = runbook.finish();
-    explain_steps(&situation, &mut plan);
     plan.findings.extend(cluster_api::retry_join(&situation));
     explain_platform(&situation, &mut plan);
+    plan.steps = runbook.finish(&plan.findings);
+    explain_steps(&situation, &mut plan);
     explain_milestones(&situation, &mut plan);
     ignored.silence(&mut plan.findings);
     plan.findings.order_by_key(|finding| (finding.severity, finding.folded));

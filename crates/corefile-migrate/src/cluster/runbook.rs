@@ -7,11 +7,14 @@ use super::stages::{Stage, objects_after};
 use super::steps::{self, Placeholder, Template};
 use super::types::Step;
 use super::values::Values;
-use crate::catalog::{Fact, facts};
+use crate::catalog::{Code, Fact, facts};
+use crate::finding::Finding;
 use crate::verdict::Verdict;
 
 /// From this Kubernetes minor, the API serves EndpointSlices as `discovery.k8s.io/v1`.
 const ENDPOINT_SLICES_SINCE: u8 = 21;
+/// A step repeats no more findings than this.
+const MAX_FAULTS: usize = 5;
 
 pub struct Runbook<'a> {
     situation: &'a Situation<'a>,
@@ -105,11 +108,15 @@ impl<'a> Runbook<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Vec<Step> {
+    pub fn finish(mut self, findings: &[Finding]) -> Vec<Step> {
         let is_backup = |entry: &Entry| entry.template.id == steps::BACKUP.id;
         let after_backup = self.entries.iter().position(is_backup).map_or(0, |at| at + 1);
         if self.situation.report.as_ref().is_some_and(|report| !report.files.is_empty()) {
             self.entries.insert(after_backup, Entry { template: &steps::IMPORTS, stage: None });
+        }
+        if let Some(faults) = self.left_to_mend(findings) {
+            self.set(Placeholder::Faults, &faults);
+            self.entries.insert(after_backup, Entry { template: &steps::MEND, stage: None });
         }
         match self.situation.report.as_ref().map(|report| report.verdict) {
             Some(Verdict::Fails) => {
@@ -129,6 +136,14 @@ impl<'a> Runbook<'a> {
             values.fill(entry.template)
         };
         self.entries.iter().map(fill).collect()
+    }
+
+    /// The messages of what would keep pods from becoming ready, and has no step of its own.
+    fn left_to_mend(&self, findings: &[Finding]) -> Option<String> {
+        let moves_probe = self.entries.iter().any(|entry| entry.template.id == steps::PROBE.id);
+        let is_left = |code: Code| code.must_be_mended_first() && !(moves_probe && code == Code::ProbeNeedsReady);
+        let left = findings.iter().filter(|finding| is_left(finding.kind)).take(MAX_FAULTS);
+        Some(left.map(|finding| &*finding.message).collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
     }
 
     fn move_probe(&mut self, endpoint: Endpoint) {

@@ -63,6 +63,7 @@ pub struct Hop {
     /// About the file as it was given, on that release.
     pub verdict: Option<Verdict>,
     /// The errors and warnings of migrating to that release, except those that the hop before met too.
+    /// Empty for the plan's own target, whose findings are the plan's.
     pub findings: Vec<Finding>,
 }
 

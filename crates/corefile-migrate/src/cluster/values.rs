@@ -26,6 +26,9 @@ impl Values {
         values.set_images(situation);
         values.set_other_config_maps(situation, objects_after(stages, &situation.before));
         values.set_if(Placeholder::IfStages, stages.len() > 1);
+        if let Some(report) = &situation.report {
+            values.set(Placeholder::StageSteps, &report.steps().join(" "));
+        }
         if let Some(order) = situation.report.as_ref().and_then(|report| report.order) {
             values.set(Placeholder::Order, order.advice());
         }

@@ -50,7 +50,7 @@ impl Ticket<'_> {
 }
 
 /// A table of the section's findings that are not folded.
-fn findings(section: Section, all: &[Finding], describe_fix: &dyn Fn(&Finding) -> Option<String>) -> String {
+pub fn findings(section: Section, all: &[Finding], describe_fix: &dyn Fn(&Finding) -> Option<String>) -> String {
     let has_fixes = section.findings(all).any(|finding| describe_fix(finding).is_some());
     let mut rows = String::new();
     for finding in section.findings(all).filter(|finding| !finding.folded) {

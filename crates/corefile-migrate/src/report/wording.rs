@@ -3,8 +3,9 @@
 use super::advisories::{Advisory, AdvisoryStatus, Security};
 use super::types::{Report, Stage, StageChange};
 use crate::catalog::{AdvisorySeverity, Code};
+use crate::document::Form;
 use crate::image;
-use crate::verdict::Order;
+use crate::verdict::{Order, Verdict};
 
 const MAX_NAMED_FIXES: usize = 8;
 /// Of an image's findings, those that say whether the target can be pulled. A report tells the rest itself.
@@ -31,6 +32,9 @@ impl Report {
             None if self.findings.iter().any(|finding| finding.kind == Code::ExternalPlugin) => {
                 return Some(format!("your own build of {}, since no official one has an external plugin.", self.to));
             }
+            None if self.form == Form::EksAddon => {
+                return Some(format!("the add-on's build of CoreDNS {}. A plan says how to list those.", self.to));
+            }
             None => {
                 let official = image::official(self.to);
                 (official.images.into_iter().map(|image| image.reference).collect(), official.findings)
@@ -46,11 +50,18 @@ impl Report {
     /// For each stage of the rollout, what to do and how to go back.
     pub fn steps(&self) -> Vec<String> {
         let (from, to, mut steps) = (self.from.unwrap_or(self.to), self.to, Vec::new());
+        let first = self.findings.iter().filter(|finding| finding.kind.must_be_mended_first());
+        let first: Vec<&str> = first.take(MAX_NAMED_FIXES).map(|finding| &*finding.id).collect();
+        if !first.is_empty() && !self.rollout.is_empty() {
+            steps.push(format!("First deal with `{}`, or new pods will not become ready.", first.join("`, `")));
+        }
         for (index, stage) in self.rollout.iter().enumerate() {
             steps.push(match stage.change {
-                StageChange::Image => {
-                    format!("Change the image to {to}. To go back, set it to {from} again: the file starts on both.")
-                }
+                StageChange::Image if index == 0 && self.input_releases.verdict(from) == Verdict::Fails => format!(
+                    "Change the image to {to}. The file does not start on {from}, so that is no way back: \
+                     check which release runs today."
+                ),
+                StageChange::Image => format!("Change the image to {to}. To go back, set it to {from} again."),
                 StageChange::Both => format!(
                     "Change the Corefile and the image together, since no file works on both {from} and {to}. \
                      To go back, restore both together."

@@ -15,14 +15,14 @@ const COMMON_TYPES: [&str; 7] = ["A", "AAAA", "CNAME", "MX", "PTR", "SRV", "TXT"
 /// A route is a zone of a block, the rewrites on the way and the directive that answers. Those that end in a failure
 /// are left out, and so is `kubernetes`, which has a name of its own that must exist.
 pub fn lookups(router: &Router, limit: usize) -> Vec<Question> {
-    let ports = router.ports();
-    let port = if ports.contains(&53) { Some(53) } else { ports.first().copied() };
+    let plain_sockets = |block| {
+        router.listeners_of(block).map(|listener| listener.socket).filter(|socket| socket.scheme == plain_dns().name)
+    };
+    let ports = router.blocks().flat_map(plain_sockets).filter_map(|socket| socket.port);
+    let port = ports.min_by_key(|&port| (port != 53, port));
     let (mut routes, mut found) = (Vec::new(), Vec::new());
     for block in router.blocks() {
-        let mut sockets = router.listeners_of(block).map(|listener| listener.socket);
-        let Some(socket) = sockets.find(|socket| socket.port == port && socket.scheme == plain_dns().name) else {
-            continue;
-        };
+        let Some(socket) = plain_sockets(block).find(|socket| socket.port == port) else { continue };
         for question in suggested(router, block, false) {
             if found.len() == limit || router.is_exhausted() {
                 return found;

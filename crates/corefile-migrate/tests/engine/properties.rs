@@ -33,6 +33,8 @@ fn migrations_keep_their_promises() {
                 options.accept.push(offer.id.clone());
                 report = run(&options);
             }
+            // One fix can do away with another's finding, and `route` refuses an id that names none.
+            options.accept.retain(|id| report.findings.iter().any(|finding| finding.id == *id));
         }
         if let Err(fault) = promises(&input, &options, &report) {
             faults.push(format!("{fault}; {}", context(&report)));

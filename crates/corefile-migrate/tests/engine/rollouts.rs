@@ -46,8 +46,8 @@ fn holds(input: &str, options: &Options, report: &Report) -> Result<(), String> 
         }
         file = &stage.output;
         let verdict = check(file, &Options::on(running.version())).unwrap().verdict;
-        // What cannot be told of the file that runs today cannot be told of the next one either.
-        let is_as_today = running != report.to && report.input_releases.verdict(running) == Verdict::Unknown;
+        // If the given file is not known to start on the source, the next one need not be either.
+        let is_as_today = running != report.to && report.input_releases.verdict(running) != Verdict::Starts;
         if verdict > if is_as_today { Verdict::Unknown } else { report.verdict } {
             return Err(format!("after {:?} the verdict on {running} is {verdict:?}, for\n{file}", stage.change));
         }

@@ -85,7 +85,7 @@ fn explain_skew(minors: i16, plan: &mut Plan) {
         ..0 => "kubeadm cannot downgrade Kubernetes, so the steps move only CoreDNS.",
         0 | 1 => return,
         2.. => {
-            "kubeadm upgrades one minor version at a time; this preview skips the ones between. Make a plan for each of those upgrades."
+            "kubeadm upgrades one minor version at a time; for kubeadm's own checks, this preview skips the ones between. Make a plan for each of those upgrades."
         }
     };
     plan.say(Code::KubernetesSkew, Warning, message);
