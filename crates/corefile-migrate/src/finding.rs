@@ -105,6 +105,9 @@ pub struct Fix {
     /// The bytes of the pasted text that it changes, or would change.
     #[serde(skip)]
     pub spans: Vec<Range<usize>>,
+    /// The source release starts with it, but then answers differently.
+    #[serde(skip)]
+    pub(crate) differs_on_source: bool,
 }
 
 /// A finding on its way to the text that the user gave. Its spans count in the text that `at` names.

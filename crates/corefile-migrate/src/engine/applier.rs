@@ -116,10 +116,11 @@ impl<'r> Applier<'r> {
             Grade::Safe if applied || !is_migration => Severity::Info,
             _ => Severity::Warning,
         };
+        let differs_on_source = self.job.goal.from.is_some_and(|from| differs_on.contains(from));
         let mut finding = reason.into_finding(severity, self.job.goal);
         finding.fix = edits.as_ref().map(|edits| {
             let spans = edits.iter().map(|(edit, _)| self.drafts[place.source].origin(edit.span.clone())).collect();
-            Fix { grade, applied, spans }
+            Fix { grade, applied, spans, differs_on_source }
         });
         let index = self.ledger.record(place.clone(), finding);
         if !applied {
@@ -128,7 +129,7 @@ impl<'r> Applier<'r> {
             }
             return None;
         }
-        self.ledger.differs_on_source |= self.job.goal.from.is_some_and(|from| differs_on.contains(from));
+        self.ledger.differs_on_source |= differs_on_source;
         if grade == Grade::Optional && choice.is_none() && !self.ledger.optional.contains(&code) {
             self.ledger.optional.push(code);
         }

@@ -57,7 +57,7 @@ impl Draft<'_> {
         }
         if self.consent.task == Task::Migrate && !edits.is_empty() {
             let spans = edits.iter().map(|edit| edit.span.clone()).collect();
-            reason.finding.fix = Some(Fix { grade, applied, spans });
+            reason.finding.fix = Some(Fix { grade, applied, spans, differs_on_source: false });
         }
         if applied {
             self.layers.edit(reason.at, edits);
@@ -76,7 +76,7 @@ impl Draft<'_> {
         let message = format!("The file is UTF-16, as `>` writes it in Windows PowerShell. {effect}");
         let mut finding = finding_at(Code::Utf16, severity, 0..0, message);
         if self.consent.task == Task::Migrate {
-            finding.fix = Some(Fix { grade: Grade::Safe, applied, spans: Vec::new() });
+            finding.fix = Some(Fix { grade: Grade::Safe, applied, spans: Vec::new(), differs_on_source: false });
         }
         self.overruling.input_fails |= file.bare.is_some();
         self.add(Located { at: file.layer, finding });

@@ -65,7 +65,10 @@ impl Planner<'_> {
         deferrable.order();
         deferrable.dedup();
         let deferrable = &deferrable;
-        if deferrable.is_empty() {
+        let harms_source = |finding: &Finding| {
+            finding.fix.as_ref().is_some_and(|fix| fix.applied && fix.differs_on_source) && !can_wait(&finding)
+        };
+        if deferrable.is_empty() || self.report.findings.iter().any(harms_source) {
             return None;
         }
         let bridge = (self.migrate_without)(Withheld::These(deferrable))?;
