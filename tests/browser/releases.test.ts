@@ -83,3 +83,17 @@ test("the image panel names the fault in a reference", async ({ app, page }) => 
     .filter({ hasText: /^Error.*v1\.11\.1/ })
     .waitFor();
 });
+
+test("smaller changes and advisories wait under their own headings", async ({ app, page, site }) => {
+  await app.visit(`${site.url}?from=1.11.3&to=1.15.0`);
+  await app.paste(". {\n    loop\n    whoami\n}\n");
+  await app.says("as it is");
+  assert.equal(await page.locator(".cm-lintRange").count(), 0);
+  await app.button(/^Smaller changes/).click();
+  await app.finding("CPU limit").waitFor();
+  await app.button(/^Security/).click();
+  await app.finding(/Fixed, high.*CVE-2026-26018.*This file uses what the flaw needs/).waitFor();
+  assert.equal(await app.finding("CVE-2025-47950").count(), 0);
+  await app.button(/^Other advisories/).click();
+  await app.finding(/CVE-2025-47950.*does not use/).waitFor();
+});

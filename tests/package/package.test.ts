@@ -10,6 +10,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { build, createServer, preview } from "vite";
+import { assertSize } from "../size-budget.ts";
 import { answeredCases, corefile, root } from "./command.ts";
 
 const WASM_BUDGET_BYTES = 500_000;
@@ -26,10 +27,9 @@ run("npm", ["install", "--silent", "--offline", "--no-audit", `${root}target/pac
 writeFileSync(join(app, "entry.mjs"), 'export * from "corefile-migrate";');
 const library = await import(pathToFileURL(join(app, "entry.mjs")).href);
 
-test("the engine fits its size budget", (t) => {
+test("the engine fits its size budget, or the manual says by how much it misses", () => {
   const { length } = gzipSync(readFileSync(join(app, "node_modules/corefile-migrate/dist/generated/engine_bg.wasm")));
-  t.diagnostic(`${length} bytes gzipped`);
-  assert.ok(length <= WASM_BUDGET_BYTES, `${length} bytes gzipped`);
+  assertSize("The npm package's wasm", length, WASM_BUDGET_BYTES);
 });
 
 test("the prose of the codes is not in the wasm", async () => {

@@ -14,7 +14,7 @@ pub fn advisories(report: &Report) -> Html {
         <>
             if !concerning.is_empty() {
                 <Fold title="Security" hint={concerning.len().to_string()}>
-                    <p>{report.security.summary(&report.advisories)}</p>
+                    <p class="finding">{report.security.summary(&report.advisories)}</p>
                     {list(&concerning)}
                 </Fold>
             }
@@ -26,7 +26,7 @@ pub fn advisories(report: &Report) -> Html {
 }
 
 fn list(advisories: &[&Advisory]) -> Html {
-    html! { <ul class="remarks">{for advisories.iter().map(|advisory| item(advisory))}</ul> }
+    html! { <ul>{for advisories.iter().map(|advisory| item(advisory))}</ul> }
 }
 
 fn item(advisory: &Advisory) -> Html {
@@ -36,12 +36,12 @@ fn item(advisory: &Advisory) -> Html {
         AdvisoryStatus::Open | AdvisoryStatus::Introduced => "unknown",
     };
     html! {
-        <li>
+        <li class="finding">
             <span class={classes!("badge", tone)}>{advisory.label()}</span>
-            <p>
+            <div>
                 <a href={advisory.link.clone()} target="_blank" rel="noreferrer">{advisory.id}</a>
                 {": "}{message(&advisory.description())}
-            </p>
+            </div>
         </li>
     }
 }

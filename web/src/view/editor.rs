@@ -105,7 +105,10 @@ fn span_in_editor(finding: &Finding) -> Option<std::ops::Range<usize>> {
 /// `[from, to, severity, id, message]` for each finding that has a place.
 fn marks(text: &str, findings: &[Finding]) -> JsValue {
     let mut utf16 = Utf16::new(text);
-    let placed = findings.iter().filter_map(|finding| Some((finding, span_in_editor(finding)?)));
+    let placed = findings
+        .iter()
+        .filter(|finding| !finding.folded)
+        .filter_map(|finding| Some((finding, span_in_editor(finding)?)));
     let mark = |(finding, span): (&Finding, std::ops::Range<usize>)| {
         // A whole block underlined would hide the marks inside it.
         let first_line = text.get(span.clone()).and_then(|marked| clip(marked, 200).lines().next()).unwrap_or_default();
