@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { assertSize } from "../size-budget.ts";
 import { dist, serve, suite } from "./site.ts";
 
 const test = suite();
@@ -11,14 +10,15 @@ const BUDGET_BYTES = 750_000;
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
 test(
-  "the first visit fits its budget, with the offline copy, or the manual says by how much it misses",
+  "the first visit fits its budget, with the offline copy",
   async ({ app, page }) => {
     const site = await serve(dist, { gzip: true });
     await app.visit(site.url);
     await installed(page);
     const bytes = site.sent.reduce((sum, file) => sum + file.bytes, 0);
+    console.log(`first visit: ${bytes} bytes gzipped, of ${BUDGET_BYTES}`);
     assert.ok(site.sent.some((file) => file.path.endsWith(".wasm")));
-    assertSize("The first visit", bytes, BUDGET_BYTES);
+    assert.ok(bytes <= BUDGET_BYTES, JSON.stringify(site.sent));
   },
   { visit: false },
 );

@@ -10,7 +10,6 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { build, createServer, preview } from "vite";
-import { assertSize } from "../size-budget.ts";
 import { answeredCases, corefile, root } from "./command.ts";
 
 const WASM_BUDGET_BYTES = 500_000;
@@ -27,9 +26,10 @@ run("npm", ["install", "--silent", "--offline", "--no-audit", `${root}target/pac
 writeFileSync(join(app, "entry.mjs"), 'export * from "corefile-migrate";');
 const library = await import(pathToFileURL(join(app, "entry.mjs")).href);
 
-test("the engine fits its size budget, or the manual says by how much it misses", () => {
+test("the engine fits its size budget", (t) => {
   const { length } = gzipSync(readFileSync(join(app, "node_modules/corefile-migrate/dist/generated/engine_bg.wasm")));
-  assertSize("The npm package's wasm", length, WASM_BUDGET_BYTES);
+  t.diagnostic(`${length} bytes gzipped`);
+  assert.ok(length <= WASM_BUDGET_BYTES, `${length} bytes gzipped`);
 });
 
 test("the prose of the codes is not in the wasm", async () => {
