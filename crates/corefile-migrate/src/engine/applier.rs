@@ -129,7 +129,6 @@ impl<'r> Applier<'r> {
             }
             return None;
         }
-        self.ledger.differs_on_source |= differs_on_source;
         if grade == Grade::Optional && choice.is_none() && !self.ledger.optional.contains(&code) {
             self.ledger.optional.push(code);
         }

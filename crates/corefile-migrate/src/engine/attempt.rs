@@ -114,7 +114,7 @@ impl Run<'_> {
     fn finish(self, output: Output, resolved: Resolved) -> Attempt {
         let Output { compatibility: mut output, is_newly_broken, moves, lacks_routes } = output;
         let (Goal { from, to, .. }, input) = (self.job.goal, self.input.compatibility);
-        let Ledger { mut findings, optional, differs_on_source, has_offers, .. } = self.ledger;
+        let Ledger { mut findings, optional, has_offers, .. } = self.ledger;
         let mut general = Vec::from_iter(from.and(bad_target(to)));
         general.extend(lacks_routes.then(routes_incomplete));
         if self.rounds == self.max_rounds {
@@ -124,6 +124,8 @@ impl Run<'_> {
         let (edits, fails) = (self.drafts.net_edits(), output.fails().contains(to));
         let order = match from {
             Some(from) if !fails => {
+                let mut fixes = findings.iter().filter_map(|located| located.finding.fix.as_ref());
+                let differs_on_source = fixes.any(|fix| fix.applied && fix.differs_on_source);
                 let is_edited = edits.iter().any(|edits| !edits.is_empty());
                 Some(order(
                     is_edited,

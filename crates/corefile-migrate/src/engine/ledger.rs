@@ -10,8 +10,6 @@ use crate::model::{Place, SourceId};
 #[derive(Default)]
 pub struct Ledger {
     pub findings: Vec<Located<SourceId>>,
-    /// A fix was applied with which the source starts, but answers differently.
-    pub differs_on_source: bool,
     /// The bytes that applied fixes have written.
     pub written: usize,
     /// The codes of optional fixes that were applied unasked.
