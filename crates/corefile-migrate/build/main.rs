@@ -16,6 +16,7 @@ mod plugins;
 mod releases;
 mod routes;
 mod rules;
+mod texts;
 
 use std::path::PathBuf;
 use std::{env, fs};

@@ -14,7 +14,7 @@ use crate::facts;
 use crate::files::{file_stems, read_toml};
 use crate::releases::Releases;
 use crate::rules::{Grade, RulesFile};
-use crate::{assumptions, functions, pattern, routes};
+use crate::{assumptions, functions, pattern, routes, texts};
 
 /// The Rust for the plugins and the facts, and for the words and release sets that their patterns index.
 pub struct Tables {
@@ -46,9 +46,8 @@ pub fn code(catalog: &Path, releases: &Releases, codes: &Codes, changes: &Change
         |name| shared.lists.get(name).map(|list| &list.words).ok_or(format!("words.toml lacks the list `{name}`"));
     let unicode_classes = list("unicode-class")?;
     let record_types = [list("qtype")?.as_str(), list("newer-qtype")?].join(" ");
-    let plugins = format!(
+    let tables = format!(
         "pub static PLUGINS: &[Plugin] = {plugins};\n\
-         fn plugin_index(name: &str) -> Option<usize> {{ match name {{ {arms} _ => None }} }}\n\
          {}{}{}{}{}{}static PATTERNS: [Pattern; {}] = [{}];\n\
          pub const UNICODE_CLASSES: &str = {unicode_classes:?};\n\
          const RECORD_TYPES: &str = {record_types:?};\n",
@@ -61,6 +60,8 @@ pub fn code(catalog: &Path, releases: &Releases, codes: &Codes, changes: &Change
         context.patterns.len(),
         context.patterns.join(",\n"),
     );
+    let lookup = format!("fn plugin_index(name: &str) -> Option<usize> {{ match name {{ {arms} _ => None }} }}\n");
+    let plugins = texts::gathered(&tables)? + &lookup;
     let (words, gates) = (context.words.join(",\n"), context.gates.join(",\n"));
     let words = format!("static WORDS: &[(&str, Kind)] = &[{words}];\nstatic GATES: &[Releases] = &[{gates}];\n");
     Ok(Tables { plugins, words })
