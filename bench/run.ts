@@ -69,7 +69,8 @@ const calls = [
 ];
 await race(calls, 5, 200);
 compare("kubeadm's default, in wasm", " ms", await race(calls, 15, 200));
-const modules = [readFileSync(`${PACKAGE}/generated/engine_bg.wasm`), ...go.map((go) => go.wasm)];
+const parts = ["engine_bg.wasm", "later.wasm"].map((name) => readFileSync(`${PACKAGE}/generated/${name}`));
+const modules = [Buffer.concat(parts), ...go.map((go) => go.wasm)];
 compare(
   "The wasm, gzipped",
   " kB",

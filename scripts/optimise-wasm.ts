@@ -1,6 +1,8 @@
-// Makes the wasm file that is its argument smaller, in place, where a wasm-opt that works is on PATH.
+// Makes a wasm file smaller, in place, and splits it in two, where a wasm-opt that works is on PATH.
 
 import { execFileSync, spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { split } from "./split-wasm.ts";
 
 /** The oldest that is known to work. 116 cannot read the table instructions that wasm-bindgen writes. */
 const OLDEST_VERSION = 121;
@@ -15,7 +17,7 @@ const FLAGS = [
   "--zero-filled-memory",
   // Copies of one generic function compress best side by side. The Makefile keeps the names for this.
   "--reorder-functions-by-name",
-  "--strip-debug",
+  "--debuginfo",
   "--strip-producers",
   // Inlining saves nothing, and the result compresses worse.
   "--skip-pass=inlining-optimizing",
@@ -23,20 +25,25 @@ const FLAGS = [
   "--skip-pass=memory-packing",
   "--skip-pass=merge-similar-functions",
   "--skip-pass=local-cse",
-  "--enable-bulk-memory",
-  "--enable-nontrapping-float-to-int",
-  "--enable-sign-ext",
 ];
+const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int", "--enable-sign-ext"];
 
-const [, , path] = process.argv;
-if (!path) throw new Error("Name the wasm file.");
-
-const version = installedVersion();
-if (version !== undefined && version >= OLDEST_VERSION) {
-  execFileSync("wasm-opt", [...FLAGS, path, "--output", path], { stdio: "inherit" });
-} else {
+/** The functions whose names match `canWait` go to `laterPath`. */
+export function optimise(path: string, laterPath: string, canWait: RegExp): void {
+  const version = installedVersion();
+  if (version !== undefined && version >= OLDEST_VERSION) {
+    execFileSync("wasm-opt", [...FLAGS, ...FEATURES, path, "--output", path], { stdio: "inherit" });
+    split(path, laterPath, canWait, FEATURES);
+    return;
+  }
   const reason = version === undefined ? "it is not on PATH" : `version ${version} is older than ${OLDEST_VERSION}`;
-  console.warn(`Building without wasm-opt, since ${reason}. The module works the same, and is a little larger.`);
+  console.warn(`Building without wasm-opt, since ${reason}. The module works the same, and is larger.`);
+  leaveWhole(laterPath);
+}
+
+/** Writes an empty module, so that the loaders need not know whether there was a split. */
+export function leaveWhole(laterPath: string): void {
+  writeFileSync(laterPath, "\0asm\x01\0\0\0");
 }
 
 function installedVersion(): number | undefined {

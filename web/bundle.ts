@@ -1,10 +1,10 @@
 // Trunk's last step: bundles the scripts and styles around the wasm module, in the folder that becomes dist/.
 
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { leaveWhole, optimise } from "../scripts/optimise-wasm.ts";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script: use `make build`.");
@@ -32,14 +32,14 @@ mkdirSync(staged("assets"));
 for (const name of ["app.css", "editor.css"]) writeFileSync(staged(name), await bundle(`styles/${name}`));
 const alias = { playground: staged("playground.js"), "app.css": staged("app.css"), "editor.css": staged("editor.css") };
 const app = asset("app.js", await bundle("ts/app.ts", { format: "esm", alias, loader: { ".css": "text" } }));
-const compiled = staged("playground_bg.wasm");
-if (process.env.TRUNK_PROFILE === "release") {
-  execFileSync("node", ["--import", "tsx", source("../scripts/optimise-wasm.ts"), compiled], { stdio: "inherit" });
-}
+const [compiled, rest] = [staged("playground_bg.wasm"), staged("later.wasm")];
+if (process.env.TRUNK_PROFILE === "release") optimise(compiled, rest, /^corefile_web::later::/);
+else leaveWhole(rest);
 const wasm = asset("app.wasm", readFileSync(compiled));
-for (const used of [...Object.values(alias), compiled]) rmSync(used);
+const later = asset("later.wasm", readFileSync(rest));
+for (const used of [...Object.values(alias), compiled, rest]) rmSync(used);
 
-const define = { APP_PATH: JSON.stringify(app), WASM_PATH: JSON.stringify(wasm) };
+const define = { APP_PATH: JSON.stringify(app), WASM_PATH: JSON.stringify(wasm), LATER_PATH: JSON.stringify(later) };
 writeFileSync(staged("embed.js"), await bundle("ts/embed.ts", { define }));
 
 const paths = new Map([
@@ -59,5 +59,5 @@ const pages = ["index.html", "embed.html"].map((name) => {
 // An embed lives on another page, so only the full page is kept for working offline.
 const files = ["./", ...assets.filter((path) => path !== paths.get("frame.js"))];
 const version = digest([...files, ...pages].join());
-const offline = { SITE_FILES: JSON.stringify(files), SITE_VERSION: JSON.stringify(version) };
+const offline = { ...define, SITE_FILES: JSON.stringify(files), SITE_VERSION: JSON.stringify(version) };
 writeFileSync(staged("sw.js"), await bundle("ts/sw.ts", { define: offline }));

@@ -3,9 +3,9 @@ NPM_PACKAGE := crates/corefile-wasm/npm
 .PHONY: package package-types lint-package
 
 package: package-types build-modules
-	node --import tsx scripts/optimise-wasm.ts $(NPM_PACKAGE)/generated/engine_bg.wasm
+	node --import tsx scripts/optimise-package.ts $(NPM_PACKAGE)/generated
 	cd $(NPM_PACKAGE) && rm -rf dist && npx tsc
-	cp $(NPM_PACKAGE)/generated/engine.js $(NPM_PACKAGE)/generated/engine_bg.wasm $(NPM_PACKAGE)/dist/generated/
+	cp $(NPM_PACKAGE)/generated/engine.js $(NPM_PACKAGE)/generated/*.wasm $(NPM_PACKAGE)/dist/generated/
 	cp LICENSE $(NPM_PACKAGE)/
 	rm -rf target/package/corefile-migrate-*.tgz && mkdir -p target/package
 	cd $(NPM_PACKAGE) && npm pack --loglevel warn --pack-destination "$(CURDIR)/target/package"
@@ -24,7 +24,7 @@ lint: lint-package
 lint-package: linters package-types
 	cargo clippy --locked -p corefile-wasm --all-targets --target wasm32-unknown-unknown -- -D warnings
 	$(NPM_PACKAGE)/node_modules/.bin/biome ci --error-on-warnings --config-path $(NPM_PACKAGE)/lint.json \
-		$(NPM_PACKAGE)/index.ts $(wildcard tests/package/*.ts tests/package/app/*.ts)
+		$(wildcard $(NPM_PACKAGE)/*.ts) $(wildcard tests/package/*.ts tests/package/app/*.ts)
 	cd $(NPM_PACKAGE) && npx tsc --noEmit
 
 $(NPM_PACKAGE)/node_modules: $(NPM_PACKAGE)/package-lock.json

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { dist, serve, suite } from "./site.ts";
+import { dist, fixture, serve, suite } from "./site.ts";
 
 const test = suite();
 const BUDGET_BYTES = 750_000;
@@ -19,6 +19,52 @@ test(
     console.log(`first visit: ${bytes} bytes gzipped, of ${BUDGET_BYTES}`);
     assert.ok(site.sent.some((file) => file.path.endsWith(".wasm")));
     assert.ok(bytes <= BUDGET_BYTES, JSON.stringify(site.sent));
+  },
+  { visit: false },
+);
+
+const fetchedLater = (site) => site.sent.some((file) => file.path.startsWith("assets/later-"));
+
+test(
+  "migrating a pasted manifest needs nothing beyond the first visit, and a runbook needs the rest",
+  async ({ app, page }) => {
+    const site = await serve(dist);
+    await app.visit(site.url);
+    await app.paste(fixture("manifest.yaml"));
+    await app.pick("1.6.2", "1.11.3");
+    await app.output();
+    assert.ok(!fetchedLater(site));
+    await app.button(/^Cluster upgrade/).click();
+    await page.getByRole("list", { name: "Runbook" }).waitFor();
+    assert.ok(fetchedLater(site));
+  },
+  { visit: false },
+);
+
+test(
+  "a part whose code could not be had says so, and can be tried again",
+  async ({ app, page, site }) => {
+    await page.route("**/later-*.wasm", (route) => route.abort(), { times: 1 });
+    await app.visit(site.url);
+    await app.button(/^Cluster upgrade/).click();
+    await page.getByRole("alert").filter({ hasText: "could not be loaded" }).waitFor();
+    await app.button("Try again").click();
+    await page.getByRole("list", { name: "Runbook" }).waitFor();
+  },
+  { visit: false, serviceWorkers: "block" },
+);
+
+test(
+  "after a second visit the runbook works offline",
+  async ({ app, page }) => {
+    const site = await serve(dist);
+    await app.visit(site.url);
+    await installed(page);
+    await Promise.all([page.waitForResponse("**/later-*.wasm"), page.reload()]);
+    site.close();
+    await app.visit(site.url);
+    await app.button(/^Cluster upgrade/).click();
+    await page.getByRole("list", { name: "Runbook" }).waitFor();
   },
   { visit: false },
 );

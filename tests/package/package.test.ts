@@ -32,6 +32,20 @@ test("the engine fits its size budget", (t) => {
   assert.ok(length <= WASM_BUDGET_BYTES, `${length} bytes gzipped`);
 });
 
+test("a check or a migration of a manifest needs the first file alone, and a plan names a missing second", () => {
+  const copy = join(app, "without-later");
+  cpSync(join(app, "node_modules/corefile-migrate"), copy, { recursive: true });
+  rmSync(join(copy, "dist/generated/later.wasm"));
+  const script = `
+    import { check, migrate, plan } from "./without-later/dist/index.js";
+    const [text, range] = [process.argv[1], { from: "1.6.2", to: "1.11.3" }];
+    console.log((await check(text, { release: "1.6.2" })).verdict, (await migrate(text, range)).verdict);
+    console.log(await plan(text, range).catch((error) => error.message));`;
+  const manifest = readFileSync(`${root}tests/browser/fixtures/manifest.yaml`, "utf8");
+  const printed = execFileSync("node", ["--input-type=module", "-e", script, "--", manifest], { cwd: app });
+  assert.match(String(printed), /^starts starts\n.*could not load its WebAssembly module.*later\.wasm/);
+});
+
 test("the prose of the codes is not in the wasm", async () => {
   const wasm = readFileSync(join(app, "node_modules/corefile-migrate/dist/generated/engine_bg.wasm"));
   const [{ explanation }] = (await library.explain("proxy-removed")).codes;

@@ -1,6 +1,6 @@
 //! The playground page and its embed.
 //!
-//! Everything but `view`, `host` and `playground` is free of the browser, and is tested natively.
+//! Everything but `view`, `host`, `later` and `playground` is free of the browser, and is tested natively.
 
 pub mod analysis;
 pub mod examples;
@@ -13,6 +13,8 @@ pub mod work;
 
 #[cfg(target_arch = "wasm32")]
 pub mod host;
+#[cfg(target_arch = "wasm32")]
+pub mod later;
 #[cfg(target_arch = "wasm32")]
 pub mod playground;
 #[cfg(target_arch = "wasm32")]

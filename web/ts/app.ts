@@ -3,22 +3,25 @@
 import appStyles from "app.css";
 import init, { mount, type Playground, type Settings } from "playground";
 import { createEditor } from "./editor.ts";
+import { type LaterCode, laterCode } from "./later.ts";
 import { pack } from "./link.ts";
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(appStyles);
 
 /** The module is compiled while it arrives, or afterwards if the host does not call it `application/wasm`. */
-export async function start(wasm: Response): Promise<typeof open> {
-  await init({ module_or_path: wasm });
-  return open;
+export async function start(wasm: Response, laterWasm: URL): Promise<Open> {
+  const later = laterCode(laterWasm, await init({ module_or_path: wasm }));
+  return (container, settings) => open(container, settings, later);
 }
 
-function open(container: HTMLElement, settings: Settings): Playground {
+type Open = (container: HTMLElement, settings: Settings) => Playground;
+
+function open(container: HTMLElement, settings: Settings, later: LaterCode): Playground {
   // An adopted sheet needs no exception in a content security policy.
   const root = container.getRootNode() as Document | ShadowRoot;
   if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-  return mount(container, { ...settings, createEditor, pack, copy, download, scrollTo });
+  return mount(container, { ...settings, ...later, createEditor, pack, copy, download, scrollTo });
 }
 
 async function copy(text: string): Promise<void> {

@@ -18,6 +18,8 @@ declare module "playground" {
 
   export interface Host extends Settings {
     createEditor(parent: Element, label: string, readonly: boolean, notify: Notify): Editor;
+    loadLater(): Promise<void>;
+    hasLater(): boolean;
     pack(work: string): Promise<string>;
     copy(text: string): Promise<void>;
     download(name: string, bytes: Uint8Array): void;
@@ -44,7 +46,7 @@ declare module "playground" {
   export function mount(container: Element, host: Host): Playground;
   export function highlight(text: string, paint: (from: number, to: number, className: string) => void): void;
   export function describe(text: string, position: number): [from: number, to: number, sentence: string] | null;
-  export default function init(options: { module_or_path: Response }): Promise<unknown>;
+  export default function init(options: { module_or_path: Response }): Promise<WebAssembly.ModuleImports>;
 }
 
 declare module "*.css" {
@@ -55,5 +57,6 @@ declare module "*.css" {
 /** Paths from the site's root, filled in by bundle.ts. */
 declare const APP_PATH: string;
 declare const WASM_PATH: string;
+declare const LATER_PATH: string;
 declare const SITE_FILES: string[];
 declare const SITE_VERSION: string;

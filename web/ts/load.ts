@@ -22,5 +22,5 @@ async function fetchApp(site: string): ReturnType<typeof start> {
     import(new URL(APP_PATH, site).href),
     fetch(new URL(WASM_PATH, site)),
   ]);
-  return app.start(wasm);
+  return app.start(wasm, new URL(LATER_PATH, site));
 }

@@ -34,6 +34,8 @@ async function main(container: HTMLElement): Promise<void> {
   addEventListener("pagehide", save);
   document.addEventListener("visibilitychange", () => document.hidden && save());
 
+  // For a visitor who comes back, the service worker completes the offline copy.
+  if (navigator.serviceWorker?.controller) fetch(new URL(LATER_PATH, site)).catch(() => {});
   // Plain HTTP has no service workers, and the page works without one.
   navigator.serviceWorker?.register("sw.js").catch(() => {});
 }

@@ -10,8 +10,7 @@ const cachePrefix = `corefile-migrate ${scope} `;
 const cacheName = cachePrefix + SITE_VERSION;
 
 self.addEventListener("install", (event) => {
-  const requests = SITE_FILES.map((path) => new Request(path, { cache: isHashed(path) ? "default" : "no-cache" }));
-  event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll(requests).then(() => self.skipWaiting())));
+  event.waitUntil(keepFiles().then(() => self.skipWaiting()));
 });
 
 self.addEventListener("activate", (event) => {
@@ -24,9 +23,24 @@ self.addEventListener("fetch", (event) => {
   if (address.startsWith(scope) && SITE_FILES.includes(path)) event.respondWith(answer(event.request, path));
 });
 
+/** The first visit leaves out the later code, which the page may never ask for. */
+async function keepFiles(): Promise<void> {
+  const paths = SITE_FILES.filter((path) => path !== LATER_PATH);
+  const requests = paths.map((path) => new Request(path, { cache: isHashed(path) ? "default" : "no-cache" }));
+  await (await caches.open(cacheName)).addAll(requests);
+}
+
+async function fetchAndKeep(request: Request, path: string): Promise<Response> {
+  const response = await fetch(request);
+  if (response.ok) {
+    await (await caches.open(cacheName)).put(path, response.clone());
+  }
+  return response;
+}
+
 async function answer(request: Request, path: string): Promise<Response> {
   const kept = await caches.match(path, { cacheName });
-  if (!kept) return fetch(request);
+  if (!kept) return fetchAndKeep(request, path);
   if (isHashed(path)) return kept;
   const fresh = fetch(request, { cache: "no-cache" }).then((response) => (response.status < 400 ? response : kept));
   const late = new Promise<Response>((resolve) => setTimeout(resolve, PATIENCE_MS, kept));

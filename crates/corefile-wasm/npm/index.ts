@@ -1,6 +1,6 @@
-// Loads the engine on the first call, and gives its functions their types.
+// Gives the engine's functions their types, and calls them once their code is loaded.
 
-import init, * as engine from "./generated/engine.js";
+import * as engine from "./generated/engine.js";
 import type {
   CheckOptions,
   CodeList,
@@ -16,6 +16,7 @@ import type {
   RouteComparison,
   RouteOptions,
 } from "./generated/types.js";
+import { loadEngine, loadLater } from "./load.js";
 
 export type * from "./generated/types.js";
 
@@ -69,45 +70,35 @@ export async function releases(): Promise<ReleaseInfo[]> {
   return call(() => engine.releases());
 }
 
+/** The seldom run code, once a call has needed it. */
+let later: WebAssembly.Module | undefined;
+
 async function call<Answer>(ask: () => Answer): Promise<Answer> {
-  await load();
+  await loadEngine();
   try {
     return ask();
   } catch (cause) {
     // A call that is cut short never frees its memory, so no instance is used after a failure.
-    engine.__wbg_reset_state();
+    renewInstance();
     if (!isCrash(cause)) throw cause;
+    if (!later) {
+      // Reaching code that is not loaded is a trap too. No call has side effects, so it can be made again.
+      later = await loadLater();
+      renewInstance();
+      return call(ask);
+    }
     const message = "corefile-migrate stopped on this input, most likely for lack of memory. Further calls will work.";
     throw new Error(`${message} (${cause})`, { cause });
   }
 }
 
+function renewInstance(): void {
+  engine.__wbg_reset_state();
+  // Once the engine runs, `initSync` ignores its argument and gives the instance's exports.
+  if (later) new WebAssembly.Instance(later, { first: { ...engine.initSync({ module: later }) } });
+}
+
 /** Rust traps when it cannot have more memory, or panics. The JavaScript engine's own limits give a `RangeError`. */
 function isCrash(error: unknown): boolean {
   return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
-}
-
-let loading: Promise<unknown> | undefined;
-
-function load(): Promise<unknown> {
-  loading ??= init({ module_or_path: wasm() }).catch((cause: unknown) => {
-    // The network may be back by the next call.
-    loading = undefined;
-    throw new Error(`corefile-migrate could not load its WebAssembly module: ${cause}`, { cause });
-  });
-  return loading;
-}
-
-/** The little of Node that is used. */
-interface Process {
-  getBuiltinModule?(name: "node:fs"): { readFileSync(url: URL): BufferSource };
-}
-
-async function wasm(): Promise<BufferSource | Response> {
-  // Bundlers know this form, and copy the file.
-  const url = new URL("./generated/engine_bg.wasm", import.meta.url);
-  // Node cannot fetch a file, and an import of its file system would trip a bundler for browsers.
-  const node = (globalThis as { process?: Process }).process;
-  const files = url.protocol === "file:" ? node?.getBuiltinModule?.("node:fs") : undefined;
-  return files ? files.readFileSync(url) : fetch(url);
 }

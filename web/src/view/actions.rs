@@ -5,9 +5,11 @@ use yew::prelude::*;
 
 use super::app::App;
 use super::share::ShareLink;
+use super::waiting::when_loaded;
 use super::widgets::{button, copy_button, flag};
 use crate::analysis::Analysis;
 use crate::export;
+use crate::later::Later;
 use crate::state::State;
 
 #[derive(PartialEq, Properties)]
@@ -43,20 +45,32 @@ pub fn Actions(ActionsProps { app, document }: &ActionsProps) -> Html {
                 }
             </div>
             if *drawer == "Export" {
-                <div class="drawer">
-                    {export(app, "patch", "coredns-migration.patch", |_, analysis| export::patch(analysis))}
-                    {export(app, "Markdown report", "coredns-migration.md", |state, analysis| {
-                        export::markdown(analysis, state.target_image().as_deref())
-                    })}
-                </div>
+                {when_loaded(app, exports)}
             } else if *drawer == "Share" {
-                <ShareLink app={app.clone()} />
+                {when_loaded(app, |app, later| html! { <ShareLink app={app.clone()} {later} /> })}
             }
         </>
     }
 }
 
-fn export(app: &App, what: &'static str, file: &'static str, write: fn(&State, &Analysis) -> String) -> Html {
+fn exports(app: &App, later: Later) -> Html {
+    let markdown = |state: &State, analysis: &Analysis| export::markdown(analysis, state.target_image().as_deref());
+    html! {
+        <div class="drawer">
+            {export(app, "patch", "coredns-migration.patch", move |_, analysis| later.run(|| export::patch(analysis)))}
+            {export(app, "Markdown report", "coredns-migration.md", move |state, analysis| {
+                later.run(|| markdown(state, analysis))
+            })}
+        </div>
+    }
+}
+
+fn export(
+    app: &App,
+    what: &'static str,
+    file: &'static str,
+    write: impl Fn(&State, &Analysis) -> String + Copy + 'static,
+) -> Html {
     let state = app.state.clone();
     let text = move || state.analysis().map(|analysis| write(&state, analysis)).unwrap_or_default();
     let onclick = {

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::same::Same;
 use super::setup::Setup;
 use crate::host::Host;
+use crate::later::Later;
 use crate::state::{Action, Focus, State};
 
 /// What every component is given.
@@ -53,4 +54,10 @@ impl PartialEq for App {
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub app: App,
+}
+
+#[derive(PartialEq, Properties)]
+pub struct LaterProps {
+    pub app: App,
+    pub later: Later,
 }

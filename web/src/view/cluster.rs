@@ -5,15 +5,15 @@ use corefile_migrate::cluster::{Fate, Plan, Step, platforms};
 use corefile_syntax::Order;
 use yew::prelude::*;
 
-use super::app::{App, Props};
+use super::app::{App, LaterProps};
 use super::image;
 use super::same::Same;
 use super::widgets::{copy_button, copyable, message, remarks, select};
 use crate::state::Action;
 
 #[component]
-pub(super) fn Cluster(Props { app }: &Props) -> Html {
-    let plan = use_memo(Same(app.state.work.clone()), |_| app.state.plan());
+pub(super) fn Cluster(LaterProps { app, later }: &LaterProps) -> Html {
+    let plan = use_memo(Same(app.state.work.clone()), |_| later.run(|| app.state.plan()));
     let platforms = platforms();
     let mut options = vec![("", "Tell from the document")];
     options.extend(platforms.iter().map(|platform| (platform.name, platform.title)));
@@ -26,7 +26,7 @@ pub(super) fn Cluster(Props { app }: &Props) -> Html {
                 {image::field(app)}
             </div>
             {match &*plan {
-                Ok(plan) => view(app, plan, title(plan.platform)),
+                Ok(plan) => later.run(|| view(app, plan, title(plan.platform))),
                 Err(error) => html! { <p class="caution">{message(&error.to_string())}</p> },
             }}
         </div>

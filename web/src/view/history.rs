@@ -3,18 +3,18 @@
 use corefile_migrate::{Change, changes};
 use yew::prelude::*;
 
-use super::app::Props;
+use super::app::LaterProps;
 use super::widgets::{message, source_link, typed};
 use crate::state::Side;
 use crate::summary::count;
 
 #[component]
-pub(super) fn History(Props { app }: &Props) -> Html {
+pub(super) fn History(LaterProps { app, later }: &LaterProps) -> Html {
     let filter = use_state(String::new);
     let releases = app.state.release(Side::From).zip(app.state.release(Side::To));
     let listed = use_memo((releases, filter.trim().to_ascii_lowercase()), |(releases, filter)| {
         let Some((from, to)) = *releases else { return html! { <p>{"Pick both releases above."}</p> } };
-        let mut changes = changes(from, to);
+        let mut changes = later.run(|| changes(from, to));
         changes.retain(|change| change.plugin.contains(filter.as_str()));
         html! {
             <>

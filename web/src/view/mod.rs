@@ -20,4 +20,5 @@ pub mod setup;
 mod share;
 mod strip;
 mod verdict;
+mod waiting;
 pub mod widgets;

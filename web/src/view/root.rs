@@ -14,6 +14,7 @@ use super::releases::ReleaseBar;
 use super::result::ResultPane;
 use super::same::Same;
 use super::setup::Setup;
+use super::waiting::when_loaded;
 use super::widgets::{Fold, button, message};
 use super::{image, input, share, strip, verdict};
 use crate::host::to_js;
@@ -91,12 +92,12 @@ pub fn Root(RootProps { setup, start, live }: &RootProps) -> Html {
                 {panel("image", &|| fold("Image", "Registries, digests and your own mirror", html! {
                     <image::Image app={app.clone()} />
                 }))}
-                {panel("cluster", &|| fold("Cluster upgrade", "What your platform will do, and a runbook", html! {
-                    <Cluster app={app.clone()} />
-                }))}
-                {panel("history", &|| fold("What changed between the releases", "By plugin", html! {
-                    <History app={app.clone()} />
-                }))}
+                {panel("cluster", &|| fold("Cluster upgrade", "What your platform will do, and a runbook", when_loaded(&app, |app, later| {
+                    html! { <Cluster app={app.clone()} {later} /> }
+                })))}
+                {panel("history", &|| fold("What changed between the releases", "By plugin", when_loaded(&app, |app, later| {
+                    html! { <History app={app.clone()} {later} /> }
+                })))}
             </div>
             if app.host().embedded() {
                 <share::FullPageLink app={app.clone()} />

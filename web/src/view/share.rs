@@ -7,7 +7,7 @@ use corefile_migrate::MAX_INPUT_BYTES;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
-use super::app::{App, Props};
+use super::app::{App, LaterProps, Props};
 use super::same::Same;
 use super::widgets::{copy_button, switch};
 use crate::share::encode;
@@ -21,13 +21,13 @@ const LONG_LINK: usize = 8000;
 const MAX_LINK: usize = 1 << 20;
 
 #[component]
-pub(super) fn ShareLink(Props { app }: &Props) -> Html {
+pub(super) fn ShareLink(LaterProps { app, later }: &LaterProps) -> Html {
     let blank = use_state(|| false);
     let shared = use_memo((Same(app.state.work.clone()), *blank), |(Same(work), blank)| {
         let texts = || [&*work.text].into_iter().chain(work.files.iter().map(|file| &*file.text));
-        let secrets: usize = texts().map(|text| secrets::find(text).len()).sum();
+        let secrets: usize = texts().map(|text| later.run(|| secrets::find(text)).len()).sum();
         let fits = texts().map(str::len).sum::<usize>() <= MAX_INPUT_BYTES;
-        (secrets, fits.then(|| if *blank { without_secrets(work).into() } else { work.clone() }))
+        (secrets, fits.then(|| if *blank { later.run(|| without_secrets(work)).into() } else { work.clone() }))
     });
     let (secrets, link) = (shared.0, use_link(app, shared.1.clone()).unwrap_or_default());
     if shared.1.is_none() || link.len() > MAX_LINK {
