@@ -153,3 +153,153 @@ test("the iframe form needs no script in the host", async ({ page, site }) => {
   await app.says("Starts on CoreDNS 1.9.3");
   assert.equal(await app.output(), text.replace("proxy", "forward"));
 });
+
+const block = (marker, text = PROXY) => `<pre><code># corefile-migrate ${marker}\n${text}</code></pre>`;
+const alerts = (page) => page.getByRole("alert").allTextContents();
+/** Long enough for a restart to have begun, if there is one. */
+const settle = (page) => page.evaluate(() => new Promise(requestAnimationFrame));
+
+test("keys typed in it stay in it, but for Tab", async ({ page, site }) => {
+  await visitHost(page, site, tag('from="1.2.6"'));
+  const app = playground(page, page);
+  const heard = await page.evaluateHandle(() => {
+    const keys = new Set();
+    for (const type of ["keydown", "keypress", "keyup"]) addEventListener(type, (event) => keys.add(event.key));
+    return keys;
+  });
+  await app.pick("1.3.1", "1.9.3");
+  await app.says("Starts on CoreDNS 1.9.3");
+  await app.editor.pressSequentially("ns/");
+  assert.match(await app.text(), /ns\//);
+  await app.picker("To").press("Tab");
+  assert.deepEqual(await heard.evaluate((keys) => [...keys]), ["Tab"]);
+});
+
+test("a wrong theme or readonly is explained until it is put right", async ({ page, site }) => {
+  await visitHost(page, site, tag('from="1.2.6" theme="blue" readonly="false"'));
+  await playground(page, page).says("Starts on");
+  const [theme, readonly] = await alerts(page);
+  assert.match(theme, /"blue" is not a theme\. Use light or dark/);
+  assert.match(readonly, /Leave it out to allow edits/);
+  await page.locator("corefile-migrate").evaluate((element) => {
+    element.setAttribute("theme", "dark");
+    element.removeAttribute("readonly");
+  });
+  await playground(page, page).says("Starts on");
+  assert.deepEqual(await alerts(page), []);
+});
+
+test("removing a release brings back its default, and keeps the reader's edits", async ({ page, site }) => {
+  await visitHost(page, site, tag('from="1.2.6" to="1.8.4"') + tag('from="1.2.6"'));
+  const [embed, other] = [page.locator("corefile-migrate").first(), page.locator("corefile-migrate").last()];
+  await other.scrollIntoViewIfNeeded();
+  await playground(page, other).says("Starts on");
+  const latest = await other.evaluate((element) => element.report.to);
+  assert.notEqual(latest, "1.8.4");
+
+  const app = playground(page, embed);
+  await embed.scrollIntoViewIfNeeded();
+  await app.paste(`# Mine\n${PROXY}`);
+  await embed.evaluate((element) => element.removeAttribute("to"));
+  await app.says(`Starts on CoreDNS ${latest}`);
+  await embed.evaluate((element) => element.removeAttribute("from"));
+  await app.says(/release that runs/);
+  assert.equal(await app.text(), `# Mine\n${PROXY}`);
+});
+
+test("link takes a share link whole, or from its # on", async ({ page, site }) => {
+  const app = playground(page, page);
+  await app.visit(site.url);
+  await app.paste(PROXY);
+  await app.pick("1.2.6", "1.9.3");
+  await app.button("Share").click();
+  await page.waitForFunction((input) => input.value, await page.getByLabel("Share link").elementHandle());
+  const url = await page.getByLabel("Share link").inputValue();
+  const { hash } = new URL(url);
+  const links = [url, hash, hash.slice(1)];
+  for (const body of [...links.map((link) => tag(`link="${link}"`, "")), block(`link=${url}`, "")]) {
+    await visitHost(page, site, body);
+    await app.says("Starts on CoreDNS 1.9.3");
+    assert.equal(await app.text(), PROXY);
+  }
+});
+
+test("highlighted markup in the tag gives its text, and redrawing it keeps the reader's edits", async ({
+  page,
+  site,
+}) => {
+  const lines = [".:53 {", "\n", "    proxy . 192.0.2.1", "}"];
+  const code = lines.map((line) => `<span class="token-line"><span>${line}</span><br></span>`).join("");
+  const gutter = '<div class="linenos"><pre>1\n2\n3\n4</pre></div>';
+  const body = `${gutter}<pre><button>Copy</button><code>${code}</code></pre>`;
+  await visitHost(page, site, `<corefile-migrate from="1.2.6">${body}</corefile-migrate>`);
+  const app = playground(page, page);
+  assert.equal(await app.text(), ".:53 {\n\n    proxy . 192.0.2.1\n}\n");
+
+  await app.paste(PROXY);
+  await page.locator("corefile-migrate").evaluate((element, html) => {
+    element.innerHTML = html.replace("Copy", "Copied");
+  }, body);
+  await settle(page);
+  assert.equal(await app.text(), PROXY);
+});
+
+test("a marked block takes its settings from its first line, and reports", async ({ page, site }) => {
+  await visitHost(page, site, "");
+  const report = await page.evaluate((html) => {
+    document.body.innerHTML = html;
+    return new Promise((resolve) => document.addEventListener("corefile-report", (event) => resolve(event.detail)));
+  }, block(`from=1.2.6 to='1.9.3' readonly panels="pickers verdict"`));
+  assert.deepEqual([report.to, report.output], ["1.9.3", PROXY.replace("proxy", "forward")]);
+  const app = playground(page, page);
+  assert.ok(await app.picker("To").isDisabled());
+  assert.equal(await app.editor.count(), 0);
+  assert.deepEqual(await alerts(page), []);
+});
+
+test("mistakes in a block's first line are explained", async ({ page, site }) => {
+  await visitHost(page, site, block("from=1.2.6 form=1.3.1 to theme=blue"));
+  await playground(page, page).says("Starts on");
+  const [unknown, empty, theme] = await alerts(page);
+  assert.match(unknown, /"form" is not a setting.*from, to, theme/);
+  assert.match(empty, /to needs a value/);
+  assert.match(theme, /"blue" is not a theme/);
+});
+
+test("a block's wrapper keeps its children, and the embed follows them", async ({ page, site }) => {
+  const inner = block("from=1.2.6 to=1.9.3");
+  await visitHost(page, site, `<div class="highlight">${inner}</div>`);
+  const app = playground(page, page);
+  await app.paste(`# Mine\n${PROXY}`);
+  const wrapper = page.locator("body > .highlight");
+  assert.equal(await wrapper.innerHTML(), inner);
+  const redraw = (html) => wrapper.evaluate((element, given) => Object.assign(element, { innerHTML: given }), html);
+
+  await redraw(block("from=1.2.6 to=1.8.4"));
+  await app.says("Starts on CoreDNS 1.8.4");
+  assert.equal(await app.text(), `# Mine\n${PROXY}`);
+  await redraw("<pre>No longer marked</pre>");
+  await page.getByText("No longer marked").waitFor();
+  assert.equal(await app.verdict.count(), 0);
+  await redraw(block("from=1.2.6", "other.example {\n}\n"));
+  await app.editor.filter({ hasText: "other.example" }).waitFor();
+});
+
+test("other blocks, and prose around a marked one, are left alone", async ({ page, site }) => {
+  const others = ["## corefile-migrate from=1.2.6", "# corefile-migrate.yaml", "$ cat Corefile\n# corefile-migrate"];
+  const plain = others.map((line) => `<pre>${line}\n${PROXY}</pre>`).join("");
+  const script = `<script src="${site.url}embed.js"></script>`.repeat(2);
+  const body = `<div class="highlight"><p>Prose</p>${block("from=1.2.6")}</div><main>${plain}</main>`;
+  await visitHost(page, site, body, { script });
+  await playground(page, page).says("Starts on");
+  assert.ok(await page.getByText("Prose").isVisible());
+  assert.equal(await page.locator("corefile-migrate").count(), 1);
+  assert.equal(await page.locator("body > main").innerHTML(), plain);
+});
+
+test("without its wasm a marked block stays readable", async ({ page, site }) => {
+  await page.route("**/*.wasm", (route) => route.abort());
+  await visitHost(page, site, block("from=1.2.6"));
+  await page.getByRole("alert").filter({ hasText: "could not be loaded" }).waitFor();
+  assert.ok(await page.locator("code", { hasText: "proxy . 192.0.2.1" }).isVisible());
+});

@@ -1,6 +1,10 @@
 // <corefile-migrate>: a playground in a shadow root. This script is small, and loads the rest on first sight.
 
 import type { Playground } from "playground";
+import { readCode } from "./code-text.ts";
+import { ATTRIBUTES, attributeMistakes } from "./embed-attributes.ts";
+import { watchBlocks } from "./embed-blocks.ts";
+import { messageStyles, showMessages } from "./embed-messages.ts";
 import { unpack } from "./link.ts";
 import { LOAD_FAILURE, load } from "./load.ts";
 
@@ -11,33 +15,40 @@ const sheet = new CSSStyleSheet();
 sheet.replaceSync(":host { display: block } :host([hidden]) { display: none }");
 
 class CorefileMigrate extends HTMLElement {
-  static observedAttributes = ["from", "to", "theme", "readonly", "panels", "link"];
+  static observedAttributes = ATTRIBUTES;
 
   /** The latest report, as the `corefile-report` event gave it. */
   report: unknown = null;
 
   readonly #root = this.attachShadow({ mode: "open" });
+  readonly #messages = document.createElement("div");
+  /** Shows the element's own content while no playground is running. */
+  readonly #fallback = document.createElement("slot");
   readonly #sight = new IntersectionObserver((entries) => {
     if (entries.some((entry) => entry.isIntersecting)) void this.#start();
   });
-  readonly #content = new MutationObserver(() => this.#reset());
-  #playground: Playground | undefined;
+  // A host may add a copy button or change the colours, which is no reason to drop the reader's work.
+  readonly #content = new MutationObserver(() => readCode(this) !== this.#text && this.#restart());
+  #running: { playground: Playground; container: HTMLElement } | undefined;
+  #loadFailed = false;
+  /** The host page's text, as it was when the reader's work began. */
+  #text: string | undefined;
   /** The reader's work while there is no playground to hold it. */
   #saved: string | undefined;
-  /** Releases that the host page has set since the work was saved. */
+  /** Releases that the host page has set or removed since the work was saved. */
   readonly #newReleases = new Set<string>();
 
   constructor() {
     super();
-    this.#root.adoptedStyleSheets = [sheet];
-    this.#root.append(document.createElement("slot"));
+    this.#root.adoptedStyleSheets = [sheet, messageStyles];
+    this.#root.append(this.#messages, this.#fallback);
+    for (const type of ["keydown", "keypress", "keyup"]) this.#root.addEventListener(type, keepKey);
     this.#content.observe(this, { childList: true, characterData: true, subtree: true });
   }
 
   connectedCallback(): void {
     // While the page is being parsed, the element's content may not have arrived.
-    if (document.readyState !== "loading") this.#sight.observe(this);
-    else document.addEventListener("DOMContentLoaded", () => this.#sight.observe(this), { once: true });
+    whenParsed(() => this.#sight.observe(this));
   }
 
   disconnectedCallback(): void {
@@ -47,63 +58,73 @@ class CorefileMigrate extends HTMLElement {
 
   attributeChangedCallback(name: string, before: string | null, now: string | null): void {
     if (before === now) return;
+    this.#explain();
     if (name === "theme") {
-      this.#root.querySelector("div")?.setAttribute("data-theme", now ?? "");
-    } else if (name === "link") {
-      this.#reset();
-    } else {
-      this.#newReleases.add(name);
-      if (this.#stop()) void this.#start();
+      this.#running?.container.setAttribute("data-theme", now ?? "");
+      return;
     }
+    if (name === "from" || name === "to") this.#newReleases.add(name);
+    this.#restart();
+    if (name === "link") this.#saved = undefined;
   }
 
   async #start(): Promise<void> {
     this.#sight.disconnect();
     const open = await load(site).catch(() => undefined);
-    const fragment = this.getAttribute("link");
-    const link = fragment === null ? null : await unpack(fragment);
-    if (!this.isConnected || this.#playground) return;
-    if (fragment !== this.getAttribute("link")) return this.#start();
-    if (!open) {
-      const message = Object.assign(document.createElement("p"), { role: "alert", textContent: LOAD_FAILURE });
-      this.#root.replaceChildren(document.createElement("slot"), message);
-      return;
-    }
+    const address = this.getAttribute("link");
+    const link = address === null ? null : await unpack(address.slice(address.indexOf("#") + 1));
+    if (!this.isConnected || this.#running) return;
+    if (address !== this.getAttribute("link")) return this.#start();
+    this.#loadFailed = !open;
+    this.#explain();
+    if (!open) return;
+
+    const text = readCode(this);
+    if (text !== this.#text) this.#saved = undefined;
+    this.#text = text;
     const container = document.createElement("div");
     container.dataset.theme = this.getAttribute("theme") ?? "";
-    this.#root.replaceChildren(container);
-    const release = (name: string) => (this.#saved && !this.#newReleases.has(name) ? null : this.getAttribute(name));
-    this.#playground = open(container, {
+    this.#fallback.replaceWith(container);
+    const playground = open(container, {
       embedded: true,
       pageUrl: site,
       readonly: this.hasAttribute("readonly"),
       panels: this.getAttribute("panels"),
-      text: dedent((this.querySelector("pre") ?? this).textContent ?? ""),
+      text,
       saved: this.#saved ?? null,
       link: this.#saved ? null : link,
-      source: release("from"),
-      target: release("to"),
+      source: this.#release("from"),
+      target: this.#release("to"),
       // A listener may remove this element, which must wait until the playground has finished drawing.
       onReport: (report) => queueMicrotask(() => this.#announce(report)),
     });
+    this.#running = { playground, container };
     this.#newReleases.clear();
   }
 
-  /** Returns whether a playground was running. */
-  #stop(): boolean {
-    if (!this.#playground) return false;
-    this.#saved = this.#playground.save();
-    this.#playground.destroy();
-    this.#playground = undefined;
-    this.#root.replaceChildren(document.createElement("slot"));
-    return true;
+  /** `null` keeps the release of the saved work or the link, and "" asks for the default. */
+  #release(name: "from" | "to"): string | null {
+    if (!this.#saved) return this.getAttribute(name);
+    return this.#newReleases.has(name) ? (this.getAttribute(name) ?? "") : null;
   }
 
-  /** The host page has given other text, which replaces the reader's. */
-  #reset(): void {
-    const wasRunning = this.#stop();
-    this.#saved = undefined;
-    if (wasRunning) void this.#start();
+  #stop(): void {
+    if (!this.#running) return;
+    const { playground, container } = this.#running;
+    this.#running = undefined;
+    this.#saved = playground.save();
+    playground.destroy();
+    container.replaceWith(this.#fallback);
+  }
+
+  #restart(): void {
+    if (!this.#running) return;
+    this.#stop();
+    void this.#start();
+  }
+
+  #explain(): void {
+    showMessages(this.#messages, [...attributeMistakes(this), ...(this.#loadFailed ? [LOAD_FAILURE] : [])]);
   }
 
   #announce(report: unknown): void {
@@ -112,13 +133,17 @@ class CorefileMigrate extends HTMLElement {
   }
 }
 
-/** Drops the blank lines and the indentation that belong to the surrounding HTML. */
-function dedent(text: string): string {
-  const lines = text.trimEnd().split("\n");
-  const written = lines.filter((line) => line.trim());
-  const margin = written.reduce((least, line) => Math.min(least, line.search(/\S/)), Number.POSITIVE_INFINITY);
-  const first = lines.findIndex((line) => line.trim());
-  return first < 0 ? "" : lines.slice(first).reduce((all, line) => `${all}${line.slice(margin)}\n`, "");
+/** A host cannot see that the focus is in an editor, and would take a letter for its shortcut. Focus traps need Tab. */
+function keepKey(event: Event): void {
+  if (!(event instanceof KeyboardEvent && event.key === "Tab")) event.stopPropagation();
 }
 
-if (!customElements.get("corefile-migrate")) customElements.define("corefile-migrate", CorefileMigrate);
+function whenParsed(run: () => void): void {
+  if (document.readyState !== "loading") run();
+  else document.addEventListener("DOMContentLoaded", run, { once: true });
+}
+
+if (!customElements.get("corefile-migrate")) {
+  customElements.define("corefile-migrate", CorefileMigrate);
+  whenParsed(watchBlocks);
+}
