@@ -1,13 +1,16 @@
 .PHONY: test-browser bench-page screenshot
 
 MKDOCS_VERSION := 1.6.1
-MKDOCS_HOME := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/corefile-migrate/mkdocs-$(MKDOCS_VERSION)
+MATERIAL_VERSION := 9.8.3
+TOOL_CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/corefile-migrate
+MKDOCS_HOME := $(TOOL_CACHE)/mkdocs-$(MKDOCS_VERSION)-material-$(MATERIAL_VERSION)
 
 test: test-browser
 
 $(MKDOCS_HOME)/bin/mkdocs:
 	python3 -m venv $(MKDOCS_HOME)
-	$(MKDOCS_HOME)/bin/pip install --quiet --disable-pip-version-check mkdocs==$(MKDOCS_VERSION)
+	$(MKDOCS_HOME)/bin/pip install --quiet --disable-pip-version-check \
+		mkdocs==$(MKDOCS_VERSION) mkdocs-material==$(MATERIAL_VERSION)
 
 test-browser: test-modules site browser $(MKDOCS_HOME)/bin/mkdocs
 	MKDOCS=$(MKDOCS_HOME)/bin/mkdocs node --import tsx --test --test-reporter=spec tests/browser/*.test.ts
