@@ -10,8 +10,9 @@ const OWN_WRAPPER = "corefile-migrate-block";
 const WRAPPERS = `div:is(.highlight, .codehilite, .theme-code-block, .${OWN_WRAPPER})`;
 const CHANGES = { childList: true, characterData: true, subtree: true };
 
-const unframed = new CSSStyleSheet();
-unframed.replaceSync(":host { background: none !important; box-shadow: none !important }");
+// The playground has a frame of its own, and most themes put a block's margins on the `pre` that it hides.
+const blockStyles = new CSSStyleSheet();
+blockStyles.replaceSync(":host { background: none !important; box-shadow: none !important; margin-block: 1em }");
 
 /** Converts the blocks that are in the page, and those that client-side navigation brings later. */
 export function watchBlocks(): void {
@@ -64,7 +65,7 @@ function mount(wrapper: Element): void {
 
   const update = () => {
     const marked = readMarker(readCode(wrapper));
-    root.adoptedStyleSheets = marked ? [messageStyles, unframed] : [];
+    root.adoptedStyleSheets = marked ? [messageStyles, blockStyles] : [];
     // A shadow root cannot be taken off again, but a lone slot shows the block as it is.
     if (!marked) return root.replaceChildren(document.createElement("slot"));
     showMessages(messages, marked.mistakes);
