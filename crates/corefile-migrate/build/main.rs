@@ -16,6 +16,7 @@ mod plugins;
 mod releases;
 mod routes;
 mod rules;
+mod secrets;
 mod texts;
 
 use std::path::PathBuf;

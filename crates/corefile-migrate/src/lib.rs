@@ -44,7 +44,10 @@ pub use options::{File, Options};
 pub use query::Query;
 pub use release::{Release, Releases};
 pub use report::{Advisory, AdvisoryStatus, Section, Security, Stage, StageChange, Ticket};
-pub use report::{ChangedFile, MissingImport, Report, check, image_in, migrate, outline};
+pub use report::{ChangedFile, MissingImport, Report, check, image_in, migrate, outline, secrets};
 pub use report::{CodeList, ExplainedCode, Explanation, ListedCode, explain, explain_all};
-pub use report::{Route, RouteBlock, RouteComparison, RouteOutcome, RouteStep, compare_routes, route};
+pub use report::{Completion, CompletionPlace, Risks, complete};
+pub use report::{
+    Route, RouteBlock, RouteComparison, RouteOutcome, RouteStep, compare_routes, route, suggested_queries,
+};
 pub use verdict::{Compatibility, Order, Verdict};

@@ -1,5 +1,6 @@
 //! A DNS query as a caller gives it to `route`, and as a finding names it.
 
+use std::fmt;
 use std::net::{IpAddr, Ipv4Addr};
 
 use serde::Serialize;
@@ -69,6 +70,17 @@ impl Query {
 
     pub fn record_type(&self) -> &'static str {
         self.record_type
+    }
+}
+
+/// Its name, with the type unless that is A, and the client if it has one.
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.name == "." { "." } else { self.name.trim_end_matches('.') })?;
+        if self.record_type != "A" {
+            write!(f, " {}", self.record_type)?;
+        }
+        self.client.map_or(Ok(()), |client| write!(f, " from {client}"))
     }
 }
 

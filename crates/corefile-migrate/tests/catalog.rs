@@ -32,6 +32,10 @@ mod releases;
 mod routes;
 #[path = "../build/rules.rs"]
 mod rules;
+#[path = "../build/secrets.rs"]
+mod secrets;
+#[path = "../build/texts.rs"]
+mod texts;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

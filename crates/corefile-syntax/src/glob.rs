@@ -101,7 +101,8 @@ impl fmt::Display for TooManySteps {
 
 impl std::error::Error for TooManySteps {}
 
-fn matches(mut pattern: &str, mut name: &str, steps: &Steps) -> Result<bool, TooManySteps> {
+/// Whether `name` fits `pattern`.
+pub fn matches(mut pattern: &str, mut name: &str, steps: &Steps) -> Result<bool, TooManySteps> {
     // Where to try again when the last `*` has to take one more character.
     let mut retry = None;
     loop {

@@ -34,7 +34,7 @@ pub use plugin::{
 pub use role::{Acts, Choice, Role, ZoneArguments};
 pub use tables::{
     ASSUMPTIONS, BEHAVIOURS, FLAWS, FLAWS_CHECKED, FUNCTIONS, HTTP_LISTENERS, K3S_PLUGINS, PLUGINS, SCHEMES,
-    SHARED_SETTINGS, UNICODE_CLASSES, facts, plain_dns, plugin, record_type,
+    SECRET_OPTIONS, SHARED_SETTINGS, UNICODE_CLASSES, facts, plain_dns, plugin, record_type,
 };
 pub use value::{is_domain_name, parse_cidr, parse_duration, split_host_port};
 pub use variable::{MASK_END, MASK_START, is_masked, is_variable, variables};

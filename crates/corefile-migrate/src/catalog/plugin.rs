@@ -71,6 +71,13 @@ pub struct PluginOption {
     pub note: &'static str,
 }
 
+/// An option whose arguments are secrets, but for the first few.
+pub struct SecretOption {
+    pub plugin: &'static str,
+    pub option: &'static str,
+    pub public_arguments: usize,
+}
+
 /// How much a plugin passes over when it ignores an unknown option.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Skip {

@@ -8,8 +8,8 @@ use super::function::{Function, Type};
 use super::needs::{Assumption, Clause, Use};
 use super::pattern::{Edge, Gate, Pattern, State};
 use super::plugin::{
-    Check, Condition, Grade, LinePattern, Networks, Plugin, PluginOption, Purpose, Refusal, Repeats, Rule, Skip, Split,
-    Swap, Transfers,
+    Check, Condition, Grade, LinePattern, Networks, Plugin, PluginOption, Purpose, Refusal, Repeats, Rule,
+    SecretOption, Skip, Split, Swap, Transfers,
 };
 use super::role::{Acts, Choice, PluginOrder, Prefix, Role, ZoneArguments};
 use crate::release::{Release, Releases};

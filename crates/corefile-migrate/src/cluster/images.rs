@@ -49,9 +49,11 @@ impl ImageChoice<'_> {
         if is_reference(self.asked)
             && let Ok(asked) = Image::read(self.asked)
         {
-            findings.extend(image::inspect(self.asked, None)?.findings);
+            let report = image::inspect(self.asked, None)?;
+            let target = (!report.has_errors()).then(|| asked.reference.pullable());
+            findings.extend(report.findings);
             findings.extend(image::changes(self.from, self.to));
-            return Ok(Some(asked.reference.pullable()));
+            return Ok(target);
         }
         if let Some(running) = self.running {
             let report = image::inspect(running, Some(self.to.version()))?;

@@ -38,13 +38,21 @@ pub fn markdown(plan: &Plan, platform: &str) -> String {
             page += &format!("## {}\n\n{body}", section.title(true));
         }
     }
-    for (index, step) in plan.steps.iter().enumerate() {
-        page += &format!("## {}. {}\n\n{}\n\n", index + 1, inline(&step.title), inline(&step.text));
-        page.extend(step.yaml.iter().map(|yaml| block("yaml", yaml)));
-        page.extend(step.commands.iter().map(|command| block("sh", command)));
+    page + &plan.runbook_markdown()
+}
+
+impl Plan {
+    /// The steps alone, as they end [`Plan::markdown`].
+    pub fn runbook_markdown(&self) -> String {
+        let mut page = String::new();
+        for (index, step) in self.steps.iter().enumerate() {
+            page += &format!("## {}. {}\n\n{}\n\n", index + 1, inline(&step.title), inline(&step.text));
+            page.extend(step.yaml.iter().map(|yaml| block("yaml", yaml)));
+            page.extend(step.commands.iter().map(|command| block("sh", command)));
+        }
+        page.pop();
+        page
     }
-    page.pop();
-    page
 }
 
 fn describe_fix(finding: &Finding) -> Option<String> {

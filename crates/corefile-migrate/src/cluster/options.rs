@@ -14,6 +14,8 @@ pub struct PlanOptions {
     pub image: Option<String>,
     /// The release of Cluster API. Without it, the newest known.
     pub cluster_api: Option<String>,
+    /// The source release, where nothing else tells it.
+    pub assumed_from: Option<String>,
     /// How to migrate the file. Its `from` and `to`, if set, outrank the image and the Kubernetes versions.
     pub migration: Options,
 }

@@ -7,6 +7,7 @@ use super::pasted::Pasted;
 use super::plugins::Plugins;
 use super::shipped::shipped;
 use super::text::shown;
+use super::types::ReleaseOrigin;
 use super::versions::{KubernetesVersion, loose_version, read_kubernetes};
 use crate::catalog::Code;
 use crate::document::consent::Task;
@@ -28,7 +29,9 @@ pub const MAX_LOOKUPS: usize = 10;
 pub struct Situation<'a> {
     pub text: &'a str,
     pub platform: &'static Distribution,
+    /// The same as `to` where its origin is unknown.
     pub from: Release,
+    pub from_origin: ReleaseOrigin,
     pub to: Release,
     pub from_kubernetes: Option<KubernetesVersion>,
     pub to_kubernetes: Option<KubernetesVersion>,
@@ -49,6 +52,16 @@ pub struct Situation<'a> {
 
 impl<'a> Situation<'a> {
     pub fn new(text: &'a str, options: &PlanOptions, findings: &mut Vec<Finding>) -> Result<Self, Error> {
+        let mut situation = Self::settle(text, options, findings)?;
+        if situation.from_origin == ReleaseOrigin::Unknown {
+            return Err(Error::new("from: give today's Kubernetes version, CoreDNS release or image."));
+        }
+        situation.migrate(&options.migration, findings)?;
+        Ok(situation)
+    }
+
+    /// All but the migration.
+    pub fn settle(text: &'a str, options: &PlanOptions, findings: &mut Vec<Finding>) -> Result<Self, Error> {
         if text.len() > MAX_INPUT_BYTES {
             return Err(Error::new("The input is larger than the limit of 10 MiB."));
         }
@@ -65,6 +78,7 @@ impl<'a> Situation<'a> {
             text,
             platform: platform(options, image.as_ref(), &before)?,
             from: Release::LATEST,
+            from_origin: ReleaseOrigin::Unknown,
             to: Release::LATEST,
             from_kubernetes: kubernetes(&options.from_kubernetes, "from-kubernetes")?.or_else(pasted_kubernetes),
             to_kubernetes: kubernetes(&options.to_kubernetes, "to-kubernetes")?,
@@ -77,9 +91,8 @@ impl<'a> Situation<'a> {
             lookups: Vec::new(),
             report: None,
         };
-        situation.choose_releases(&options.migration, image.as_ref(), findings)?;
+        situation.choose_releases(options, image.as_ref(), findings)?;
         situation.choose_image(&options.migration.to, findings)?;
-        situation.migrate(&options.migration, findings)?;
         Ok(situation)
     }
 
@@ -115,7 +128,7 @@ impl<'a> Situation<'a> {
 
     fn choose_releases(
         &mut self,
-        options: &Options,
+        options: &PlanOptions,
         image: Option<&Image>,
         findings: &mut Vec<Finding>,
     ) -> Result<(), Error> {
@@ -127,8 +140,9 @@ impl<'a> Situation<'a> {
             findings.extend(read.as_ref().and_then(|read| read.remark()));
             Ok::<_, Error>(read.map(|read| read.release))
         };
-        let from = read(given(&options.from), "from")?;
-        let to = read(Some(options.to.trim()).filter(|to| !to.is_empty()), "to")?;
+        let from = read(given(&options.migration.from), "from")?;
+        let to = read(Some(options.migration.to.trim()).filter(|to| !to.is_empty()), "to")?;
+        let assumed = read(given(&options.assumed_from), "from")?;
         let in_image = match image {
             Some(image) => {
                 image.version().and_then(|held| read_version(&held.to_string()).ok()).map(|read| read.release)
@@ -137,11 +151,17 @@ impl<'a> Situation<'a> {
         };
         let expected =
             from.or_else(|| self.from_kubernetes.map(|version| shipped(self.platform, version, &mut Vec::new())));
-        self.from = match (from.or(in_image), self.from_kubernetes) {
-            (Some(release), _) => release,
-            (None, Some(version)) => shipped(self.platform, version, findings),
-            (None, None) => return Err(Error::new("from: give today's Kubernetes version, CoreDNS release or image.")),
+        let of_image = if given(&options.image).is_some() { ReleaseOrigin::Image } else { ReleaseOrigin::Document };
+        let source = match (from, in_image, self.from_kubernetes) {
+            (Some(release), ..) => Some((release, ReleaseOrigin::Given)),
+            (_, Some(release), _) => Some((release, of_image)),
+            (.., Some(version)) => Some((shipped(self.platform, version, findings), ReleaseOrigin::Kubernetes)),
+            _ => assumed.map(|release| (release, ReleaseOrigin::Assumed)),
         };
+        self.to = to
+            .or_else(|| self.to_kubernetes.map(|version| shipped(self.platform, version, findings)))
+            .unwrap_or(Release::LATEST);
+        (self.from, self.from_origin) = source.unwrap_or((self.to, ReleaseOrigin::Unknown));
         if let Some((expected, found)) = expected.zip(in_image)
             && expected != found
         {
@@ -151,9 +171,6 @@ impl<'a> Situation<'a> {
             );
             findings.push(Finding::new(Code::SourceDiffers, if from.is_some() { Warning } else { Info }, message));
         }
-        self.to = to
-            .or_else(|| self.to_kubernetes.map(|version| shipped(self.platform, version, findings)))
-            .unwrap_or(Release::LATEST);
         Ok(())
     }
 
@@ -197,24 +214,24 @@ impl<'a> Situation<'a> {
             findings.retain(|own| !is_container_change(own));
         }
         self.lookups = lookups(&Router::new(resolved.model(), self.to), MAX_LOOKUPS + 1);
-        findings.extend(self.drop_stock_target(&report));
+        findings.extend(drop_stock_target(&mut self.target, &report));
         findings.retain(|own| report.findings.iter().all(|finding| finding.kind != own.kind));
         findings.extend_from_slice(&report.findings);
         self.report = Some(report);
         Ok(())
     }
+}
 
-    /// A stock image is no target for a file with an external plugin.
-    fn drop_stock_target(&mut self, report: &Report) -> Option<Finding> {
-        let external = report.findings.iter().find(|finding| finding.kind == Code::ExternalPlugin)?;
-        let plugin = shown(external.plugin.as_deref()?);
-        let stock = self.target.take_if(|target| build_of(target) == Build::Stock)?;
-        let message = format!(
-            "`{plugin}` is an external plugin, and the stock image `{stock}` will not start with it. Build an image of CoreDNS {} that has it.",
-            self.to
-        );
-        Some(Finding::new(Code::TargetExternalPlugins, Warning, message))
-    }
+/// A stock image is no target for a file with an external plugin.
+pub fn drop_stock_target(target: &mut Option<String>, report: &Report) -> Option<Finding> {
+    let external = report.findings.iter().find(|finding| finding.kind == Code::ExternalPlugin)?;
+    let plugin = shown(external.plugin.as_deref()?);
+    let stock = target.take_if(|target| build_of(target) == Build::Stock)?;
+    let message = format!(
+        "`{plugin}` is an external plugin, and the stock image `{stock}` will not start with it. Build an image of CoreDNS {} that has it.",
+        report.to
+    );
+    Some(Finding::new(Code::TargetExternalPlugins, Warning, message))
 }
 
 fn platform(options: &PlanOptions, image: Option<&Image>, pasted: &Pasted) -> Result<&'static Distribution, Error> {

@@ -143,3 +143,15 @@ pub struct Step {
     /// For a POSIX shell. Each may span lines, and is safe to run again.
     pub commands: Vec<String>,
 }
+
+/// What told the source release. Each outranks those after it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ReleaseOrigin {
+    Given,
+    Image,
+    Document,
+    Kubernetes,
+    Assumed,
+    Unknown,
+}

@@ -17,7 +17,7 @@ pub mod index;
 mod joined;
 pub mod layers;
 mod limit;
-mod map;
+pub mod map;
 pub mod part;
 mod paste;
 pub mod read;
@@ -34,4 +34,5 @@ mod write_back;
 pub mod yaml;
 
 pub use form::Form;
+pub use holders::role_of;
 pub use limit::MAX_INPUT_BYTES;

@@ -3,6 +3,7 @@
 use corefile_syntax::Order;
 use serde::Serialize;
 
+use super::risks::{Risks, regressions};
 use crate::catalog::{AdvisorySeverity, FLAWS, FLAWS_CHECKED, Flaw, Origin};
 use crate::model::{Model, Survey};
 use crate::release::{Release, Releases};
@@ -53,7 +54,7 @@ pub struct Security {
 }
 
 /// Those that are not folded come first, and the worst first among them.
-pub fn advisories(model: &Model, from: Option<Release>, to: Release) -> (Vec<Advisory>, Security) {
+pub fn advisories(model: &Model, from: Option<Release>, to: Release) -> (Vec<Advisory>, Security, Risks) {
     let survey = Survey::new(model, to);
     let is_all_seen = model.is_all_seen();
     let (mut advisories, mut unsafe_releases) = (Vec::new(), Releases::NONE);
@@ -83,7 +84,8 @@ pub fn advisories(model: &Model, from: Option<Release>, to: Release) -> (Vec<Adv
     let exposed_on = [Some(to), from].into_iter().flatten().find(|&release| unsafe_releases.contains(release));
     let safe_later = exposed_on.map_or(Releases::NONE, Releases::since) - unsafe_releases;
     let closed_in = safe_later.iter().find(|release| release.avoid().is_none());
-    (advisories, Security { checked: FLAWS_CHECKED, closed_in })
+    let risks = Risks { regressions: regressions(model, &survey), advisories: unsafe_releases };
+    (advisories, Security { checked: FLAWS_CHECKED, closed_in }, risks)
 }
 
 fn status(flaw: &Flaw, from: Option<Release>, to: Release) -> Option<AdvisoryStatus> {

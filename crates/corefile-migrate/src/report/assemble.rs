@@ -87,7 +87,7 @@ pub fn assemble(
     mark_causes(&mut findings, verdict);
     let spell = |word: &Word| spelling(word, &parts, &layers);
     let assumes = if verdict == Verdict::Fails { Vec::new() } else { assumptions(model, to, &spell) };
-    let (advisories, security) = advisories(model, from, to);
+    let (advisories, security, risks) = advisories(model, from, to);
     let mut report = Report {
         schema: SCHEMA,
         form: form.unwrap_or(Form::Other),
@@ -101,6 +101,9 @@ pub fn assemble(
         assumes,
         advisories,
         security,
+        risks,
+        is_for_cluster: model.servers.iter().any(|server| server.has("kubernetes"))
+            || form.is_some_and(|form| !matches!(form, Form::Corefile | Form::HereDocument)),
         input_releases: overruling.input(outcome.input),
         output_releases,
         files: Vec::new(),
@@ -214,7 +217,7 @@ fn repair(draft: &mut Draft, fixes: Vec<TextFix>, files: &[GivenFile], usage: &U
 /// Changes outside the Corefile are made only when accepted. Gives the codes of those that are.
 fn judge_beside(draft: &mut Draft, situation: &Situation, usage: &Usage) -> Vec<Code> {
     let mut applied = Vec::new();
-    let Judgement { findings, fixes } = beside::judge(&draft.layers, situation);
+    let Judgement { findings, fixes } = beside::judge(&draft.layers, situation, draft.consent.files.options);
     // The container's own finding says the same as the reminder, and where to mend it.
     if findings.iter().any(|it| it.finding.kind == Code::NeedsNetBindService && it.finding.release.is_some()) {
         draft.findings.retain(|it| it.finding.kind != Code::ImageNonRoot);

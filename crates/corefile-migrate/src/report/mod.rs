@@ -3,14 +3,17 @@
 mod advisories;
 mod analyse;
 mod assemble;
+mod complete;
 mod draft;
 mod explain;
 mod ids;
 mod ignore;
 mod lines;
 pub mod outline;
+mod risks;
 mod rollout;
 mod route;
+pub mod secrets;
 mod section;
 pub(crate) mod ticket;
 mod types;
@@ -18,9 +21,13 @@ mod wording;
 
 pub use advisories::{Advisory, AdvisoryStatus, Security};
 pub use analyse::{Analysis, Glance, analyse, check, glance, image_in, migrate};
+pub use complete::{Completion, CompletionPlace, complete};
 pub use explain::{CodeList, ExplainedCode, Explanation, ListedCode, explain, explain_all};
 pub use ignore::Ignored;
-pub use route::{Route, RouteBlock, RouteComparison, RouteOutcome, RouteStep, compare_routes, route};
+pub use risks::Risks;
+pub use route::{
+    Route, RouteBlock, RouteComparison, RouteOutcome, RouteStep, compare_routes, route, suggested_queries,
+};
 pub use section::Section;
 pub use ticket::Ticket;
 pub use types::{ChangedFile, MissingImport, Report, Stage, StageChange};

@@ -95,6 +95,15 @@ impl<'a> Outline<'a> {
         self.resolved.model()
     }
 
+    pub(super) fn reading(&self) -> &Reading<'a> {
+        &self.reading
+    }
+
+    /// The bytes of a word of the model in the text as it was given.
+    pub(super) fn span_of(&self, word: &syntax::Word) -> Range<usize> {
+        self.reading.layers.pasted(self.reading.parts[SourceId::of(word)].layer, word.span())
+    }
+
     /// The further file that a word of the model is in, and its line there.
     pub(crate) fn line_of(&self, word: &syntax::Word) -> (Option<String>, u32) {
         let (file, line) = self.lines.of(&Place::of(word), &self.reading);
@@ -154,11 +163,7 @@ impl<'a> Outline<'a> {
     fn word<'s>(&'s self, word: &'s syntax::Word<'s>) -> Word<'s> {
         let Reading { layers, parts, consent, .. } = &self.reading;
         let layer = parts[SourceId::of(word)].layer;
-        Word {
-            value: &word.value,
-            file: consent.files.name(layers.file(layer)),
-            span: layers.pasted(layer, word.span()),
-        }
+        Word { value: &word.value, file: consent.files.name(layers.file(layer)), span: self.span_of(word) }
     }
 }
 

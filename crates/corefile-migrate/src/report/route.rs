@@ -11,7 +11,7 @@ use crate::image::is_reference;
 use crate::options::Options;
 use crate::query::Query;
 use crate::release::Release;
-use crate::route::{Ending, Mark, Path, Question, Reply, Router, dotted};
+use crate::route::{Ending, Mark, Path, Probe, Question, Reply, Router, dotted, examples};
 use crate::verdict::Verdict;
 
 /// The way of one query through a Corefile.
@@ -135,6 +135,12 @@ pub fn compare_routes(text: &str, options: &Options, query: &Query) -> Result<Ro
     let (after, new_path) = new.route(&query.clone().with_port(before.port))?;
     let same = old_path.ends_like(&new_path) && before.verdict != Verdict::Fails && after.verdict != Verdict::Fails;
     Ok(RouteComparison { schema: SCHEMA, before, after, same })
+}
+
+/// Queries that the file itself suggests, up to `limit`: one for each way that they take on `release`.
+pub fn suggested_queries(text: &str, options: &Options, release: Release, limit: usize) -> Vec<Query> {
+    let Ok(outline) = Outline::new(text, options) else { return Vec::new() };
+    examples(&Router::new(outline.model(), release), limit).iter().map(Probe::query).collect()
 }
 
 /// A document on a release.

@@ -4,6 +4,7 @@ use corefile_syntax::Edit;
 use serde::Serialize;
 
 use super::advisories::{Advisory, Security};
+use super::risks::Risks;
 use crate::document::Form;
 use crate::finding::Finding;
 use crate::release::Release;
@@ -39,6 +40,11 @@ pub struct Report {
     /// Each advisory that touches the source or the target, the most pressing first.
     pub advisories: Vec<Advisory>,
     pub security: Security,
+    #[serde(skip)]
+    pub risks: Risks,
+    /// Whether its form or its plugins show that it runs in Kubernetes, so that a plan has something to say.
+    #[serde(skip)]
+    pub is_for_cluster: bool,
     /// Where the document starts as it was given.
     pub input_releases: Compatibility,
     /// Where the output starts. For a check, the same as `input_releases`.

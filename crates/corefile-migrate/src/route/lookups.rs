@@ -50,3 +50,26 @@ pub fn lookups(router: &Router, limit: usize) -> Vec<Question> {
     }
     found
 }
+
+/// At most `limit` queries to try: one for each zone of a block, first rewrite and directive that ends the query.
+pub fn examples<'m>(router: &'m Router<'m>, limit: usize) -> Vec<Probe<'m>> {
+    let (mut ends, mut found) = (Vec::new(), Vec::new());
+    for block in router.blocks() {
+        let Some(socket) = router.listeners_of(block).map(|listener| listener.socket).next() else { continue };
+        for question in suggested(router, block, false) {
+            if found.len() == limit || router.is_exhausted() {
+                return found;
+            }
+            let probe = Probe { socket, question };
+            let path = router.path_of(&probe);
+            let last = path.endings.first().and_then(|ending| ending.at).map(|at| at.directive.name());
+            let first_change = path.marks.iter().find(|mark| mark.effect == Effect::ChangesQuery).map(|mark| mark.word);
+            let end = [path.key, first_change, last].map(|word| word.map(WordId::of));
+            if !ends.contains(&end) {
+                ends.push(end);
+                found.push(probe);
+            }
+        }
+    }
+    found
+}

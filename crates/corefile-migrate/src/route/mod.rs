@@ -33,7 +33,7 @@ pub use blocks::{HiddenBlock, UnboundBlock, hidden_blocks, unbound_blocks};
 pub use compare::{Difference, differences};
 pub use handlers::{Handler, ROUTING_OPTIONS, Rewrite};
 pub use listeners::BlockId;
-pub use lookups::lookups;
+pub use lookups::{examples, lookups};
 pub use name::{ODD_LABELS, Question, dotted, is_inside, shown};
 pub use obstacle::Obstacle;
 pub use path::{Effect, Ending, Mark, Path, Reply, WordId};

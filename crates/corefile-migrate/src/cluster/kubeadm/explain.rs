@@ -101,6 +101,7 @@ fn fate(Upgrade { situation, today, .. }: &Upgrade, plan: &mut Plan) {
             plan.say(Code::KubeadmMigrates, Warning, message);
         }
         (_, Some(error)) => {
+            let error = error.to_string().replace('`', "");
             let message = format!(
                 "kubeadm tries to migrate the file and fails with `{error}`. It then only warns, and keeps both the Corefile and the old image. Move CoreDNS by hand, as the steps do."
             );

@@ -11,7 +11,8 @@ use crate::document::map::difference;
 use crate::document::workload::is_node_cache;
 use crate::document::yaml::{Node, scalar};
 use crate::finding::{Finding, Located, Severity};
-use crate::image::inspect;
+use crate::image::{Image, inspect, is_reference};
+use crate::options::Options;
 use crate::release::Release;
 
 /// `release` is the one that the image holds.
@@ -25,8 +26,24 @@ pub fn differs(image: &NamedImage, release: Release, from: Release) -> Option<Lo
     Some(Located { at: image.layer, finding: warning(Code::ImageDiffers, image.node.span(), message) })
 }
 
-pub fn update(image: &NamedImage, release: Release, to: Release) -> TextFix {
-    let (remedy, edits) = match target(&image.reference, to) {
+/// An image that the user named apart from the document.
+#[derive(Clone, Copy)]
+pub enum Given<'a> {
+    Target(&'a str),
+    Running(&'a str),
+}
+
+pub fn given<'a>(options: &'a Options, images: &[NamedImage]) -> Option<Given<'a>> {
+    if is_reference(&options.to) {
+        return Some(Given::Target(options.to.trim()));
+    }
+    let running = options.image.as_deref().or(options.from.as_deref())?.trim();
+    // One of the document's own says nothing of its others.
+    (is_reference(running) && images.iter().all(|image| image.reference != running)).then_some(Given::Running(running))
+}
+
+pub fn update(image: &NamedImage, given: Option<Given>, release: Release, to: Release) -> TextFix {
+    let (remedy, edits) = match target(&image.reference, given, to) {
         Some(target) => (format!("For {to}, change the image to `{target}`."), point_at(image, &target)),
         None => (format!("Change it to a build of {to} from the same publisher."), Vec::new()),
     };
@@ -35,12 +52,20 @@ pub fn update(image: &NamedImage, release: Release, to: Release) -> TextFix {
     TextFix::offer(image.layer, Finding { release: Some(to), ..finding }, edits)
 }
 
-/// The publisher's image of `to`. A bare version or a template names no publisher.
-fn target(reference: &str, to: Release) -> Option<String> {
+/// The image of `to`, from where the user has theirs or else from the document's publisher.
+fn target(reference: &str, given: Option<Given>, to: Release) -> Option<String> {
+    // A bare version or a template is not replaced by a reference.
     if !reference.contains(':') || reference.contains(['{', '$', '%', '<']) {
         return None;
     }
-    inspect(reference, Some(to.version())).ok()?.target
+    let is_alike =
+        |(Given::Target(given) | Given::Running(given)): &Given| is_node_cache(given) == is_node_cache(reference);
+    match given.filter(is_alike) {
+        Some(Given::Target(target)) if inspect(target, None).ok()?.has_errors() => None,
+        Some(Given::Target(target)) => Some(Image::read(target).ok()?.reference.pullable()),
+        Some(Given::Running(running)) => inspect(running, Some(to.version())).ok()?.target,
+        None => inspect(reference, Some(to.version())).ok()?.target,
+    }
 }
 
 fn point_at(image: &NamedImage, target: &str) -> Vec<Edit> {

@@ -17,6 +17,7 @@ use super::layers::Layers;
 use super::workload::containers;
 use crate::catalog::Code;
 use crate::finding::Located;
+use crate::options::Options;
 
 /// The codes of the engine's reminders that the document answers: it shows the object that they are about.
 pub fn answered(layers: &Layers) -> Vec<Code> {
@@ -37,7 +38,7 @@ pub struct Judgement {
     pub fixes: Vec<TextFix>,
 }
 
-pub fn judge(layers: &Layers, situation: &Situation) -> Judgement {
+pub fn judge(layers: &Layers, situation: &Situation, options: &Options) -> Judgement {
     let (mut findings, mut config_maps) = (Vec::new(), None);
     for (layer, tree, text) in layers.trees() {
         for container in containers(tree, text) {
@@ -57,11 +58,13 @@ pub fn judge(layers: &Layers, situation: &Situation) -> Judgement {
     }
     let mut fixes = role::endpoint_slices(layers, situation);
     if let Some(from) = situation.from {
-        for named in images(layers) {
+        let images = images(layers);
+        let given = image::given(options, &images);
+        for named in &images {
             let Some(release) = named.version().map(|version| version.release) else { continue };
             if release != situation.to {
-                findings.extend(image::differs(&named, release, from));
-                fixes.push(image::update(&named, release, situation.to));
+                findings.extend(image::differs(named, release, from));
+                fixes.push(image::update(named, given, release, situation.to));
             }
         }
     }
