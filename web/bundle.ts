@@ -4,7 +4,9 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { parse } from "smol-toml";
 import { leaveWhole, optimise } from "../scripts/optimise-wasm.ts";
+import { writeManual } from "./manual.ts";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script: use `make build`.");
@@ -27,11 +29,35 @@ function asset(name: string, content: string | Uint8Array): string {
   return path;
 }
 
+/** The app, the editor's help that it imports on demand, and what the two share. esbuild hashes their names. */
+async function bundleApp(site: string, alias: Record<string, string>) {
+  const { metafile } = await build({
+    absWorkingDir: site,
+    entryPoints: [source("ts/app.ts")],
+    outdir: "assets",
+    entryNames: "[name]-[hash]",
+    format: "esm",
+    loader: { ".css": "text" },
+    alias,
+    bundle: true,
+    splitting: true,
+    minify: true,
+    metafile: true,
+  });
+  const paths = Object.keys(metafile.outputs);
+  const named = (name: string) => paths.filter((path) => path.startsWith(`assets/${name}-`));
+  assets.push(...paths);
+  return { app: named("app")[0], help: named("help")[0], libraries: named("chunk") };
+}
+
 mkdirSync(staged("assets"));
 // The app adopts its styles as text, so they are bundled first.
 for (const name of ["app.css", "editor.css"]) writeFileSync(staged(name), await bundle(`styles/${name}`));
-const alias = { playground: staged("playground.js"), "app.css": staged("app.css"), "editor.css": staged("editor.css") };
-const app = asset("app.js", await bundle("ts/app.ts", { format: "esm", alias, loader: { ".css": "text" } }));
+const help = readFileSync(source("../crates/corefile-migrate/catalog/help.toml"), "utf8");
+writeFileSync(staged("help.json"), JSON.stringify(parse(help)));
+const alias = Object.fromEntries(["app.css", "editor.css", "help.json"].map((name) => [name, staged(name)]));
+alias.playground = staged("playground.js");
+const scripts = await bundleApp(site, alias);
 const [compiled, rest] = [staged("playground_bg.wasm"), staged("later.wasm")];
 if (process.env.TRUNK_PROFILE === "release") optimise(compiled, rest, /^corefile_web::later::/);
 else leaveWhole(rest);
@@ -39,7 +65,13 @@ const wasm = asset("app.wasm", readFileSync(compiled));
 const later = asset("later.wasm", readFileSync(rest));
 for (const used of [...Object.values(alias), compiled, rest]) rmSync(used);
 
-const define = { APP_PATH: JSON.stringify(app), WASM_PATH: JSON.stringify(wasm), LATER_PATH: JSON.stringify(later) };
+const define = {
+  APP_PATH: JSON.stringify(scripts.app),
+  LIBRARY_PATHS: JSON.stringify(scripts.libraries),
+  HELP_PATH: JSON.stringify(scripts.help),
+  WASM_PATH: JSON.stringify(wasm),
+  LATER_PATH: JSON.stringify(later),
+};
 writeFileSync(staged("embed.js"), await bundle("ts/embed.ts", { define }));
 
 const paths = new Map([
@@ -55,6 +87,8 @@ const pages = ["index.html", "embed.html"].map((name) => {
   writeFileSync(staged(name), page);
   return page;
 });
+
+writeManual(staged("manual"), await bundle("styles/manual.css"));
 
 // An embed lives on another page, so only the full page is kept for working offline.
 const files = ["./", ...assets.filter((path) => path !== paths.get("frame.js"))];

@@ -26,9 +26,12 @@ for (const [colorScheme, width] of [
       assert.deepEqual(await violations(page), []);
 
       await app.paste(fixture("manifest.yaml").replace("errors", "erorrs\n        secret bWFkZSB1cA=="));
-      for (const name of [/^Image/, /^Cluster/, /^What changed/, "Side by side", "Share", /^Pick by/]) {
+      for (const name of [/^Image/, /^Cluster/, /^What changed/, "Side by side", "Share", /^Pick by/, /^Try a name/]) {
         await app.button(name).click();
       }
+      await page.getByRole("group", { name: "Names that the file suggests" }).getByRole("button").first().click();
+      await app.drop({ Corefile: await app.text(), "a.conf": "errors\n" });
+      await page.getByRole("list", { name: "Files" }).waitFor();
       await app.picker("To").click();
       assert.deepEqual(await violations(page), []);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth > innerWidth), false);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { dist, fixture, serve, suite } from "./site.ts";
+import { dist, serve, suite } from "./site.ts";
 
 const test = suite();
 const BUDGET_BYTES = 750_000;
@@ -26,12 +26,12 @@ test(
 const fetchedLater = (site) => site.sent.some((file) => file.path.startsWith("assets/later-"));
 
 test(
-  "migrating a pasted manifest needs nothing beyond the first visit, and a runbook needs the rest",
+  "migrating a pasted Corefile needs nothing beyond the first visit, and a runbook needs the rest",
   async ({ app, page }) => {
     const site = await serve(dist);
     await app.visit(site.url);
-    await app.paste(fixture("manifest.yaml"));
-    await app.pick("1.6.2", "1.11.3");
+    await app.paste(". {\n    proxy . 192.0.2.1\n}\n");
+    await app.pick("1.3.1", "1.11.3");
     await app.output();
     assert.ok(!fetchedLater(site));
     await app.button(/^Cluster upgrade/).click();

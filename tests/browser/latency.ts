@@ -1,6 +1,6 @@
 // Measures the work from a key press to the updated result: the editor, the engine, drawing and layout.
 
-import { dist, launch, playground, serve } from "./site.ts";
+import { dist, launch, OLD_CLUSTER, playground, serve } from "./site.ts";
 
 const PRESSES = 60;
 const block = (n) => `zone${n}.example {\n    errors\n    cache 30\n    proxy . 192.0.2.${n % 250}\n}\n`;
@@ -12,7 +12,7 @@ for (const [lines, budget] of [
 ]) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
   const app = playground(page, page);
-  await app.visit(site.url);
+  await app.visit(site.url + OLD_CLUSTER);
   await app.paste(`#\n${Array.from({ length: lines / 5 }, (_, n) => block(n)).join("")}`);
   await app.says(`with ${lines / 5} changes`);
   await app.editor.press("ControlOrMeta+Home");

@@ -15,6 +15,7 @@ const linkTo = (record) => `v=1&data=${deflateSync(record).toString("base64url")
 test("the stored link unpacks to the stored draft", async () => {
   assert.equal(await unpack(link), stored("stored-draft.txt"));
   assert.equal(await unpack(`#${link}`), stored("stored-draft.txt"));
+  assert.equal(await unpack(stored("stored-link-every-field.txt")), stored("stored-draft-every-field.txt"));
 });
 
 test("a link holds the record as a zlib stream in URL-safe base64", async () => {

@@ -156,6 +156,7 @@ test("a fix that loses something waits on top until it is accepted", async ({ ap
 });
 
 test("hovering shows the message, and the releases of a plugin or option", async ({ page }) => {
+  await page.getByLabel("Load an example").selectOption("Old kubeadm cluster");
   await page.locator(".cm-lint-marker").first().hover();
   await page.locator(".cm-tooltip-lint").waitFor();
   await page.locator(".cm-content").getByText("loop", { exact: true }).hover();

@@ -31,13 +31,18 @@ test("the query preselects the releases", async ({ app, site }) => {
   assert.equal(await app.picker("From").inputValue(), "1.6.2");
 });
 
-test("a pasted manifest's image gives the source release", async ({ app }) => {
-  await app.paste(fixture("manifest.yaml"));
-  assert.equal(await app.picker("From").getAttribute("placeholder"), "1.6.2, from the document");
-  assert.equal((await app.download()).name, "coredns.yaml");
-});
+test(
+  "a pasted manifest's image gives the source release",
+  async ({ app }) => {
+    await app.paste(fixture("manifest.yaml"));
+    assert.equal(await app.picker("From").getAttribute("placeholder"), "1.6.2, from the document");
+    assert.equal((await app.download()).name, "coredns.yaml");
+  },
+  { visit: "?" },
+);
 
 test("the strip shows where each file starts, and picks the target", async ({ app, page }) => {
+  await page.getByLabel("Load an example").selectOption("Old kubeadm cluster");
   const strip = page.getByRole("slider", { name: "Target release" });
   await strip.getByTitle("1.15.0: your file fails, the migrated file starts").waitFor();
   await strip.getByTitle(/^1\.3\.1: your file starts/).click();
@@ -89,9 +94,11 @@ test("smaller changes and advisories wait under their own headings", async ({ ap
   await app.paste(". {\n    loop\n    whoami\n}\n");
   await app.says("as it is");
   assert.equal(await page.locator(".cm-lintRange").count(), 0);
-  await app.button(/^Smaller changes/).click();
+  await app
+    .button(/^Smaller changes/)
+    .first()
+    .click();
   await app.finding("CPU limit").waitFor();
-  await app.button(/^Security/).click();
   await app.finding(/Fixed, high.*CVE-2026-26018.*This file uses what the flaw needs/).waitFor();
   assert.equal(await app.finding("CVE-2025-47950").count(), 0);
   await app.button(/^Other advisories/).click();

@@ -60,7 +60,6 @@ test("a link can leave secrets out", async ({ app, page }) => {
   await app.paste(text);
   await app.button("Share").click();
   await page.getByRole("alert").filter({ hasText: "1 value looks like a secret" }).waitFor();
-  await page.getByRole("switch", { name: "Blank secrets in the link" }).click();
   const link = await page.getByLabel("Share link").inputValue();
   assert.equal(await app.text(), text);
   await page.goto(link);

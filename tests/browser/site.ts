@@ -41,7 +41,11 @@ type Test = (given: {
   site: Site;
   context: BrowserContext;
 }) => Promise<void>;
-type TestOptions = BrowserContextOptions & { visit?: boolean };
+/** `visit` may be the query to open the page with. */
+type TestOptions = BrowserContextOptions & { visit?: boolean | string };
+
+/** Most tests paste a file that needs a rewrite. */
+export const OLD_CLUSTER = "?from=1.2.6";
 
 /** Serves `folder` under a sub-path. `files` overrides what is on disk, and `sent` logs each answer. */
 export async function serve(folder: string, { headers = {}, files = {}, gzip = false }: Hosting = {}) {
@@ -104,7 +108,7 @@ export function suite() {
       try {
         const page = await context.newPage();
         const app = playground(page, page);
-        if (visit) await app.visit(site.url);
+        if (visit) await app.visit(site.url + (visit === true ? OLD_CLUSTER : visit));
         await run({ page, app, site, context });
         assert.deepEqual(faults, []);
       } finally {

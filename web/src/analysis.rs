@@ -1,60 +1,61 @@
-//! The engine's report on the user's work, laid out for display.
+//! What the engine says of the work.
 
-use corefile_migrate::{Edit, Finding, Form, Grade, Report, Severity, migrate};
+use corefile_migrate::cluster::{self, Move, Plan, PlanOptions};
+use corefile_migrate::{Edit, Error, File, Finding, Form, Options, Report, Topic, migrate};
 use corefile_syntax::Order;
 
+use crate::choices::renamed;
+use crate::files;
 use crate::text::diff::Diff;
-use crate::work::Work;
+use crate::work::{FileIndex, Work};
 
-#[derive(Default)]
+/// Imports nest, so a file that has found its place may look for others.
+const MAX_PLACING_ROUNDS: usize = 4;
+
 pub enum Outcome {
-    /// There is no text yet.
-    #[default]
-    Empty,
+    /// There is no text yet, though there may be releases.
+    Empty(Option<Move>),
     /// The engine would not take the call: an unknown release, or input past a limit.
     Refused(String),
     Done(Box<Analysis>),
 }
 
 pub struct Analysis {
+    /// The releases, the platform and the image: the one answer that every part shows.
+    pub settled: Move,
     pub report: Report,
-    /// The document, then each further file that changed.
+    /// The main file, then each further one that changed.
     pub documents: Vec<Document>,
 }
 
 pub struct Document {
-    /// The name under which it is saved.
+    /// The path under which it is saved.
     pub name: String,
-    /// The further file's name; none for the text in the editor.
-    pub file: Option<String>,
+    pub file: FileIndex,
     pub diff: Diff,
     /// Pairs of a change and a finding that made it, as indexes, in the order of the changes.
     pub reasons: Vec<(usize, usize)>,
 }
 
-/// The headings under which findings are listed, most pressing first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Group {
-    Attention,
-    Changes,
-    Optional,
-    Notes,
-    Folded,
+impl Default for Outcome {
+    fn default() -> Self {
+        Self::Empty(None)
+    }
 }
 
 impl Outcome {
-    pub fn of(work: &mut Work) -> Self {
+    pub fn of(work: &Work) -> Self {
+        let settled = cluster::settle(&work.text, &work.options());
         if work.text.trim().is_empty() {
-            return Self::Empty;
+            return Self::Empty(settled.ok());
         }
-        let mut result = migrate(&work.text, &work.options());
-        if result.as_ref().is_ok_and(|report| work.follow(report)) {
-            result = migrate(&work.text, &work.options());
-        }
-        match result {
-            Ok(report) => Self::Done(Box::new(Analysis::new(work, report))),
-            Err(error) => Self::Refused(error.to_string()),
-        }
+        let analyse = || {
+            let mut settled = settled?;
+            let report = migrate_placed(work, &mut settled.options)?;
+            settled.learn_from(&report);
+            Ok(Self::Done(Box::new(Analysis::new(work, settled, report))))
+        };
+        analyse().unwrap_or_else(|error: Error| Self::Refused(error.to_string()))
     }
 
     pub fn analysis(&self) -> Option<&Analysis> {
@@ -63,86 +64,115 @@ impl Outcome {
             _ => None,
         }
     }
+
+    pub fn settled(&self) -> Option<&Move> {
+        match self {
+            Self::Empty(settled) => settled.as_ref(),
+            _ => Some(&self.analysis()?.settled),
+        }
+    }
+}
+
+/// Leaves the files in `options` at the paths where they were read.
+fn migrate_placed(work: &Work, options: &mut Options) -> Result<Report, Error> {
+    options.files.clone_from(&work.files);
+    let mut rounds = 0;
+    loop {
+        (options.accept, options.skip) = Default::default();
+        for choice in &work.choices {
+            let id = with_names(&choice.id, &work.files, &options.files);
+            if choice.apply { &mut options.accept } else { &mut options.skip }.push(id);
+        }
+        let report = migrate(&work.text, options)?;
+        rounds += 1;
+        if rounds == MAX_PLACING_ROUNDS
+            || !files::place(&mut options.files, &report.imports, &report.missing_imports, work)
+        {
+            return Ok(report);
+        }
+    }
+}
+
+/// `id` with the name that its file has in `new` rather than in `old`.
+pub(crate) fn with_names(id: &str, old: &[File], new: &[File]) -> String {
+    old.iter().zip(new).find_map(|(old, new)| renamed(id, &old.name, &new.name)).unwrap_or_else(|| id.into())
+}
+
+/// What the platform will do.
+pub struct Planned {
+    pub plan: Plan,
+    /// Those of its findings that the analysis lacks. Of images, that has said all.
+    pub own: Vec<Finding>,
+}
+
+impl Planned {
+    /// For the same releases, image and choices as `outcome`.
+    pub fn new(work: &Work, outcome: &Outcome) -> Result<Self, Error> {
+        let mut options: PlanOptions = work.options();
+        let mut told = Vec::new();
+        if let Some(Move { options: Options { files, accept, skip, .. }, findings, .. }) = outcome.settled().cloned() {
+            (options.migration.files, options.migration.accept, options.migration.skip) = (files, accept, skip);
+            told.extend(findings.iter().map(|finding| finding.kind));
+        }
+        told.extend(outcome.analysis().iter().flat_map(|it| &it.report.findings).map(|finding| finding.kind));
+        told.order();
+        let plan = cluster::plan(&work.text, &options)?;
+        let is_own = |finding: &&Finding| finding.topic != Topic::Image && told.binary_search(&finding.kind).is_err();
+        let own = plan.findings.iter().filter(is_own).cloned().collect();
+        Ok(Self { plan, own })
+    }
 }
 
 impl Analysis {
-    fn new(work: &Work, report: Report) -> Self {
+    fn new(work: &Work, settled: Move, report: Report) -> Self {
         let output = report.output.as_deref().unwrap_or(&work.text);
-        let mut documents =
-            vec![Document::new(work, None, Diff::new(work.text.clone(), output.into(), &report.edits), &report)];
-        for changed in &report.files {
-            let Some(given) = work.files.iter().find(|file| file.name == changed.name) else { continue };
+        let name = work.name.as_deref().unwrap_or(match report.form {
+            Form::Corefile | Form::Other => "Corefile",
+            Form::KubectlDescribe => "coredns.txt",
+            _ if work.text.trim_start().starts_with('{') => "coredns.json",
+            _ => "coredns.yaml",
+        });
+        let diff = Diff::new(work.text.clone(), output.into(), &report.edits);
+        let mut documents = vec![Document::new(name, None, diff, &report)];
+        for (index, given) in settled.options.files.iter().enumerate() {
+            let Some(changed) = report.files.iter().find(|changed| changed.name == given.name) else { continue };
             let whole = [Edit::new(0..given.text.len(), &*changed.output)];
             let diff = Diff::new(given.text.as_str().into(), changed.output.as_str().into(), &whole);
-            documents.push(Document::new(work, Some(changed.name.clone()), diff, &report));
+            documents.push(Document::new(&given.name, Some(index), diff, &report));
         }
-        Self { report, documents }
+        Self { settled, report, documents }
     }
 
     pub fn finding(&self, id: &str) -> Option<&Finding> {
         self.report.findings.iter().find(|finding| finding.id == id)
     }
 
-    /// The findings of one group. Those named in `pinned` count as of the group given there.
-    pub fn group(&self, group: Group, pinned: &[(String, Group)]) -> Vec<&Finding> {
-        let of =
-            |finding: &Finding| pinned.iter().find(|pin| pin.0 == finding.id).map_or(Group::of(finding), |pin| pin.1);
-        let mut findings: Vec<_> = self.report.findings.iter().filter(|finding| of(finding) == group).collect();
-        findings.order_by_key(|finding| {
-            let grade = finding.fix.as_ref().map(|fix| fix.grade);
-            let blocks = grade.map_or(finding.severity == Severity::Error, |grade| grade != Grade::Optional);
-            (!blocks, !is_doubt(finding), finding.file.as_deref(), finding.line, finding.column, finding.kind)
-        });
-        findings
+    /// The further files, at the paths where they were read.
+    pub fn files(&self) -> &[File] {
+        &self.settled.options.files
+    }
+
+    /// The file that the engine calls `path`.
+    pub fn file_index(&self, path: Option<&str>) -> FileIndex {
+        self.files().iter().position(|file| Some(&*file.name) == path)
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.documents.iter().any(|document| !document.diff.changes.is_empty())
     }
 }
 
 impl Document {
-    fn new(work: &Work, file: Option<String>, diff: Diff, report: &Report) -> Self {
-        let mut reasons = Vec::new();
-        for (index, finding) in report.findings.iter().enumerate().filter(|(_, finding)| finding.file == file) {
+    fn new(name: &str, file: FileIndex, diff: Diff, report: &Report) -> Self {
+        let (mut reasons, path) = (Vec::new(), file.map(|_| name));
+        for (index, finding) in report.findings.iter().enumerate().filter(|(_, it)| it.file.as_deref() == path) {
             let spans = finding.fix.iter().filter(|fix| fix.applied).flat_map(|fix| &fix.spans);
             reasons.extend(spans.filter_map(|span| diff.change_at(span)).map(|change| (change, index)));
         }
         reasons.order();
         reasons.dedup();
-        let name = file.as_deref().or(work.name.as_deref()).unwrap_or(match report.form {
-            Form::Corefile | Form::Other => "Corefile",
-            Form::KubectlDescribe => "coredns.txt",
-            _ if work.text.trim_start().starts_with('{') => "coredns.json",
-            _ => "coredns.yaml",
-        });
         Self { name: name.into(), file, diff, reasons }
     }
-}
-
-impl Group {
-    pub const ALL: [Self; 5] = [Self::Attention, Self::Changes, Self::Optional, Self::Notes, Self::Folded];
-
-    pub fn of(finding: &Finding) -> Self {
-        match finding.fix.as_ref().map(|fix| fix.grade) {
-            Some(Grade::Safe | Grade::Review) => Self::Changes,
-            Some(Grade::Optional) if finding.severity == Severity::Info || is_applied(finding) => Self::Optional,
-            None if finding.folded => Self::Folded,
-            None if finding.severity == Severity::Info => Self::Notes,
-            _ => Self::Attention,
-        }
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Attention => "Needs your attention",
-            Self::Changes => "Changes",
-            Self::Optional => "Optional",
-            Self::Notes => "Notes",
-            Self::Folded => "Smaller changes",
-        }
-    }
-}
-
-/// Whether it is about something that could not be checked, and so makes the verdict `unknown`.
-pub fn is_doubt(finding: &Finding) -> bool {
-    finding.causes_verdict && finding.severity != Severity::Error
 }
 
 pub fn is_applied(finding: &Finding) -> bool {

@@ -6,7 +6,7 @@ use crate::work::Work;
 
 pub struct Example {
     pub title: &'static str,
-    pub(crate) from: &'static str,
+    from: &'static str,
     /// None for the latest release.
     to: Option<&'static str>,
     /// Empty to let the engine tell.
@@ -14,7 +14,14 @@ pub struct Example {
     pub text: &'static str,
 }
 
-pub static EXAMPLES: [Example; 5] = [
+pub static EXAMPLES: [Example; 6] = [
+    Example {
+        title: "Today's cluster",
+        from: "1.11.3",
+        to: None,
+        platform: "kubernetes",
+        text: include_str!("../samples/cluster.Corefile"),
+    },
     Example {
         title: "Old kubeadm cluster",
         from: "1.2.6",
@@ -57,6 +64,7 @@ impl Example {
         Work {
             text: self.text.into(),
             from: self.from.into(),
+            from_is_assumed: true,
             to: self.to.unwrap_or(Release::LATEST.version()).into(),
             platform: self.platform.into(),
             ..Work::default()

@@ -4,8 +4,6 @@ use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-use crate::later::Later;
-
 #[wasm_bindgen]
 extern "C" {
     /// What a playground starts from, and the browser services that it uses.
@@ -30,12 +28,12 @@ extern "C" {
     pub fn page_url(this: &Host) -> String;
     #[wasm_bindgen(method, getter, js_name = onReport)]
     pub fn on_report(this: &Host) -> Option<Function>;
+    #[wasm_bindgen(method, js_name = onChange)]
+    pub fn on_change(this: &Host);
     #[wasm_bindgen(method, js_name = createEditor)]
     pub fn create_editor(this: &Host, parent: &Element, label: &str, readonly: bool, notify: &JsValue) -> Editor;
     #[wasm_bindgen(method, js_name = loadLater)]
     pub fn load_later(this: &Host) -> Promise;
-    #[wasm_bindgen(method, js_name = hasLater)]
-    fn has_later(this: &Host) -> bool;
     #[wasm_bindgen(method)]
     pub fn pack(this: &Host, work: &str) -> Promise;
     #[wasm_bindgen(method)]
@@ -49,17 +47,11 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setText)]
     pub fn set_text(this: &Editor, text: &str);
     #[wasm_bindgen(method, js_name = setMarks)]
-    pub fn set_marks(this: &Editor, marks: &JsValue);
+    pub fn set_marks(this: &Editor, marks: &JsValue, target: &str);
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Editor, from: u32, to: u32, take_focus: bool);
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
-}
-
-impl Host {
-    pub fn later(&self) -> Option<Later> {
-        self.has_later().then_some(Later(()))
-    }
 }
 
 pub fn to_js(value: &impl serde::Serialize) -> JsValue {

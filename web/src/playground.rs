@@ -1,73 +1,93 @@
 //! What the scripts call: `ts/bridge.d.ts` declares the same interfaces.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use js_sys::Function;
+use js_sys::{Array, Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
-use yew::{AppHandle, Callback, Renderer};
+use yew::{AppHandle, Renderer};
 
+use crate::action::{Action, Change, Side};
 use crate::examples::EXAMPLES;
-use crate::host::{Host, to_js};
+use crate::host::Host;
 use crate::share;
-use crate::state::{Action, Side, State};
+use crate::state::State;
 use crate::text::highlight::highlight;
-use crate::text::hover::hover;
-use crate::text::offsets::{Utf16, byte_at};
-use crate::view::root::{Live, Root, RootProps};
+use crate::text::offsets::Utf16;
+use crate::view::root::{Root, RootProps};
 use crate::view::setup::Setup;
+use crate::view::store::Store;
 use crate::work::Work;
 
 /// Draws a playground inside `container`.
 #[wasm_bindgen]
 pub fn mount(container: Element, host: Host) -> Playground {
     let setup = Setup::new(host.panels().as_deref(), host);
-    let start = start(&setup);
-    let live = Rc::new(RefCell::new((start.work.clone(), Callback::noop())));
-    let props = RootProps { setup: setup.into(), start, live: live.clone() };
-    Playground { handle: Renderer::<Root>::with_root_and_props(container, props).render(), live }
+    let store = Store::new(start(&setup), setup);
+    Playground {
+        handle: Renderer::<Root>::with_root_and_props(container, RootProps { store: store.clone() }).render(),
+        store,
+    }
 }
 
 /// The saved work, then the link, then the releases given: each overrides the one before.
 fn start(setup: &Setup) -> State {
     let host = &setup.host;
-    let mut state = match (host.saved().and_then(|saved| share::decode(&saved).ok()), host.text()) {
-        (Some(work), _) => match EXAMPLES.iter().find(|example| example.work() == work) {
-            Some(example) => State::default().apply(Action::Load(example)),
-            None => State::new(work),
-        },
-        (None, None) if !host.embedded() => State::default().apply(Action::Load(&EXAMPLES[0])),
-        (None, text) => State::new(Work { text: text.unwrap_or_default().into(), ..Work::default() }),
-    };
+    let saved = host.saved().and_then(|saved| share::decode(&saved).ok());
+    let has_saved = saved.is_some();
+    let mut state = State::new(saved.unwrap_or_else(|| match host.text() {
+        None if !host.embedded() => EXAMPLES[0].work(),
+        text => Work { text: text.unwrap_or_default().into(), ..Work::default() },
+    }));
     if let Some(link) = host.link() {
-        state = state.apply(Action::Follow(link));
+        state = state.apply(Change::Follow(link));
     }
     let notice = state.notice.take().or_else(|| setup.complaint.clone());
     for (side, typed) in [(Side::From, host.source()), (Side::To, host.target())] {
         if let Some(typed) = typed {
-            state = state.apply(Action::Pick(side, typed));
+            state = state.apply(Change::Pick(side, typed));
         }
     }
+    // Undo leads back to the user's own work, and to nothing else that came before.
+    if !has_saved {
+        state.undo = Default::default();
+    }
+    state.undo.end_run();
     state.apply(Action::Notice(notice))
 }
 
 #[wasm_bindgen]
 pub struct Playground {
     handle: AppHandle<Root>,
-    live: Live,
+    store: Store,
 }
 
 #[wasm_bindgen]
 impl Playground {
-    /// The work, in the form that `Host.saved` takes back.
+    /// The work, in the form that `Host.saved` and `follow` take back.
     pub fn save(&self) -> String {
-        share::encode(&self.live.borrow().0)
+        share::encode(&self.store.state().work)
     }
 
     pub fn follow(&self, link: String) {
-        let dispatch = self.live.borrow().1.clone();
-        dispatch.emit(Action::Follow(link));
+        self.store.dispatch(Change::Follow(link).into());
+    }
+
+    /// `contents` has the bytes of each path.
+    pub fn open(&self, paths: Vec<String>, contents: Array) {
+        let contents = contents.iter().map(|bytes| bytes.unchecked_into::<Uint8Array>().to_vec());
+        self.store.dispatch(Change::Open(paths.into_iter().zip(contents).collect()).into());
+    }
+
+    pub fn undo(&self, is_redo: bool) {
+        self.store.dispatch(if is_redo { Action::Redo } else { Action::Undo });
+    }
+
+    /// Nothing has changed for a moment.
+    pub fn pause(&self) {
+        self.store.dispatch(Action::Pause);
+    }
+
+    pub fn tell(&self, notice: String) {
+        self.store.dispatch(Action::Notice(Some(notice)));
     }
 
     pub fn destroy(self) {
@@ -82,12 +102,4 @@ pub fn highlight_for_editor(text: &str, paint: &Function) {
     for (span, class) in highlight(text) {
         _ = paint.call3(&JsValue::NULL, &utf16.at(span.start).into(), &utf16.at(span.end).into(), &class.into());
     }
-}
-
-/// `[from, to, sentence]` for the name at `position`.
-#[wasm_bindgen(js_name = describe)]
-pub fn describe_for_editor(text: &str, position: u32) -> JsValue {
-    let mut utf16 = Utf16::new(text);
-    let found = hover(text, byte_at(text, position));
-    to_js(&found.map(|(span, sentence)| (utf16.at(span.start), utf16.at(span.end), sentence)))
 }

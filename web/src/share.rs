@@ -4,14 +4,17 @@
 
 use std::fmt::{self, Write};
 
-use corefile_migrate::{File, MAX_INPUT_BYTES, read_version};
+use corefile_migrate::{Encoding, File, MAX_INPUT_BYTES, read_version};
 
-use crate::work::{Choice, Work};
+use crate::choices::Choice;
+use crate::work::Work;
 
 /// The engine's limit, and room for the settings.
 const MAX_RECORD_BYTES: usize = MAX_INPUT_BYTES + (1 << 20);
 /// Each choice is looked up among the findings, so a link must not bring millions.
 const MAX_FIELDS: usize = 2000;
+const ENCODINGS: [(&str, Encoding); 3] =
+    [("utf-16le", Encoding::Utf16Le), ("utf-16be", Encoding::Utf16Be), ("latin-1", Encoding::Latin1)];
 
 pub fn encode(work: &Work) -> String {
     let mut parameters = String::from("v=1");
@@ -30,9 +33,14 @@ pub fn encode(work: &Work) -> String {
     for file in &work.files {
         field("file-name", &file.name);
         field("file-text", &file.text);
+        if file.encoding != Encoding::Utf8 {
+            field("file-encoding", name_of(file.encoding));
+        }
     }
     let settings = [
         ("name", work.name.as_deref().unwrap_or_default()),
+        ("encoding", name_of(work.encoding)),
+        ("from-is-assumed", if work.from_is_assumed { "on" } else { "" }),
         ("deprecations", if work.deprecations { "on" } else { "" }),
         ("defaults", work.defaults.map_or("", |on| if on { "on" } else { "off" })),
         ("image", &work.image),
@@ -70,6 +78,9 @@ pub fn decode(text: &str) -> Result<Work, LinkError> {
             "name" => work.name = Some(value.into()),
             "file-name" => work.files.push(File::new(value, "")),
             "file-text" => work.files.last_mut().ok_or(LinkError::Damaged)?.text = value.into(),
+            "file-encoding" => work.files.last_mut().ok_or(LinkError::Damaged)?.encoding = encoding_named(value),
+            "encoding" => work.encoding = encoding_named(value),
+            "from-is-assumed" => work.from_is_assumed = value == "on",
             "from" => work.from = value.into(),
             "to" => work.to = value.into(),
             "deprecations" => work.deprecations = value == "on",
@@ -84,6 +95,15 @@ pub fn decode(text: &str) -> Result<Work, LinkError> {
         }
     }
     Err(LinkError::TooLarge)
+}
+
+/// Empty for UTF-8.
+fn name_of(encoding: Encoding) -> &'static str {
+    ENCODINGS.iter().find(|(_, known)| *known == encoding).map_or("", |(name, _)| name)
+}
+
+fn encoding_named(name: &str) -> Encoding {
+    ENCODINGS.iter().find(|(known, _)| *known == name).map_or(Encoding::Utf8, |(_, encoding)| *encoding)
 }
 
 fn next_field<'a>(rest: &mut &'a str) -> Option<(&'a str, &'a str)> {

@@ -1,87 +1,95 @@
 //! The one state of a playground, and the reducer that changes it.
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use corefile_migrate::cluster::{Plan, PlanOptions};
-use corefile_migrate::{
-    Code, Encoding, Error, File, Finding, Grade, Release, Report, Topic, cluster, decode, image, image_in, migrate,
-    read_target, read_version,
-};
+use corefile_migrate::cluster::Move;
+use corefile_migrate::{Error, Query, Release, Report, Section, read_target, read_version};
+use corefile_syntax::Position;
 
-use crate::analysis::{Analysis, Group, Outcome, is_applied};
-use crate::examples::Example;
-use crate::share;
-use crate::work::{Choice, Work, is_reference};
+use crate::action::{Action, Change, Edit, Pane, Side};
+use crate::analysis::{Analysis, Outcome, Planned};
+use crate::blanking::{Blanked, blank};
+use crate::choices::offset_of;
+use crate::controls::{Control, Controls};
+use crate::examples::EXAMPLES;
+use crate::later::{Later, Loading};
+use crate::trial::Trial;
+use crate::undo::{Run, Undo};
+use crate::work::{FileIndex, Work};
+use crate::{change, sections};
 
 #[derive(Clone, Default)]
 pub struct State {
     pub work: Rc<Work>,
     pub outcome: Rc<Outcome>,
+    /// What the platform will do. It is made only where it is needed, and while the user types it is that of the last pause.
+    pub plan: Option<Rc<Result<Planned, Error>>>,
+    pub undo: Undo,
     /// The editor holds newer text than `work`: large documents are read only when typing pauses.
     pub stale: bool,
-    /// The finding that is marked in the list, the editor and the diff.
+    pub shown_file: FileIndex,
     pub focus: Option<Rc<Focus>>,
+    pub controls: Controls,
+    pub trial: Trial,
+    pub history_filter: String,
+    /// The work without its secrets, while the user is sharing it.
+    pub blanked: Option<Rc<Blanked>>,
+    /// The last link that was packed, and the work in it.
+    pub link: Option<(Rc<Work>, Rc<str>)>,
+    pub copied: Option<(String, bool)>,
     /// Why a link or a file could not be opened.
     pub notice: Option<String>,
-    /// The groups of findings whose fixes were just switched, so that none jumps away under the pointer.
-    pub pinned: Vec<(String, Group)>,
-    /// The example whose source release is still in use. A pasted document's own image takes its place.
-    example: Option<&'static Example>,
-    document_image: Option<String>,
-    /// What the last example, file or link took the place of. Undoing in the editor brings all of it back.
-    replaced: Option<(Rc<Work>, Option<&'static Example>)>,
+    /// The sections of findings whose fixes were just switched, so that none jumps away under the pointer.
+    pub pinned: Vec<(String, Section)>,
+    pub loading: Loading,
 }
 
+/// What is marked in the report, the editor and the diff.
 pub struct Focus {
+    /// Empty where no finding is meant.
     pub id: String,
+    /// In the file that the editor shows.
+    pub span: Option<Range<usize>>,
     pub show_in: Pane,
-}
-
-/// Where to take the user.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Pane {
-    /// Leave the keyboard and the page's scroll position alone.
-    Stay,
-    Editor,
-    Findings,
-    Diff,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Side {
-    From,
-    To,
-}
-
-#[derive(Clone)]
-pub enum Action {
-    Typing,
-    Edit(Rc<str>),
-    Load(&'static Example),
-    Clear,
-    /// Names and bytes of files that were opened or dropped.
-    Open(Vec<(String, Vec<u8>)>),
-    RemoveFile(String),
-    /// A share link, unpacked.
-    Follow(String),
-    Pick(Side, String),
-    PickKubernetes(Side, String),
-    /// The image that runs today.
-    Image(String),
-    Platform(String),
-    Swap,
-    Deprecations(bool),
-    Defaults(bool),
-    Choose(String, bool),
-    Focus(String, Pane),
-    Notice(Option<String>),
 }
 
 impl State {
     pub fn new(work: Work) -> Self {
-        let mut state = Self::default();
-        state.recompute(work, true);
-        state
+        Self { outcome: Outcome::of(&work).into(), work: work.into(), ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn apply(mut self, action: impl Into<Action>) -> Self {
+        match action.into() {
+            Action::Change(change) => self.change(change),
+            Action::Undo => self.undo.back(&self.work).into_iter().for_each(|work| self.take_up(work, false)),
+            Action::Redo => self.undo.forward(&self.work).into_iter().for_each(|work| self.take_up(work, false)),
+            Action::Typing => self.stale = true,
+            Action::Pause => self.plan = None,
+            Action::ShowFile(file) => (self.shown_file, self.focus) = (file, None),
+            Action::Focus(id, show_in) => self.focus_on(id, show_in),
+            Action::GoToLine(file, line) => self.go_to_line(file, line),
+            Action::Set(control, value) => self.controls.set(control, value),
+            Action::TryName(name) => self.trial.type_name(name),
+            Action::TryType(record_type) => self.trial.pick_type(record_type),
+            Action::Try(query) => self.try_query(query),
+            Action::FilterHistory(filter) => self.history_filter = filter,
+            Action::Packed(work, link) => self.link = Some((work, link)),
+            Action::Copied(answer) => self.copied = answer,
+            Action::Notice(notice) => self.notice = notice,
+            Action::Loaded(later) => self.loading = later.map_or(Loading::Failed, Loading::Done),
+            Action::LoadAgain => self.loading = Loading::NotYet,
+        }
+        if let (None, Some(later)) = (&self.plan, self.later())
+            && (self.is_for_cluster() || self.controls.is_on(Control::Platform))
+        {
+            self.plan = Some(later.run(|| Planned::new(&self.work, &self.outcome).into()));
+        }
+        if let (None, Some(later), true) = (&self.blanked, self.later(), self.controls.is_on(Control::Share)) {
+            self.blanked = Some(later.run(|| blank(&self.work).into()));
+        }
+        self
     }
 
     pub fn analysis(&self) -> Option<&Analysis> {
@@ -92,214 +100,132 @@ impl State {
         self.analysis().map(|analysis| &analysis.report)
     }
 
+    pub fn settled(&self) -> Option<&Move> {
+        self.outcome.settled()
+    }
+
     /// The release that a picker stands for, if it can be told.
     pub fn release(&self, side: Side) -> Option<Release> {
-        match (side, self.work.from.trim(), self.work.to.trim()) {
-            (Side::From, "", _) => self.report()?.from,
-            (Side::To, _, "") => Some(Release::LATEST),
-            (Side::From, typed, _) => read_version(typed).ok().map(|read| read.release),
-            (Side::To, _, typed) => read_target(typed).ok().map(|read| read.release),
+        match (side, self.settled()) {
+            (Side::From, Some(settled)) => settled.from,
+            (Side::To, Some(settled)) => Some(settled.to),
+            (Side::From, None) => {
+                read_version(&self.work.from).ok().filter(|read| read.asked.is_none()).map(|read| read.release)
+            }
+            (Side::To, None) if self.work.to.trim().is_empty() => Some(Release::LATEST),
+            (Side::To, None) => {
+                read_target(&self.work.to).ok().filter(|read| read.asked.is_none()).map(|read| read.release)
+            }
         }
     }
 
-    /// The image for the target: in the user's own registry and style if they gave theirs, else the official one.
-    pub fn target_image(&self) -> Option<String> {
-        let to = self.release(Side::To)?;
-        match self.own_image() {
-            _ if is_reference(&self.work.to) => Some(self.work.to.trim().into()),
-            None if self.external_plugin().is_some() => None,
-            None => image::official(to).images.into_iter().next().map(|image| image.reference),
-            Some(own) => image::inspect(own, Some(to.version())).ok()?.target,
-        }
+    pub fn later(&self) -> Option<Later> {
+        if let Loading::Done(later) = self.loading { Some(later) } else { None }
     }
 
-    /// A plugin in the text that no official image has.
-    pub fn external_plugin(&self) -> Option<&str> {
-        self.report()?.findings.iter().find(|finding| finding.kind == Code::ExternalPlugin)?.plugin.as_deref()
+    /// Whether what a platform does to the file belongs in the report.
+    pub fn is_for_cluster(&self) -> bool {
+        let Work { platform, from_kubernetes, to_kubernetes, .. } = &*self.work;
+        let is_named = [platform, from_kubernetes, to_kubernetes].iter().any(|given| !given.is_empty());
+        self.report().is_some_and(|report| is_named || report.is_for_cluster)
     }
 
-    /// The image that runs today, as the user or else the document gives it.
-    pub fn own_image(&self) -> Option<&str> {
-        Some(self.work.image.trim()).filter(|image| !image.is_empty()).or(self.document_image.as_deref())
+    /// Whether the report is not whole until the later code has made a plan. A test holds that the opening one is.
+    pub fn awaits_plan(&self) -> bool {
+        self.plan.is_none() && self.is_for_cluster() && *self.work != EXAMPLES[0].work()
     }
 
-    pub fn plan(&self) -> Result<Plan, Error> {
-        let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
-        let mut options = PlanOptions::default();
-        options.platform = self.work.platform.clone();
-        options.from_kubernetes = given(&self.work.from_kubernetes);
-        options.to_kubernetes = given(&self.work.to_kubernetes);
-        options.image = given(&self.work.image);
-        options.migration = self.work.options();
-        cluster::plan(&self.work.text, &options)
-    }
-
-    /// Left alone, the engine adds new defaults where kubeadm would, so the report tells how the switch stands.
-    pub fn adds_defaults(&self) -> bool {
-        let is_added = |finding: &Finding| finding.topic == Topic::Default && is_applied(finding);
-        self.work.defaults.unwrap_or_else(|| self.report().is_some_and(|report| report.findings.iter().any(is_added)))
-    }
-
-    /// Whether the user's own text is being migrated from a release that only an example chose.
-    pub fn has_examples_release(&self) -> bool {
-        let is_replaced = |example: &Example| *self.work.text != *example.text && !self.work.from.is_empty();
-        self.report().is_some() && self.example.is_some_and(is_replaced)
+    /// What a share link holds: the work without its secrets, unless the user keeps them.
+    pub fn shared(&self) -> Option<&Rc<Work>> {
+        let blanked = self.blanked.as_ref()?;
+        Some(if self.controls.is_on(Control::KeepsSecrets) { &self.work } else { &blanked.work })
     }
 
     pub fn is_focused(&self, id: &str) -> bool {
         self.focus.as_ref().is_some_and(|focus| focus.id == id)
     }
 
-    #[must_use]
-    pub fn apply(mut self, action: Action) -> Self {
-        match action {
-            Action::Typing => self.stale = true,
-            Action::Focus(id, show_in) => self.focus = Some(Rc::new(Focus { id, show_in })),
-            Action::Notice(notice) => self.notice = notice,
-            action => {
-                let mut work = Work::clone(&self.work);
-                let before = (!matches!(action, Action::Edit(_))).then(|| (self.work.clone(), self.example));
-                self.notice = self.change(&mut work, action).err();
-                if self.notice.is_none() {
-                    let is_new_text = !Rc::ptr_eq(&work.text, &self.work.text);
-                    self.replaced = before.filter(|_| is_new_text).or(self.replaced);
-                    self.recompute(work, is_new_text);
-                }
-            }
-        }
-        self
-    }
-
-    fn change(&mut self, work: &mut Work, action: Action) -> Result<(), String> {
-        if !matches!(action, Action::Choose(..)) {
-            self.pinned.clear();
-        }
-        match action {
-            Action::Edit(text) => {
-                self.stale = false;
-                if let Some((undone, example)) = self.replaced.take_if(|(old, _)| !text.is_empty() && old.text == text)
-                {
-                    self.replaced = Some((self.work.clone(), self.example));
-                    (*work, self.example) = (Work::clone(&undone), example);
-                }
-                work.edit(text);
-            }
-            Action::Load(example) => {
-                *work = example.work();
-                self.example = Some(example);
-            }
-            Action::Clear => work.replace(None, "", Encoding::default()),
-            Action::Open(files) => self.open(work, files)?,
-            Action::RemoveFile(name) => work.files.retain(|file| file.name != name),
-            Action::Follow(link) => {
-                *work = share::decode(&link).map_err(|error| error.to_string())?;
-                self.example = None;
-            }
-            Action::Pick(side, typed) => self.pick(work, side, typed),
-            Action::PickKubernetes(side, version) => {
-                if let Ok(kubernetes) = cluster::read_kubernetes(&version)
-                    && kubernetes.known
-                {
-                    self.pick(work, side, kubernetes.coredns.version().into());
-                }
-                *if side == Side::From { &mut work.from_kubernetes } else { &mut work.to_kubernetes } = version;
-            }
-            Action::Image(image) => {
-                let read = read_version(&image).ok().filter(|_| is_reference(&image));
-                if read.is_some_and(|read| Some(read.release) != self.release(Side::From)) {
-                    self.pick(work, Side::From, image.clone());
-                }
-                work.image = image;
-            }
-            Action::Platform(platform) => work.platform = platform,
-            Action::Swap => {
-                work.image.clear();
-                let from = self.release(Side::From).filter(|_| work.from.is_empty());
-                let from = from.map_or(work.from.clone(), |release| release.version().into());
-                let to = if work.to.is_empty() { Release::LATEST.version().into() } else { work.to.clone() };
-                (work.from, work.to) = (to, from);
-                std::mem::swap(&mut work.from_kubernetes, &mut work.to_kubernetes);
-                work.choices.clear();
-                self.example = None;
-            }
-            Action::Deprecations(on) => {
-                work.deprecations = on;
-                self.forget_optional_choices(work);
-            }
-            Action::Defaults(on) => {
-                work.defaults = Some(on);
-                self.forget_optional_choices(work);
-            }
-            Action::Choose(id, apply) => {
-                let group = self.analysis().and_then(|analysis| analysis.finding(&id)).map(Group::of);
-                self.pinned.extend(group.map(|group| (id.clone(), group)));
-                work.choices.retain(|choice| choice.id != id);
-                work.choices.push(Choice::new(id, apply));
-            }
-            Action::Typing | Action::Focus(..) | Action::Notice(_) => {}
-        }
-        Ok(())
-    }
-
-    fn pick(&mut self, work: &mut Work, side: Side, typed: String) {
-        match side {
-            Side::From => {
-                if is_reference(&typed) {
-                    work.image = typed.trim().into();
-                }
-                (work.from, work.from_kubernetes, self.example) = (typed, String::new(), None);
-            }
-            Side::To => (work.to, work.to_kubernetes) = (typed, String::new()),
-        }
-    }
-
-    /// Files that answer the document's imports join it. Otherwise one of them becomes the document.
-    fn open(&self, work: &mut Work, files: Vec<(String, Vec<u8>)>) -> Result<(), String> {
-        let mut opened = Vec::new();
-        for (name, bytes) in files {
-            let (text, encoding) = decode(bytes).map_err(|error| format!("{name} was not opened. {error}"))?;
-            opened.push((File::new(name, text), encoding));
-        }
-        let mut joined = work.clone();
-        joined.files.retain(|file| opened.iter().all(|(new, _)| new.name != file.name));
-        let replaces_one = joined.files.len() < work.files.len();
-        joined.files.extend(opened.iter().map(|(file, _)| file.clone()));
-        let answers_one = |before: &Report| {
-            let after = migrate(&joined.text, &joined.options());
-            after.is_ok_and(|after| before.missing_imports.iter().any(|one| !after.missing_imports.contains(one)))
+    fn change(&mut self, change: Change) {
+        let run = match &change {
+            Change::Edit(_, Edit::First | Edit::Further) => Some(Run::Text),
+            Change::Image(_) => Some(Run::Image),
+            Change::Pick(side, _) => Some(Run::Release(*side)),
+            _ => None,
         };
-        let named_corefile = opened.iter().position(|(file, _)| file.name.starts_with("Corefile"));
-        if named_corefile.is_none() && (replaces_one || self.report().is_some_and(answers_one)) {
-            *work = joined;
-        } else if !opened.is_empty() {
-            let is_manifest = |file: &File| [".yaml", ".yml", ".json"].iter().any(|end| file.name.ends_with(end));
-            let main = named_corefile.or_else(|| opened.iter().position(|(file, _)| is_manifest(file)));
-            let (main, encoding) = opened.remove(main.unwrap_or(0));
-            work.replace(Some(main.name), &main.text, encoding);
-            work.files = opened.into_iter().map(|(file, _)| file).collect();
+        let (mut pinned, mut shown_file) = (Vec::new(), self.shown_file);
+        match &change {
+            Change::Edit(_, kind) => {
+                self.stale = false;
+                if *kind == Edit::First {
+                    self.undo.end_run();
+                }
+            }
+            Change::Choose(id, _) => pinned = sections::pinned_with(self, id),
+            Change::NewFile => shown_file = Some(self.work.files.len()),
+            Change::Load(_) | Change::Follow(_) | Change::Open(_) | Change::RemoveFile(_) | Change::MakeMain(_) => {
+                shown_file = None
+            }
+            _ => {}
         }
-        Ok(())
+        let mut work = Work::clone(&self.work);
+        match change::make(change, &mut work, self) {
+            Err(why) => self.notice = Some(why),
+            Ok(notice) if work == *self.work => self.notice = notice,
+            Ok(notice) => {
+                self.undo.record(self.work.clone(), run);
+                self.take_up(work.into(), run == Some(Run::Text));
+                (self.notice, self.pinned) = (notice, pinned);
+                self.shown_file = shown_file.filter(|&index| index < self.work.files.len());
+            }
+        }
     }
 
-    fn recompute(&mut self, mut work: Work, is_new_text: bool) {
-        if is_new_text {
-            self.document_image = work.text.contains("image").then(|| image_in(&work.text)).flatten();
+    fn take_up(&mut self, work: Rc<Work>, is_typed: bool) {
+        self.outcome = Outcome::of(&work).into();
+        self.shown_file = self.shown_file.filter(|&index| index < work.files.len());
+        (self.focus, self.copied, self.pinned, self.blanked) = Default::default();
+        self.work = work;
+        if !is_typed {
+            self.plan = None;
         }
-        if let Some(example) = self.example {
-            work.from = if self.document_image.is_some() { "" } else { example.from }.into();
-        }
-        let mut outcome = Outcome::of(&mut work);
-        if let (Some(example), Outcome::Refused(_), "") = (self.example, &outcome, &*work.from) {
-            work.from = example.from.into();
-            outcome = Outcome::of(&mut work);
-        }
-        self.outcome = outcome.into();
-        self.work = work.into();
-        self.focus = None;
     }
 
-    fn forget_optional_choices(&self, work: &mut Work) {
-        let grade = |id: &str| Some(self.analysis()?.finding(id)?.fix.as_ref()?.grade);
-        work.choices.retain(|choice| grade(&choice.id) != Some(Grade::Optional));
+    fn focus_on(&mut self, id: String, show_in: Pane) {
+        let outcome = self.outcome.clone();
+        let mut span = None;
+        if let Some(analysis) = outcome.analysis()
+            && let Some(finding) = analysis.finding(&id)
+        {
+            let file = analysis.file_index(finding.file.as_deref());
+            if show_in == Pane::Editor {
+                self.shown_file = file;
+            }
+            span = finding.span.clone().filter(|_| file == self.shown_file);
+            let document = analysis.documents.iter().position(|document| document.file == file);
+            self.controls.set(Control::Document, document.unwrap_or(0));
+            self.controls.unset(Control::DiffPage);
+            if show_in == Pane::Diff && self.controls.number(Control::View) == sections::WHOLE_FILE {
+                self.controls.unset(Control::View);
+            }
+            for (control, value) in sections::controls_showing(self, finding) {
+                self.controls.set(control, value);
+            }
+        }
+        self.focus = Some(Rc::new(Focus { id, span, show_in }));
+    }
+
+    fn go_to_line(&mut self, file: FileIndex, line: u32) {
+        let text = self.work.text_of(file);
+        let span = offset_of(text, Position { line, column: 1 }).map(|start| {
+            let line = text[start..].lines().next().unwrap_or_default();
+            start + line.len() - line.trim_start().len()..start + line.len()
+        });
+        (self.shown_file, self.focus) = (file, Some(Rc::new(Focus { id: String::new(), span, show_in: Pane::Editor })));
+    }
+
+    fn try_query(&mut self, query: Rc<Query>) {
+        self.trial = Trial::of(query);
+        self.controls.set(Control::Trial, 1);
+        self.focus = Some(Rc::new(Focus { id: String::new(), span: None, show_in: Pane::Trial }));
     }
 }

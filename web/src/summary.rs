@@ -1,10 +1,83 @@
-//! A report in plain words, for the page and for the Markdown report.
+//! The report in plain words, for the banner and for the Markdown report.
 
-use corefile_migrate::{Finding, Grade, Report, Severity, Verdict};
+use corefile_migrate::cluster::Fate;
+use corefile_migrate::{AdvisoryStatus, Finding, Grade, Report, Section, Severity, Verdict};
 
-use crate::analysis::{is_applied, is_doubt};
+use crate::analysis::is_applied;
+use crate::sections;
+use crate::state::State;
 
-pub fn headline(report: &Report) -> String {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tone {
+    Good,
+    /// Nothing is wrong, but it is too early or too much to call it good.
+    Neutral,
+    Caution,
+    Bad,
+}
+
+/// The worst thing in the report, from any topic.
+pub struct Banner<'a> {
+    pub tone: Tone,
+    pub headline: String,
+    /// What the headline leaves out, and what to do next.
+    pub advice: String,
+    /// The finding to read first.
+    pub worst: Option<&'a Finding>,
+}
+
+pub fn banner<'a>(state: &'a State, report: &Report) -> Banner<'a> {
+    let all = sections::all(state);
+    let pressing = || all.iter().filter(|(_, finding)| finding.severity != Severity::Info && !is_applied(finding));
+    let worst = pressing().min_by_key(|(section, finding)| (finding.severity, !finding.causes_verdict, *section));
+    let number = |severity| pressing().filter(|(_, finding)| finding.severity == severity).count();
+    let (errors, warnings) = (number(Severity::Error), number(Severity::Warning));
+    let advisories = |are_fixed| {
+        report.advisories.iter().filter(|it| !it.folded && (it.status == AdvisoryStatus::Fixed) == are_fixed).count()
+    };
+    let open = advisories(false);
+    let fate = sections::cluster_plan(state).map(|planned| planned.plan.corefile);
+
+    let (tone, but) = match (report.verdict, fate) {
+        (Verdict::Fails, _) => (Tone::Bad, ""),
+        _ if errors > 0 => (Tone::Bad, ", but the upgrade is blocked"),
+        (Verdict::Unknown, _) => (Tone::Caution, ""),
+        (_, Some(Fate::Blocked)) => (Tone::Caution, ", but a preflight check fails"),
+        (_, Some(Fate::Overwritten)) if worst.is_some_and(|(section, _)| *section == Section::Blocks) => {
+            (Tone::Caution, ", but the platform would reset the file")
+        }
+        _ if warnings + open > 0 => (Tone::Caution, ""),
+        (_, Some(Fate::Overwritten)) => (Tone::Neutral, ""),
+        _ if state.awaits_plan() || state.is_for_cluster() && matches!(state.plan.as_deref(), Some(Err(_))) => {
+            (Tone::Neutral, "")
+        }
+        _ => (Tone::Good, ""),
+    };
+    let mut sentences = Vec::new();
+    if errors > 0 {
+        sentences.push(format!("{} to resolve before you deploy.", count(errors, "problem")));
+    } else {
+        if report.input_releases.verdict(report.to) == Verdict::Fails {
+            sentences.push("Without the changes it would not start.".into());
+        }
+        if warnings > 0 {
+            sentences.push(format!("{} to read.", count(warnings, "warning")));
+        }
+        if open > 0 {
+            sentences.push(format!("The target leaves this file open to {}.", count(open, "security flaw")));
+        }
+        sentences.extend(report.advice().map(String::from));
+        if let fixed @ 1.. = advisories(true) {
+            sentences.push(format!("The move closes {}.", count(fixed, "security flaw")));
+        }
+        if fate == Some(Fate::Overwritten) && but.is_empty() {
+            sentences.push(Fate::Overwritten.advice().into());
+        }
+    }
+    Banner { tone, headline: headline(report) + but, advice: sentences.join(" "), worst: worst.map(|(_, it)| *it) }
+}
+
+fn headline(report: &Report) -> String {
     let to = report.to;
     match (report.verdict, report.findings.iter().filter(|finding| is_applied(finding)).count()) {
         (Verdict::Fails, _) => format!("Will not start on CoreDNS {to}"),
@@ -12,33 +85,6 @@ pub fn headline(report: &Report) -> String {
         (Verdict::Starts, 0) => format!("Starts on CoreDNS {to} as it is"),
         (Verdict::Starts, changes) => format!("Starts on CoreDNS {to} with {}", count(changes, "change")),
     }
-}
-
-/// What the headline leaves out, and what to do next.
-pub fn advice(report: &Report) -> String {
-    let mut sentences = Vec::new();
-    let open = |severity| report.findings.iter().filter(move |f| f.severity == severity && !is_applied(f)).count();
-    if report.verdict == Verdict::Fails {
-        sentences.push(format!("{} to resolve before you deploy.", count(open(Severity::Error), "problem")));
-    } else {
-        if report.input_releases.verdict(report.to) == Verdict::Fails {
-            sentences.push("Without the changes it would not start.".into());
-        }
-        if let warnings @ 1.. = open(Severity::Warning) {
-            sentences.push(format!("{} to read.", count(warnings, "warning")));
-        }
-    }
-    sentences.extend(report.advice().map(String::from));
-    sentences.join(" ")
-}
-
-/// The finding to read first when the verdict is not `starts`.
-pub fn obstacle(report: &Report) -> Option<&Finding> {
-    report.findings.iter().find(|finding| match report.verdict {
-        Verdict::Starts => false,
-        Verdict::Unknown => is_doubt(finding),
-        Verdict::Fails => finding.severity == Severity::Error,
-    })
 }
 
 /// One or two words on how much a finding matters.

@@ -1,19 +1,25 @@
-//! What the user has entered: all that a link or a reload must bring back.
+//! What the user has entered: the one value that undo, a reload, Back, an example and a link all bring back.
 
 use std::rc::Rc;
 
-use corefile_migrate::{Code, Encoding, File, Finding, Options, Report};
+use corefile_migrate::cluster::PlanOptions;
+use corefile_migrate::{Code, Encoding, File};
+
+use crate::choices::Choice;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Work {
+    /// The main file.
     pub text: Rc<str>,
-    /// The file that the text was opened from.
+    /// Its path, if it was opened or given one.
     pub name: Option<String>,
     pub encoding: Encoding,
-    /// Further files, for the text's imports.
+    /// Further files, for its imports.
     pub files: Vec<File>,
-    /// As typed: a version or an image reference. Empty leaves it to the document's own image.
+    /// As typed: a version or an image reference. Empty leaves it to an image or to the Kubernetes version.
     pub from: String,
+    /// An example chose `from`, so anything that the user gives outranks it.
+    pub from_is_assumed: bool,
     pub to: String,
     pub deprecations: bool,
     pub defaults: Option<bool>,
@@ -25,85 +31,58 @@ pub struct Work {
     pub to_kubernetes: String,
 }
 
-/// A fix that the user has switched on or off.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Choice {
-    pub id: String,
-    pub apply: bool,
-    /// The finding's code and first byte. An id holds a line number, so it cannot outlast typing above it.
-    anchor: Option<(Code, usize)>,
-}
+/// The main file, or a further one by its index.
+pub type FileIndex = Option<usize>;
 
 impl Work {
-    pub fn options(&self) -> Options {
-        let ids = |apply| {
-            let chosen = self.choices.iter().filter(|choice| choice.apply == apply && !choice.id.is_empty());
-            chosen.map(|choice| choice.id.clone()).collect()
-        };
-        let mut options = Options::on(self.to.trim());
-        options.from = Some(self.from.trim().to_owned()).filter(|from| !from.is_empty());
-        options.deprecations = self.deprecations;
-        options.defaults = self.defaults;
-        options.accept = ids(true);
-        options.skip = ids(false);
-        options.name = self.name.clone();
-        options.image = Some(self.image.trim().to_owned()).filter(|image| !image.is_empty());
-        options.files = self.files.clone();
-        options.encoding = self.encoding;
+    /// All but the further files and the choices, which depend on where the files are placed.
+    pub(crate) fn options(&self) -> PlanOptions {
+        let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        let mut options = PlanOptions::default();
+        options.platform.clone_from(&self.platform);
+        options.from_kubernetes = given(&self.from_kubernetes);
+        options.to_kubernetes = given(&self.to_kubernetes);
+        options.image = given(&self.image);
+        let from = if self.from_is_assumed { &mut options.assumed_from } else { &mut options.migration.from };
+        *from = given(&self.from);
+
+        let migration = &mut options.migration;
+        migration.to = self.to.trim().into();
+        (migration.deprecations, migration.defaults) = (self.deprecations, self.defaults);
+        (migration.name, migration.encoding, migration.exact_paths) = (self.name.clone(), self.encoding, true);
+        // A choice waits while its finding is gone, as after a brace that is not yet closed.
+        migration.ignore = vec![Code::UnknownId.name().into()];
         options
     }
 
-    /// Takes the edited text, and moves the choices along with what they are about.
-    pub(crate) fn edit(&mut self, text: Rc<str>) {
-        let (old, new) = (self.text.as_bytes(), text.as_bytes());
-        let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-        self.choices.retain_mut(|choice| match &mut choice.anchor {
-            Some((_, offset)) if *offset >= old.len() - tail => {
-                *offset = *offset + new.len() - old.len();
-                true
-            }
-            Some((_, offset)) => *offset < head,
-            None => true,
-        });
-        // Mostly new text is another document, to which what was known of the last does not apply.
-        if (head + tail) * 2 < new.len().min(old.len()) {
-            (self.name, self.encoding, self.platform) = Default::default();
+    pub fn text_of(&self, file: FileIndex) -> &str {
+        file.map_or(&self.text, |index| &self.files[index].text)
+    }
+
+    pub(crate) fn set_text(&mut self, file: FileIndex, text: Rc<str>) {
+        match file {
+            Some(index) => self.files[index].text = text.to_string(),
+            None => self.text = text,
         }
-        self.text = text;
     }
 
-    pub(crate) fn replace(&mut self, name: Option<String>, text: &str, encoding: Encoding) {
-        (self.name, self.text, self.encoding) = (name, text.into(), encoding);
-        (self.files, self.choices, self.platform) = Default::default();
+    /// As a finding's id has it: the main file has none there.
+    pub fn name_in_ids(&self, file: FileIndex) -> Option<&str> {
+        Some(&self.files[file?].name)
     }
 
-    /// Gives each choice the id that its finding has in `report`. Returns whether any id changed.
-    pub(crate) fn follow(&mut self, report: &Report) -> bool {
-        let mut changed = false;
-        for choice in &mut self.choices {
-            let same_id = report.findings.iter().find(|finding| finding.id == choice.id);
-            choice.anchor = choice.anchor.or(same_id.and_then(anchor));
-            let moved = || report.findings.iter().find(|finding| anchor(finding) == choice.anchor);
-            let found =
-                same_id.filter(|finding| anchor(finding) == choice.anchor).or_else(|| choice.anchor.and(moved()));
-            // While its finding is gone, a choice sleeps: its old id could select another.
-            let id = found.filter(|finding| finding.fix.is_some()).map_or("", |finding| &finding.id);
-            changed |= id != choice.id;
-            choice.id = id.into();
+    pub fn bytes(&self) -> usize {
+        self.text.len() + self.files.iter().map(|file| file.text.len()).sum::<usize>()
+    }
+
+    /// Another document takes the place of the main file, so what was known of the last one no longer holds.
+    pub(crate) fn forget_document(&mut self) {
+        (self.encoding, self.platform, self.choices) = Default::default();
+        // The imports of the further files start from this path.
+        if self.files.is_empty() {
+            self.name = None;
         }
-        changed
     }
-}
-
-impl Choice {
-    pub fn new(id: impl Into<String>, apply: bool) -> Self {
-        Self { id: id.into(), apply, anchor: None }
-    }
-}
-
-fn anchor(finding: &Finding) -> Option<(Code, usize)> {
-    Some((finding.kind, finding.span.as_ref().filter(|_| finding.file.is_none())?.start))
 }
 
 /// Whether a picker's text is an image reference rather than a bare version.

@@ -1,14 +1,13 @@
 //! Diffs, colours, hover text, offsets and secrets.
 
-use corefile_migrate::outline::Outline;
-use corefile_migrate::{MAX_INPUT_BYTES, Options};
+use corefile_migrate::Release;
 use corefile_syntax::{Edit, apply};
 use corefile_web::text::diff::Diff;
 use corefile_web::text::highlight::highlight;
 use corefile_web::text::hover::hover;
 use corefile_web::text::offsets::{Utf16, byte_at};
 use corefile_web::text::rows::{Layout, Row, rows};
-use corefile_web::text::{code_spans, secrets};
+use corefile_web::text::{code_spans, first_sentence};
 
 fn diff(old: &str, edits: &[Edit]) -> Diff {
     Diff::new(old.into(), apply(old, edits).unwrap().into(), edits)
@@ -34,7 +33,14 @@ fn the_rows_of_any_edits_spell_out_both_texts() {
                     (Some(old), Some(new))
                 }
                 Row::Changed { old, new, .. } => (old, new),
-                _ => unreachable!(),
+                Row::Folded { lines } => {
+                    let (old, new) = (before.matches('\n').count(), after.matches('\n').count());
+                    before.extend((old..old + lines).map(|index| diff.old.line(index)));
+                    after.extend((old..old + lines).map(|index| diff.old.line(index)));
+                    assert_eq!(diff.old.line(old), diff.new.line(new));
+                    (None, None)
+                }
+                Row::Reason { .. } => unreachable!(),
             };
             before.extend(old.map(|index| diff.old.line(index)));
             after.extend(new.map(|index| diff.new.line(index)));
@@ -76,8 +82,8 @@ fn colours_follow_the_lexer() {
 #[test]
 fn hovering_names_the_releases_of_plugins_and_options_only() {
     let text = ". {\n  proxy . cache\n  forward . 192.0.2.1 {\n    max_concurrent 9\n    errors\n  }\n}\n";
-    let at = |word: &str| hover(text, text.find(word).unwrap() + 1).map(|(_, sentence)| sentence);
-    assert_eq!(at("proxy").unwrap(), "The `proxy` plugin is in 1.0.0 to 1.4.0.");
+    let at = |word: &str| hover(text, text.find(word).unwrap() + 1).map(|found| found.sentence(Release::LATEST));
+    assert_eq!(at("proxy").unwrap(), "The `proxy` plugin is in 1.0.0 to 1.4.0. The target, 1.15.0, lacks it.");
     assert_eq!(at("max_concurrent").unwrap(), "The `max_concurrent` option of `forward` is in 1.6.8 and later.");
     assert_eq!((at("cache"), at("errors")), (None, None));
     let after_spare_brace = ". {\n  log\n}\n}\na.example {\n  whoami\n}\n";
@@ -101,8 +107,12 @@ fn hovering_works_wherever_a_plugin_is_written() {
     ];
     for text in texts {
         for (name, opening) in [("forward", "The `forward` plugin"), ("expire", "The `expire` option of `forward`")] {
-            let (span, sentence) = hover(text, text.find(name).unwrap()).unwrap_or_else(|| panic!("{name} in {text}"));
-            assert_eq!((&text[span], sentence.starts_with(opening)), (name, true), "{text}");
+            let found = hover(text, text.find(name).unwrap()).unwrap_or_else(|| panic!("{name} in {text}"));
+            assert_eq!(
+                (&text[found.span.clone()], found.sentence(Release::LATEST).starts_with(opening)),
+                (name, true),
+                "{text}"
+            );
         }
     }
 }
@@ -123,45 +133,10 @@ fn an_unpaired_backtick_is_plain_text() {
 }
 
 #[test]
-fn secrets_are_blanked_and_nothing_else() {
-    let secret = [
-        ("secret key.example. c2VjcmV0 # why", "secret key.example. REDACTED # why"),
-        ("credentials user hunter2", "credentials REDACTED REDACTED"),
-        ("aws_access_key ID abc\r\n", "aws_access_key REDACTED REDACTED\r\n"),
-        ("endpoint https://me:hunter2@etcd:2379", "endpoint https://me:REDACTED@etcd:2379"),
-        ("\"a\": \"x {\\n  password p4ss\\n}\"", "\"a\": \"x {\\n  password REDACTED\\n}\""),
-        ("tls.key: TWFkZSB1cCBmb3IgYSB0ZXN0Lg==", "tls.key: REDACTED"),
-        ("- API_TOKEN=abc", "- API_TOKEN=REDACTED"),
-        (". {\n  etcd { credentials me hunter2 }\n}", ". {\n  etcd { credentials REDACTED REDACTED }\n}"),
-        (
-            ". {\n  etcd {\n  credentials me \"a #b\"\n}\n}",
-            ". {\n  etcd {\n  credentials REDACTED \"REDACTED REDACTED\"\n}\n}",
-        ),
-        (". {\n  whoami # password: hunter2\n}", ". {\n  whoami # password: REDACTED\n}"),
-        (". {\n  log . \"token: abc\"\n}", ". {\n  log . \"token: REDACTED\"\n}"),
-        (". {\n  grpc . https://me:hunter2@a\n}", ". {\n  grpc . https://me:REDACTED@a\n}"),
-        (
-            ". {\n-----BEGIN PRIVATE KEY-----\nabc\n-----END PRIVATE KEY-----\n}",
-            ". {\n-----BEGIN PRIVATE KEY-----\nREDACTED\n-----END PRIVATE KEY-----\n}",
-        ),
-        (
-            "data:\n  token: abc\n  Corefile: |\n    . {\n      tsig {\n        secret key. abc\n      }\n    }\n",
-            "data:\n  token: REDACTED\n  Corefile: |\n    . {\n      tsig {\n        secret key. REDACTED\n      }\n    }\n",
-        ),
-    ];
-    for (text, blanked) in secret {
-        assert_eq!(secrets::blank(text), blanked);
-    }
-    let harmless =
-        ["secret {$KEY}", "secrets /etc/coredns/keys", "forward secret.example 192.0.2.1", "secretName: tls"];
-    for text in harmless.into_iter().chain(corefile_web::examples::EXAMPLES.iter().map(|example| example.text)) {
-        assert_eq!(secrets::blank(text), text);
-    }
-}
-
-#[test]
-fn a_text_that_has_no_model_is_still_searched_for_secrets() {
-    let text = format!("password hunter2\n{}", "#".repeat(MAX_INPUT_BYTES));
-    assert!(Outline::new(&text, &Options::default()).is_err());
-    assert!(secrets::blank(&text).starts_with("password REDACTED\n"));
+fn a_first_sentence_ends_outside_code() {
+    assert_eq!(
+        first_sentence("In 1.2 `forward . a` moved. So do this."),
+        ("In 1.2 `forward . a` moved.", "So do this.")
+    );
+    assert_eq!(first_sentence("One."), ("One.", ""));
 }

@@ -2,8 +2,10 @@
 
 import appStyles from "app.css";
 import init, { mount, type Playground, type Settings } from "playground";
-import { createEditor } from "./editor.ts";
-import { type LaterCode, laterCode } from "./later.ts";
+import { listenForControls, listenForUndo } from "./controls.ts";
+import { createEditor, PAUSE_MS } from "./editor.ts";
+import { listenForFiles } from "./files.ts";
+import { laterCode } from "./later.ts";
 import { pack } from "./link.ts";
 
 const sheet = new CSSStyleSheet();
@@ -11,17 +13,64 @@ sheet.replaceSync(appStyles);
 
 /** The module is compiled while it arrives, or afterwards if the host does not call it `application/wasm`. */
 export async function start(wasm: Response, laterWasm: URL): Promise<Open> {
-  const later = laterCode(laterWasm, await init({ module_or_path: wasm }));
-  return (container, settings) => open(container, settings, later);
+  const loadLater = laterCode(laterWasm, await init({ module_or_path: wasm }));
+  return (container, settings) => open(container, settings, loadLater);
 }
 
 type Open = (container: HTMLElement, settings: Settings) => Playground;
 
-function open(container: HTMLElement, settings: Settings, later: LaterCode): Playground {
+function open(container: HTMLElement, settings: Settings, loadLater: () => Promise<void>): Playground {
   // An adopted sheet needs no exception in a content security policy.
   const root = container.getRootNode() as Document | ShadowRoot;
   if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-  return mount(container, { ...settings, ...later, createEditor, pack, copy, download, scrollTo });
+
+  const listening = new AbortController();
+  let pause: ReturnType<typeof setTimeout> | undefined;
+  let handOver = (): void => {};
+  const playground = mount(container, {
+    ...settings,
+    loadLater,
+    pack,
+    copy,
+    download,
+    scrollTo,
+    createEditor(parent, label, readonly, notify) {
+      const editor = createEditor({ parent, label, readonly, notify, loadLater });
+      if (!readonly) handOver = editor.handOver;
+      return editor;
+    },
+    onChange() {
+      clearTimeout(pause);
+      pause = setTimeout(() => {
+        playground.pause();
+        settings.onPause?.();
+      }, PAUSE_MS);
+    },
+  });
+  const undo = (isRedo: boolean) => {
+    handOver();
+    playground.undo(isRedo);
+  };
+  listenForControls(container, listening.signal);
+  if (!settings.readonly) {
+    listenForFiles(container, playground, listening.signal);
+    listenForUndo(container, undo, listening.signal);
+  }
+  return {
+    save() {
+      handOver();
+      return playground.save();
+    },
+    follow(link) {
+      handOver();
+      playground.follow(link);
+    },
+    destroy() {
+      clearTimeout(pause);
+      listening.abort();
+      playground.destroy();
+    },
+  };
 }
 
 async function copy(text: string): Promise<void> {
@@ -56,7 +105,7 @@ function scrollTo(element: HTMLElement, takeFocus: boolean): void {
     element.focus({ preventScroll: true });
     return;
   }
-  const pane = element.parentElement;
+  const pane = element.closest(".diff, [role=listbox]");
   if (!pane) return;
   const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
   pane.scrollTop += Math.min(inner.top - outer.top, 0) + Math.max(inner.bottom - outer.bottom, 0);

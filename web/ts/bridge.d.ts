@@ -14,25 +14,37 @@ declare module "playground" {
     source?: string | null;
     target?: string | null;
     onReport?(report: unknown): void;
+    /** The work has not changed for a moment. */
+    onPause?(): void;
   }
 
   export interface Host extends Settings {
     createEditor(parent: Element, label: string, readonly: boolean, notify: Notify): Editor;
     loadLater(): Promise<void>;
-    hasLater(): boolean;
+    onChange(): void;
     pack(work: string): Promise<string>;
     copy(text: string): Promise<void>;
     download(name: string, bytes: Uint8Array): void;
     scrollTo(element: HTMLElement, takeFocus: boolean): void;
   }
 
-  /** `edit` comes with the text; `cursor` and `finding` with a finding's id; `typing` with nothing. */
-  export type Notify = (event: "typing" | "edit" | "cursor" | "finding", value: string) => void;
-  export type Mark = [from: number, to: number, severity: "error" | "warning" | "info", id: string, message: string];
+  /** An edit comes with the text, `typing` with nothing, and the others with a finding's id. */
+  export type Notify = (event: Edit | "typing" | "cursor" | "finding" | "apply" | "skip", value: string) => void;
+  export type Edit = "first-edit" | "edit" | "replace";
+  /** `applied` is null where there is no fix. */
+  export type Mark = [
+    from: number,
+    to: number,
+    severity: "error" | "warning" | "info",
+    id: string,
+    message: string,
+    applied: boolean | null,
+    link: string | null,
+  ];
 
   export interface Editor {
     setText(text: string): void;
-    setMarks(marks: Mark[]): void;
+    setMarks(marks: Mark[], target: string): void;
     reveal(from: number, to: number, takeFocus: boolean): void;
     destroy(): void;
   }
@@ -43,9 +55,21 @@ declare module "playground" {
     destroy(): void;
   }
 
-  export function mount(container: Element, host: Host): Playground;
+  export interface Mounted extends Playground {
+    open(paths: string[], contents: Uint8Array[]): void;
+    undo(isRedo: boolean): void;
+    pause(): void;
+    tell(notice: string): void;
+  }
+
+  export type Description = [from: number, to: number, plugin: string, option: string | null, releases: string];
+  export type Completion = [from: number, place: "plugin" | "option" | "keyword", plugin: string, words: string[]];
+
+  export function mount(container: Element, host: Host): Mounted;
   export function highlight(text: string, paint: (from: number, to: number, className: string) => void): void;
-  export function describe(text: string, position: number): [from: number, to: number, sentence: string] | null;
+  /** These two need the later code. */
+  export function describe(text: string, position: number, target: string): Description | null;
+  export function complete(text: string, position: number, target: string): Completion | null;
   export default function init(options: { module_or_path: Response }): Promise<WebAssembly.ModuleImports>;
 }
 
@@ -54,9 +78,21 @@ declare module "*.css" {
   export default text;
 }
 
+/** The catalog's help.toml, by plugin. */
+declare module "help.json" {
+  export interface Help {
+    says: string;
+    forms: string[];
+  }
+  const plugins: Record<string, Help & { link?: string; options?: Record<string, Help> }>;
+  export default plugins;
+}
+
 /** Paths from the site's root, filled in by bundle.ts. */
 declare const APP_PATH: string;
 declare const WASM_PATH: string;
 declare const LATER_PATH: string;
+declare const HELP_PATH: string;
+declare const LIBRARY_PATHS: string[];
 declare const SITE_FILES: string[];
 declare const SITE_VERSION: string;

@@ -1,10 +1,10 @@
-// Colours and hover text for the editor, both asked of the wasm module.
+// Colours for the editor, asked of the wasm module.
 
 import { RangeSetBuilder } from "@codemirror/state";
-import { Decoration, type DecorationSet, type EditorView, hoverTooltip, ViewPlugin } from "@codemirror/view";
-import { describe, highlight } from "playground";
+import { Decoration, type DecorationSet, type EditorView, ViewPlugin } from "@codemirror/view";
+import { highlight } from "playground";
 
-const colours = ViewPlugin.define(
+export const colours = ViewPlugin.define(
   (view) => ({
     decorations: paint(view),
     update({ docChanged, viewportChanged }) {
@@ -14,16 +14,6 @@ const colours = ViewPlugin.define(
   { decorations: (plugin) => plugin.decorations },
 );
 
-const releasesOnHover = hoverTooltip((view, position, side) => {
-  const found = describe(view.state.doc.toString(), side < 0 ? position - 1 : position);
-  if (!found) return null;
-  const dom = sentence(found[2]);
-  dom.className = "releases";
-  return { pos: found[0], end: found[1], create: () => ({ dom }) };
-});
-
-export const language = [colours, releasesOnHover];
-
 /** A message as text, with what stands between backticks set as code. */
 export function sentence(message: string): HTMLElement {
   const paragraph = document.createElement("p");
@@ -31,6 +21,10 @@ export function sentence(message: string): HTMLElement {
     paragraph.append(index % 2 ? Object.assign(document.createElement("code"), { textContent: part }) : part);
   }
   return paragraph;
+}
+
+export function link(href: string, text: string): HTMLElement {
+  return Object.assign(document.createElement("a"), { href, textContent: text, target: "_blank", rel: "noreferrer" });
 }
 
 function paint(view: EditorView): DecorationSet {

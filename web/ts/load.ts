@@ -18,9 +18,11 @@ export function load(site: string): ReturnType<typeof start> {
 }
 
 async function fetchApp(site: string): ReturnType<typeof start> {
-  const [app, wasm]: [{ start: typeof start }, Response] = await Promise.all([
+  const [app, wasm]: [{ start: typeof start }, Response, unknown] = await Promise.all([
     import(new URL(APP_PATH, site).href),
     fetch(new URL(WASM_PATH, site)),
+    // The script imports these, but would ask for them only once it has arrived itself.
+    Promise.all(LIBRARY_PATHS.map((path) => import(new URL(path, site).href))),
   ]);
   return app.start(wasm, new URL(LATER_PATH, site));
 }

@@ -1,59 +1,70 @@
 // The full page: it alone reads the address, keeps the work across a reload, and installs the service worker.
 
+import { Drafts, type Entry } from "./drafts.ts";
 import { unpack } from "./link.ts";
 import { LOAD_FAILURE, load } from "./load.ts";
 
 const site = new URL(".", location.href).href;
-const storageKey = `corefile-migrate ${site}`;
+const UNSAVED =
+  "This work would not outlast a reload: it is too large for the browser's storage, or that is turned off. " +
+  "Download it before you leave.";
 
 async function main(container: HTMLElement): Promise<void> {
   const open = await load(site);
+  const drafts = new Drafts(site);
   const query = new URLSearchParams(location.search);
+  const saved = drafts.read(currentEntry());
   const link = await takeLink();
-  container.replaceChildren();
-  const playground = open(container, {
+  let entry = currentEntry();
+  const warning = Object.assign(failure(UNSAVED), { className: "unsaved" });
+
+  function save(): boolean {
+    const isKept = drafts.write(entry, playground.save());
+    if (isKept) warning.remove();
+    else if (!warning.isConnected) container.prepend(warning);
+    return isKept;
+  }
+
+  container.replaceChildren(document.createElement("div"));
+  const playground = open(container.firstElementChild as HTMLElement, {
     embedded: false,
     pageUrl: site,
-    saved: withStorage((storage) => storage.getItem(storageKey)),
+    saved,
     source: query.get("from"),
     target: query.get("to"),
     link,
+    onPause: save,
   });
 
-  addEventListener("hashchange", async () => {
+  // This follows a link that is pasted into the address bar, and Back and Forward around it.
+  addEventListener("popstate", async () => {
+    save();
     const link = await takeLink();
-    if (link) playground.follow(link);
+    entry = currentEntry();
+    const work = link ?? drafts.read(entry);
+    if (work !== null) playground.follow(work);
   });
-  const save = () =>
-    withStorage((storage) => {
-      const work = playground.save();
-      // Work that is over the quota must not come back as older work.
-      storage.removeItem(storageKey);
-      storage.setItem(storageKey, work);
-    });
+  addEventListener("beforeunload", (event) => save() || event.preventDefault());
   addEventListener("pagehide", save);
   document.addEventListener("visibilitychange", () => document.hidden && save());
 
   // For a visitor who comes back, the service worker completes the offline copy.
-  if (navigator.serviceWorker?.controller) fetch(new URL(LATER_PATH, site)).catch(() => {});
+  if (navigator.serviceWorker?.controller) {
+    for (const path of [LATER_PATH, HELP_PATH]) fetch(new URL(path, site)).catch(() => {});
+  }
   // Plain HTTP has no service workers, and the page works without one.
   navigator.serviceWorker?.register("sw.js").catch(() => {});
 }
 
-/** Takes the link out of the address, where it would go stale and override later edits on a reload. */
-async function takeLink(): Promise<string | null> {
-  const link = location.hash.slice(1);
-  history.replaceState(null, "", location.pathname);
-  return link ? unpack(link) : null;
+function currentEntry(): Entry {
+  return typeof history.state === "string" ? history.state : null;
 }
 
-/** Storage can be full or forbidden. */
-function withStorage<T>(use: (storage: Storage) => T): T | null {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return null;
-  }
+/** Takes the link out of the address, where it would go stale, and gives its entry a draft of its own. */
+async function takeLink(): Promise<string | null> {
+  const link = location.hash.slice(1);
+  history.replaceState(link ? String(Math.random()) : currentEntry(), "", location.pathname);
+  return link ? unpack(link) : null;
 }
 
 function failure(text: string): HTMLElement {

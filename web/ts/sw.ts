@@ -25,7 +25,7 @@ self.addEventListener("fetch", (event) => {
 
 /** The first visit leaves out the later code, which the page may never ask for. */
 async function keepFiles(): Promise<void> {
-  const paths = SITE_FILES.filter((path) => path !== LATER_PATH);
+  const paths = SITE_FILES.filter((path) => path !== LATER_PATH && path !== HELP_PATH);
   const requests = paths.map((path) => new Request(path, { cache: isHashed(path) ? "default" : "no-cache" }));
   await (await caches.open(cacheName)).addAll(requests);
 }

@@ -5,7 +5,6 @@ pub mod highlight;
 pub mod hover;
 pub mod offsets;
 pub mod rows;
-pub mod secrets;
 
 /// Cuts a message at its backticks, and says of each part whether it stood between two.
 pub fn code_spans(message: &str) -> impl Iterator<Item = (bool, &str)> {
@@ -26,4 +25,16 @@ pub fn code_spans(message: &str) -> impl Iterator<Item = (bool, &str)> {
 /// At most the first `bytes` of `text`.
 pub fn clip(text: &str, bytes: usize) -> &str {
     (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+}
+
+/// A message's first sentence, and the rest.
+pub fn first_sentence(message: &str) -> (&str, &str) {
+    let mut in_code = false;
+    for (index, byte) in message.bytes().enumerate() {
+        in_code ^= byte == b'`';
+        if !in_code && byte == b'.' && message[index + 1..].starts_with(' ') {
+            return (&message[..=index], &message[index + 2..]);
+        }
+    }
+    (message, "")
 }

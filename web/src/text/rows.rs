@@ -2,8 +2,8 @@
 
 use super::diff::{CONTEXT, Diff};
 
-/// A file of up to this many lines is shown whole.
-const SHORT_FILE: usize = 80;
+/// A file of up to this many lines is shown whole. Of a longer one, the changes must not hide behind scrolling.
+const SHORT_FILE: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layout {

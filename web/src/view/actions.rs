@@ -1,89 +1,82 @@
 //! The ways to take the result away.
 
-use corefile_migrate::{Encoding, Verdict};
+use std::rc::Rc;
+
+use corefile_migrate::Verdict;
 use yew::prelude::*;
 
 use super::app::App;
-use super::share::ShareLink;
-use super::waiting::when_loaded;
-use super::widgets::{button, copy_button, flag};
-use crate::analysis::Analysis;
+use super::result::shown_document;
+use super::share;
+use super::widgets::{button, copy_button, opener, paragraph, unseen, when_loaded};
+use crate::controls::Control;
 use crate::export;
+use crate::files::base_name;
 use crate::later::Later;
 use crate::state::State;
 
-#[derive(PartialEq, Properties)]
-pub struct ActionsProps {
-    pub app: App,
-    pub document: usize,
-}
-
-#[component]
-pub fn Actions(ActionsProps { app, document }: &ActionsProps) -> Html {
-    let drawer = use_state(|| "");
-    let Some(analysis) = app.state.analysis() else { return Html::default() };
-    let document = &analysis.documents[*document];
+pub fn view(app: &App) -> Html {
+    let Some(analysis) = app.state.analysis().filter(|_| app.shows("output")) else { return Html::default() };
+    let (work, document) = (&app.state.work, &analysis.documents[shown_document(app, analysis)]);
     let output = document.diff.new.text.clone();
     let download = {
-        let (app, output, name) = (app.clone(), output.clone(), document.name.clone());
-        let encoding = if document.file.is_none() { app.state.work.encoding } else { Encoding::default() };
+        let (app, output, name) = (app.clone(), output.clone(), base_name(&document.name).to_owned());
+        let encoding = document.file.map_or(work.encoding, |index| work.files[index].encoding);
         move |_| app.host().download(&name, &encoding.encode(&output))
-    };
-    let opener = |name: &'static str| {
-        let (drawer, is_open) = (drawer.clone(), *drawer == name);
-        let onclick = move |_| drawer.set(if is_open { "" } else { name });
-        html! { <button type="button" class="button" aria-expanded={flag(is_open)} {onclick}>{name}</button> }
     };
     let copy = if analysis.report.verdict == Verdict::Fails { "Copy anyway" } else { "Copy" };
     html! {
         <>
             <div class="actions">
-                <span class="primary">{copy_button(app, copy, "the migrated file", move || output.to_string())}</span>
-                {button("Download", download.into())}
-                if !app.host().embedded() {
-                    {opener("Export")}{opener("Share")}
-                }
+                <span>{if analysis.documents.len() > 1 { &document.name } else { "File" }}</span>
+                <div>
+                    {copy_button(app, copy, "the migrated file", Rc::new(move || output.to_string()))}
+                    {button("Download", download.into())}
+                    if !app.host().embedded() {
+                        {opener(app, "button", Control::Export, "Export".into())}
+                        {opener(app, "button", Control::Share, "Share".into())}
+                    }
+                </div>
             </div>
-            if *drawer == "Export" {
-                {when_loaded(app, exports)}
-            } else if *drawer == "Share" {
-                {when_loaded(app, |app, later| html! { <ShareLink app={app.clone()} {later} /> })}
+            if app.is_on(Control::Export) {
+                {when_loaded(app, || exports(app, analysis.has_changes()))}
+            }
+            if app.is_on(Control::Share) {
+                {when_loaded(app, || share::drawer(app))}
             }
         </>
     }
 }
 
-fn exports(app: &App, later: Later) -> Html {
-    let markdown = |state: &State, analysis: &Analysis| export::markdown(analysis, state.target_image().as_deref());
+fn exports(app: &App, has_changes: bool) -> Html {
+    // A click handler is reached through a pointer, so the build does not see that it is later code.
+    let patch = |later: Later, state: &State| later.run(|| state.analysis().map(export::patch));
+    let markdown = |later: Later, state: &State| later.run(|| Some(export::markdown(state, state.analysis()?)));
     html! {
         <div class="drawer">
-            {export(app, "patch", "coredns-migration.patch", move |_, analysis| later.run(|| export::patch(analysis)))}
-            {export(app, "Markdown report", "coredns-migration.md", move |state, analysis| {
-                later.run(|| markdown(state, analysis))
-            })}
+            if has_changes {
+                {export(app, "patch", "coredns-migration.patch", patch)}
+            } else {
+                {paragraph("", "Nothing is changed, so there is no patch.")}
+            }
+            {export(app, "Markdown report", "coredns-migration.md", markdown)}
         </div>
     }
 }
 
-fn export(
-    app: &App,
-    what: &'static str,
-    file: &'static str,
-    write: impl Fn(&State, &Analysis) -> String + Copy + 'static,
-) -> Html {
+fn export(app: &App, what: &str, file: &'static str, write: fn(Later, &State) -> Option<String>) -> Html {
     let state = app.state.clone();
-    let text = move || state.analysis().map(|analysis| write(&state, analysis)).unwrap_or_default();
+    let text = Rc::new(move || state.later().and_then(|later| write(later, &state)).unwrap_or_default());
     let onclick = {
         let (app, text) = (app.clone(), text.clone());
         move |_| app.host().download(file, text().as_bytes())
     };
+    let object = format!("the {what}");
     html! {
         <div class="row">
             <span>{"As a "}{what}</span>
-            {copy_button(app, "Copy", &format!("the {what}"), text)}
-            <button type="button" class="button" {onclick}>
-                {"Download"}<span class="unseen">{" the "}{what}</span>
-            </button>
+            {copy_button(app, "Copy", &object, text)}
+            <button type="button" class="button" {onclick}>{"Download"}{unseen(&object)}</button>
         </div>
     }
 }

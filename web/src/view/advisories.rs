@@ -3,30 +3,24 @@
 use corefile_migrate::{Advisory, AdvisoryStatus, Report};
 use yew::prelude::*;
 
-use super::widgets::{Fold, message};
+use super::app::App;
+use super::widgets::{fold, label, message, outside_link, paragraph};
+use crate::controls::Control;
 
-pub fn advisories(report: &Report) -> Html {
-    if report.advisories.is_empty() {
-        return Html::default();
-    }
-    let (folded, concerning): (Vec<_>, Vec<_>) = report.advisories.iter().partition(|advisory| advisory.folded);
-    html! {
-        <>
-            if !concerning.is_empty() {
-                <Fold title="Security" hint={concerning.len().to_string()}>
-                    <p class="finding">{report.security.summary(&report.advisories)}</p>
-                    {list(&concerning)}
-                </Fold>
-            }
-            if !folded.is_empty() {
-                <Fold title="Other advisories" hint={folded.len().to_string()}>{list(&folded)}</Fold>
-            }
-        </>
-    }
+/// Those that this file is or may be exposed to.
+pub fn concerning(report: &Report) -> Option<Html> {
+    let summary = || paragraph("foot", &report.security.summary(&report.advisories));
+    report.advisories.iter().any(|advisory| !advisory.folded).then(|| html! { <>{list(report, false)}{summary()}</> })
 }
 
-fn list(advisories: &[&Advisory]) -> Html {
-    html! { <ul>{for advisories.iter().map(|advisory| item(advisory))}</ul> }
+pub fn others(app: &App, report: &Report) -> Option<Html> {
+    let number = report.advisories.iter().filter(|advisory| advisory.folded).count();
+    (number > 0)
+        .then(|| fold(app, Control::OtherAdvisories, "Other advisories", &number.to_string(), &|| list(report, true)))
+}
+
+fn list(report: &Report, folded: bool) -> Html {
+    html! { <ul>{for report.advisories.iter().filter(|advisory| advisory.folded == folded).map(item)}</ul> }
 }
 
 fn item(advisory: &Advisory) -> Html {
@@ -36,12 +30,9 @@ fn item(advisory: &Advisory) -> Html {
         AdvisoryStatus::Open | AdvisoryStatus::Introduced => "unknown",
     };
     html! {
-        <li class="finding">
-            <span class={classes!("badge", tone)}>{advisory.label()}</span>
-            <div>
-                <a href={advisory.link.clone()} target="_blank" rel="noreferrer">{advisory.id}</a>
-                {": "}{message(&advisory.description())}
-            </div>
+        <li class="finding advisory">
+            {label(tone, &advisory.label())}
+            <div><p>{outside_link(&advisory.link, advisory.id)}{": "}{message(&advisory.description())}</p></div>
         </li>
     }
 }

@@ -1,36 +1,50 @@
-//! The state as the components see it, and their way to send actions.
+//! The state as the parts see it, and their way to send actions.
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
 use super::same::Same;
-use super::setup::Setup;
+use super::store::Store;
+use crate::action::Action;
+use crate::controls::Control;
 use crate::host::Host;
-use crate::later::Later;
-use crate::state::{Action, Focus, State};
+use crate::state::{Focus, State};
 
-/// What every component is given.
+/// What every part is given.
 #[derive(Clone)]
 pub struct App {
     pub state: Rc<State>,
-    pub setup: Rc<Setup>,
-    pub dispatch: Callback<Action>,
+    pub store: Store,
 }
 
 impl App {
-    /// A handler that sends `action`.
-    pub fn sends<E: 'static>(&self, action: Action) -> Callback<E> {
-        let dispatch = self.dispatch.clone();
-        Callback::from(move |_| dispatch.emit(action.clone()))
+    /// A click handler that sends `action`.
+    pub fn sends(&self, action: Action) -> Callback<MouseEvent> {
+        let store = self.store.clone();
+        Callback::from(move |_| store.dispatch(action.clone()))
+    }
+
+    /// A handler that sends what `action` makes of a field's value.
+    pub fn takes(&self, action: impl Fn(String) -> Action + 'static) -> Callback<String> {
+        let store = self.store.clone();
+        Callback::from(move |value| store.dispatch(action(value)))
+    }
+
+    pub fn is_on(&self, control: Control) -> bool {
+        self.state.controls.is_on(control)
+    }
+
+    pub fn toggles(&self, control: Control) -> Callback<MouseEvent> {
+        self.sends(Action::Set(control, usize::from(!self.is_on(control))))
     }
 
     pub fn shows(&self, panel: &str) -> bool {
-        self.setup.panels.contains(&panel)
+        self.store.setup().panels.contains(&panel)
     }
 
     pub fn host(&self) -> &Host {
-        &self.setup.host
+        &self.store.setup().host
     }
 
     /// Changes whenever the user asks for a finding, even the same one again.
@@ -39,25 +53,8 @@ impl App {
     }
 }
 
-/// A handler that sends the action, if any, that `read` makes of the event.
-pub fn handler<E: 'static>(dispatch: &Callback<Action>, read: impl Fn(E) -> Option<Action> + 'static) -> Callback<E> {
-    let dispatch = dispatch.clone();
-    Callback::from(move |event| read(event).into_iter().for_each(|action| dispatch.emit(action)))
-}
-
 impl PartialEq for App {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.state, &other.state)
     }
-}
-
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub app: App,
-}
-
-#[derive(PartialEq, Properties)]
-pub struct LaterProps {
-    pub app: App,
-    pub later: Later,
 }

@@ -1,63 +1,63 @@
 //! What the platform's own upgrade will do to the Corefile, and the steps to take around it.
 
-use corefile_migrate::Finding;
-use corefile_migrate::cluster::{Fate, Plan, Step, platforms};
-use corefile_syntax::Order;
+use std::rc::Rc;
+
+use corefile_migrate::Severity;
+use corefile_migrate::cluster::{Fate, Preflight, Step, platforms};
 use yew::prelude::*;
 
-use super::app::{App, LaterProps};
+use super::app::App;
 use super::image;
-use super::same::Same;
-use super::widgets::{copy_button, copyable, message, remarks, select};
-use crate::state::Action;
+use super::widgets::{copy_button, copyable, heading, label, message, paragraph, remarks, select};
+use crate::action::Change;
+use crate::analysis::Planned;
+use crate::controls::Control;
 
-#[component]
-pub(super) fn Cluster(LaterProps { app, later }: &LaterProps) -> Html {
-    let plan = use_memo(Same(app.state.work.clone()), |_| later.run(|| app.state.plan()));
+pub fn view(app: &App) -> Html {
     let platforms = platforms();
     let mut options = vec![("", "Tell from the document")];
     options.extend(platforms.iter().map(|platform| (platform.name, platform.title)));
     let title = |name: &str| platforms.iter().find(|known| known.name == name).map_or("", |known| known.title);
-    let pick = app.dispatch.reform(Action::Platform);
+    let pick = app.takes(|platform| Change::Platform(platform).into());
     html! {
         <div class="stack">
             <div class="fields">
                 {select("Platform", &app.state.work.platform, &options, app.host().readonly(), pick)}
-                {image::field(app)}
+                if !app.is_on(Control::Image) {
+                    {image::field(app)}
+                }
             </div>
-            {match &*plan {
-                Ok(plan) => later.run(|| view(app, plan, title(plan.platform))),
-                Err(error) => html! { <p class="caution">{message(&error.to_string())}</p> },
+            {match app.state.plan.as_deref() {
+                Some(Ok(planned)) => plan(app, planned, title(planned.plan.platform)),
+                Some(Err(error)) => paragraph("caution", &error.to_string()),
+                None => Html::default(),
             }}
         </div>
     }
 }
 
-fn view(app: &App, plan: &Plan, platform: &str) -> Html {
-    let listed = app.state.analysis().filter(|_| app.shows("findings"));
-    let mut listed: Vec<&str> =
-        listed.iter().flat_map(|analysis| &analysis.report.findings).map(|finding| &*finding.id).collect();
-    listed.order();
-    let is_new = |finding: &&Finding| !finding.folded && listed.binary_search(&&*finding.id).is_err();
+pub fn preflight(check: &Preflight) -> Html {
+    html! {
+        <li>
+            {if check.passes { label("starts", "Passes") } else { label("fails", "Fails") }}
+            <p><b>{check.name}</b>{": "}{message(&check.message)}</p>
+        </li>
+    }
+}
+
+fn plan(app: &App, Planned { plan, own }: &Planned, platform: &str) -> Html {
+    let are_warnings_listed = app.state.is_for_cluster() && app.shows("findings");
+    let unlisted = own.iter().filter(|it| !it.folded && (it.severity == Severity::Info || !are_warnings_listed));
     let markdown = plan.markdown.clone();
     let tone = if matches!(plan.corefile, Fate::Overwritten | Fate::Blocked) { "caution" } else { "" };
     html! {
         <>
-            <h3>{"What an upgrade will do: "}{platform}</h3>
-            <p class={tone}>{message(plan.corefile.advice())}</p>
-            <ul class="remarks" aria-label="Preflight checks">
-                for check in &plan.preflight {
-                    <li>
-                        <span class={if check.passes { "badge starts" } else { "badge fails" }}>
-                            {if check.passes { "Passes" } else { "Fails" }}
-                        </span>
-                        <p><b>{check.name}</b>{": "}{message(&check.message)}</p>
-                    </li>
-                }
-            </ul>
-            {remarks(plan.findings.iter().filter(is_new).take(50))}
+            {heading(&format!("What an upgrade will do: {platform}"))}
+            {paragraph(tone, plan.corefile.advice())}
+            <ul class="remarks" aria-label="Preflight checks">{for plan.preflight.iter().map(preflight)}</ul>
+            {remarks(unlisted.take(50))}
             if !plan.hops.is_empty() {
-                <h3>{"On the way"}</h3>
+                {heading("On the way")}
                 for hop in &plan.hops {
                     <p>{hop.summary()}</p>
                     if !hop.findings.is_empty() {
@@ -66,7 +66,7 @@ fn view(app: &App, plan: &Plan, platform: &str) -> Html {
                 }
             }
             if !plan.settings.is_empty() {
-                <h3>{"Settings"}</h3>
+                {heading("Settings")}
                 <dl>
                     for setting in &plan.settings {
                         <div><dt><code>{&*setting.name}</code></dt><dd><code>{&*setting.value}</code></dd></div>
@@ -74,8 +74,8 @@ fn view(app: &App, plan: &Plan, platform: &str) -> Html {
                 </dl>
             }
             <div class="row">
-                <h3>{"Runbook"}</h3>
-                {copy_button(app, "Copy as Markdown", "the runbook", move || markdown.clone())}
+                {heading("Runbook")}
+                {copy_button(app, "Copy as Markdown", "the runbook", Rc::new(move || markdown.clone()))}
             </div>
             <ol class="runbook" aria-label="Runbook">{for plan.steps.iter().map(|each| step(app, each))}</ol>
         </>

@@ -6,42 +6,31 @@ use yew::prelude::*;
 
 use super::app::App;
 use super::code;
-use super::widgets::{flag, message, paged, use_scroll_to_focus, use_until_focus};
-use crate::state::{Action, Pane};
+use super::widgets::{flag, message, paged};
+use crate::action::{Action, Pane};
+use crate::analysis::{Analysis, Document};
+use crate::controls::Control;
 use crate::summary::count;
 use crate::text::diff::Diff;
 use crate::text::rows::{Layout, Row, rows};
 
 const PAGE: usize = 100;
 
-#[derive(PartialEq, Properties)]
-pub struct DiffProps {
-    pub app: App,
-    pub document: usize,
-    pub layout: Layout,
-}
-
-#[component]
-pub fn DiffTable(DiffProps { app, document, layout }: &DiffProps) -> Html {
-    let shown =
-        app.state.analysis().and_then(|analysis| Some((&analysis.report.findings, analysis.documents.get(*document)?)));
-    let rows = shown.map(|(_, document)| rows(&document.diff, &document.reasons, *layout)).unwrap_or_default();
-    let is_focused = |finding: usize| shown.is_some_and(|(findings, _)| app.state.is_focused(&findings[finding].id));
-    let focused = rows.iter().position(|row| matches!(*row, Row::Reason { finding, .. } if is_focused(finding)));
-    let (page, turn) = use_until_focus(app, focused.map(|index| index / PAGE));
-    let within = use_scroll_to_focus(app, Pane::Diff);
-    let Some((findings, document)) = shown else { return Html::default() };
-
-    let diff = &document.diff;
-    let (visible, pager) = paged(rows.len(), PAGE, page, turn);
+pub fn view(app: &App, analysis: &Analysis, document: &Document, layout: Layout) -> Html {
+    let (findings, diff) = (&analysis.report.findings, &document.diff);
+    let rows = rows(diff, &document.reasons, layout);
+    let is_focused = |finding: usize| app.state.is_focused(&findings[finding].id);
+    let focused = || rows.iter().position(|row| matches!(*row, Row::Reason { finding, .. } if is_focused(finding)));
+    let page = app.state.controls.get(Control::DiffPage).unwrap_or_else(|| focused().unwrap_or(0) / PAGE);
+    let (visible, pager) = paged(app, Control::DiffPage, page, rows.len(), PAGE);
     let mut words = (usize::MAX, Default::default());
     let row = |row: &Row| match *row {
-        Row::Same { old, new } => lines(diff, *layout, Some(old), Some(new), None),
+        Row::Same { old, new } => lines(diff, layout, Some(old), Some(new), None),
         Row::Changed { change, old, new } => {
             if words.0 != change {
                 words = (change, diff.changed_words(&diff.changes[change]));
             }
-            lines(diff, *layout, old, new, Some(&words.1))
+            lines(diff, layout, old, new, Some(&words.1))
         }
         Row::Folded { lines } => html! { <div class="folded">{count(lines, "unchanged line")}</div> },
         Row::Reason { finding: index, .. } => {
@@ -55,15 +44,12 @@ pub fn DiffTable(DiffProps { app, document, layout }: &DiffProps) -> Html {
         }
     };
     html! {
-        <>
-            if diff.changes.is_empty() {
-                <p class="foot">{"Nothing is changed."}</p>
-            }
-            <div class="diff" role="group" aria-label="Diff" tabindex="0" ref={within}>
+        <div class="paged">
+            <div class="diff" role="group" aria-label="Diff" tabindex="0">
                 {for rows[visible].iter().map(row)}
             </div>
             {pager}
-        </>
+        </div>
     }
 }
 

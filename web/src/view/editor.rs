@@ -10,8 +10,9 @@ use yew::prelude::*;
 
 use super::app::App;
 use super::same::Same;
+use crate::action::{Action, Change, Edit, Pane, Side};
+use crate::analysis::is_applied;
 use crate::host::{self, to_js};
-use crate::state::{Action, Pane};
 use crate::text::clip;
 use crate::text::offsets::Utf16;
 
@@ -38,29 +39,28 @@ pub fn Editor(EditorProps { app, output }: &EditorProps) -> Html {
     let parent = use_node_ref();
     let mounted = use_mut_ref(|| None::<Mounted>);
     let is_input = output.is_none();
-    let text = output.clone().unwrap_or_else(|| app.state.work.text.clone());
-
-    use_effect_with((Same(app.state.outcome.clone()), Same(text)), {
-        let (app, parent, mounted) = (app.clone(), parent.clone(), mounted.clone());
-        move |(_, Same(text))| {
+    let (state, file) = (&app.state, app.state.shown_file);
+    use_effect_with((Same(state.outcome.clone()), file, output.clone().map(Same)), {
+        let (app, parent, mounted, output) = (app.clone(), parent.clone(), mounted.clone(), output.clone());
+        move |_| {
             let Some(parent) = parent.cast::<Element>() else { return };
             let mut mounted = mounted.borrow_mut();
             let Mounted { editor, held, .. } = mounted.get_or_insert_with(|| Mounted::new(&app, &parent, is_input));
-            if !Rc::ptr_eq(&held.replace(text.clone()), text) {
+            let text = output.as_deref().unwrap_or(app.state.work.text_of(file));
+            if **held.borrow() != *text {
+                held.replace(text.into());
                 editor.set_text(text);
             }
-            if is_input {
-                editor.set_marks(&marks(text, app.state.report().map_or(&[], |report| &report.findings)));
-            }
+            let target = app.state.release(Side::To).map_or("", |release| release.version());
+            editor.set_marks(&if is_input { marks(&app, text) } else { js_sys::Array::new().into() }, target);
         }
     });
     use_effect_with(app.focus_key().filter(|_| is_input), {
         let (app, mounted) = (app.clone(), mounted.clone());
         move |focus| {
             let Some(Same(focus)) = focus.as_ref().filter(|focus| focus.0.show_in != Pane::Stay) else { return };
-            let finding = app.state.analysis().and_then(|analysis| analysis.finding(&focus.id));
-            if let (Some(span), Some(mounted)) = (finding.and_then(span_in_editor), &*mounted.borrow()) {
-                let mut utf16 = Utf16::new(&app.state.work.text);
+            if let (Some(span), Some(mounted)) = (&focus.span, &*mounted.borrow()) {
+                let mut utf16 = Utf16::new(app.state.work.text_of(file));
                 mounted.editor.reveal(utf16.at(span.start), utf16.at(span.end), focus.show_in == Pane::Editor);
             }
         }
@@ -73,13 +73,17 @@ impl Mounted {
     fn new(app: &App, parent: &Element, is_input: bool) -> Self {
         let held = Rc::new(RefCell::new(Rc::<str>::from("")));
         let notify = Closure::<dyn Fn(String, String)>::new({
-            let (held, dispatch) = (held.clone(), app.dispatch.clone());
+            let (held, store) = (held.clone(), app.store.clone());
             move |event: String, value: String| {
-                dispatch.emit(match event.as_str() {
-                    "edit" => {
-                        held.replace(value.into());
-                        Action::Edit(held.borrow().clone())
-                    }
+                let edit = |kind| {
+                    held.replace(value.as_str().into());
+                    Change::Edit(held.borrow().clone(), kind).into()
+                };
+                store.dispatch(match event.as_str() {
+                    "first-edit" => edit(Edit::First),
+                    "edit" => edit(Edit::Further),
+                    "replace" => edit(Edit::Replace),
+                    "apply" | "skip" => Change::Choose(value, event == "apply").into(),
                     "cursor" => Action::Focus(value, Pane::Stay),
                     "finding" => Action::Focus(value, Pane::Findings),
                     _ => Action::Typing,
@@ -98,22 +102,27 @@ impl Drop for Mounted {
     }
 }
 
-fn span_in_editor(finding: &Finding) -> Option<std::ops::Range<usize>> {
-    finding.span.clone().filter(|_| finding.file.is_none())
-}
-
-/// `[from, to, severity, id, message]` for each finding that has a place.
-fn marks(text: &str, findings: &[Finding]) -> JsValue {
-    let mut utf16 = Utf16::new(text);
-    let placed = findings
-        .iter()
-        .filter(|finding| !finding.folded)
-        .filter_map(|finding| Some((finding, span_in_editor(finding)?)));
-    let mark = |(finding, span): (&Finding, std::ops::Range<usize>)| {
+/// `[from, to, severity, id, message, applied, link]` for each finding that has a place in the file that is shown.
+fn marks(app: &App, text: &str) -> JsValue {
+    let (marks, mut utf16) = (js_sys::Array::new(), Utf16::new(text));
+    let Some(analysis) = app.state.analysis() else { return marks.into() };
+    let path = app.state.shown_file.map(|index| &*analysis.files()[index].name);
+    let is_marked = |finding: &&Finding| !finding.folded && finding.span.is_some() && finding.file.as_deref() == path;
+    for finding in analysis.report.findings.iter().filter(is_marked).take(MAX_MARKS) {
+        let span = finding.span.clone().unwrap_or_default();
         // A whole block underlined would hide the marks inside it.
         let first_line = text.get(span.clone()).and_then(|marked| clip(marked, 200).lines().next()).unwrap_or_default();
         let (from, to) = (utf16.at(span.start), utf16.at(span.start + first_line.len()));
-        to_js(&(from, to, finding.severity, &finding.id, clip(&finding.message, 1000)))
-    };
-    placed.take(MAX_MARKS).map(mark).collect::<js_sys::Array>().into()
+        let applied = finding.fix.as_ref().map(|_| is_applied(finding));
+        marks.push(&to_js(&(
+            from,
+            to,
+            finding.severity,
+            &finding.id,
+            clip(&finding.message, 1000),
+            applied,
+            finding.link,
+        )));
+    }
+    marks.into()
 }

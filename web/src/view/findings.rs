@@ -1,95 +1,82 @@
-//! The findings under their headings, with a switch for each fix.
+//! A list of findings, with a switch for each fix.
 
-use corefile_migrate::Finding;
+use std::rc::Rc;
+
+use corefile_migrate::{Finding, Section};
 use yew::prelude::*;
 
-use super::advisories::advisories;
-use super::app::{App, Props};
-use super::widgets::{
-    Fold, badge, flag, message, paged, source_link, switch, text_button, use_scroll_to_focus, use_until_focus,
-};
-use crate::analysis::{Group, is_applied};
-use crate::state::{Action, Pane};
+use super::app::App;
+use super::widgets::{badge, flag, message, paged, source_link, switch, text_button};
+use crate::action::{Action, Change, Pane};
+use crate::analysis::is_applied;
+use crate::controls::Control;
+use crate::sections::{PAGE, is_note};
 use crate::summary;
+use crate::text::first_sentence;
 
-const PAGE: usize = 25;
-
-#[component]
-pub(super) fn Findings(Props { app }: &Props) -> Html {
-    let within = use_scroll_to_focus(app, Pane::Findings);
-    let Some(analysis) = app.state.analysis() else { return Html::default() };
-    let (deprecations, defaults) = (app.state.work.deprecations, app.state.adds_defaults());
-    let readonly = app.host().readonly();
-    let unfolded = analysis.report.findings.iter().filter(|finding| !finding.folded).count();
-    html! {
-        <section class="card findings" aria-label="Findings" ref={within}>
-            <div class="bar">
-                <h2>{summary::count(unfolded, "finding")}</h2>
-                {switch("Rewrite deprecations", None, deprecations, readonly,
-                    app.sends(Action::Deprecations(!deprecations)))}
-                {switch("Add new defaults", None, defaults, readonly, app.sends(Action::Defaults(!defaults)))}
-            </div>
-            for group in Group::ALL {
-                <List app={app.clone()} {group} />
-            }
-            {advisories(&analysis.report)}
-        </section>
+pub fn list(app: &App, section: Section, pager: Control, findings: &[&Finding]) -> Html {
+    if findings.is_empty() {
+        return Html::default();
     }
+    let (shown, buttons) = paged(app, pager, app.state.controls.number(pager), findings.len(), PAGE);
+    html! { <div class="paged"><ul>{for shown.map(|index| item(app, section, index, findings[index]))}</ul>{buttons}</div> }
 }
 
-#[derive(PartialEq, Properties)]
-struct ListProps {
-    app: App,
-    group: Group,
-}
-
-#[component]
-fn List(ListProps { app, group }: &ListProps) -> Html {
-    let findings = app.state.analysis().map(|analysis| analysis.group(*group, &app.state.pinned)).unwrap_or_default();
-    let focused = findings.iter().position(|finding| app.state.is_focused(&finding.id));
-    let (page, turn) = use_until_focus(app, focused.map(|index| index / PAGE));
-    let (shown, pager) = paged(findings.len(), PAGE, page, turn);
-    let list = html! { <><ul>{for shown.map(|index| item(app, *group, index, findings[index]))}</ul>{pager}</> };
-    let number = findings.len().to_string();
-    match group {
-        _ if findings.is_empty() => Html::default(),
-        Group::Notes | Group::Folded => {
-            html! { <Fold title={group.title()} hint={number} wanted={focused.is_some()}>{list}</Fold> }
-        }
-        _ => html! { <><h3>{group.title()}{" "}<small>{number}</small></h3>{list}</> },
-    }
-}
-
-fn item(app: &App, group: Group, index: usize, finding: &Finding) -> Html {
-    let show = |label: &str, pane| text_button(label, app.sends(Action::Focus(finding.id.clone(), pane)));
-    let applied = is_applied(finding);
-    let message_id = format!("finding-{}-{index}", group as u8);
+fn item(app: &App, section: Section, index: usize, finding: &Finding) -> Html {
+    let (applied, is_focused) = (is_applied(finding), app.state.is_focused(&finding.id));
+    let message_id = finding.fix.as_ref().map(|_| format!("finding-{}-{index}", section as u8));
+    // A fix keeps its element while the findings around it come and go, and so its switch keeps the keyboard.
+    let key = if finding.fix.is_some() { finding.id.clone() } else { index.to_string() };
+    let (lead, rest) = first_sentence(&finding.message);
     html! {
-        <li class="finding" tabindex="-1" aria-current={flag(app.state.is_focused(&finding.id))}>
+        <li {key} class="finding" tabindex="-1" aria-current={flag(is_focused)}>
             {badge(finding)}
-            <div>
-                <p id={message_id.clone()}>{message(&finding.message)}</p>
-                <p class="meta">
-                    if let Some(place) = summary::place(finding) {
-                        if finding.file.is_none() && app.shows("input") {
-                            {show(&place, Pane::Editor)}
-                        } else {
-                            <span>{place}</span>
-                        }
-                    }
-                    if applied && app.shows("output") {
-                        {show("Show change", Pane::Diff)}
-                    }
-                    if let Some(release) = finding.release {
-                        <span>{"CoreDNS "}{release.version()}</span>
-                    }
-                    {source_link(finding.link)}
-                </p>
-            </div>
+            if is_note(finding) && finding.span.is_some() {
+                <details open={is_focused}>
+                    <summary>{message(lead)}</summary>
+                    <p>{message(rest)}</p>
+                    {links(app, finding)}
+                </details>
+            } else {
+                <div><p id={message_id.clone()}>{message(&finding.message)}</p>{links(app, finding)}</div>
+            }
             if finding.fix.is_some() {
-                {switch("Apply", Some(message_id), applied, app.host().readonly(),
-                    app.sends(Action::Choose(finding.id.clone(), !applied)))}
+                {switch("Apply", message_id, applied, app.host().readonly(),
+                    app.sends(Change::Choose(finding.id.clone(), !applied).into()))}
             }
         </li>
     }
+}
+
+fn links(app: &App, finding: &Finding) -> Html {
+    html! {
+        <p class="meta">
+            {place(app, finding)}
+            if is_applied(finding) && app.shows("output") {
+                {text_button("Show change", app.sends(Action::Focus(finding.id.clone(), Pane::Diff)))}
+            }
+            if let Some(query) = finding.query.as_deref().filter(|_| app.shows("input")) {
+                {text_button(&format!("Try {query}"), app.sends(Action::Try(Rc::new(query.clone()))))}
+            }
+            if let Some(release) = finding.release {
+                <span>{"CoreDNS "}{release.version()}</span>
+            }
+            {source_link(finding.link)}
+        </p>
+    }
+}
+
+/// Where a finding stands, as a way there if there is an editor.
+pub fn place(app: &App, finding: &Finding) -> Html {
+    let Some(place) = summary::place(finding) else { return Html::default() };
+    if !app.shows("input") {
+        return place.into();
+    }
+    let is_of_migration = app.state.analysis().is_some_and(|analysis| analysis.finding(&finding.id).is_some());
+    let go = if is_of_migration {
+        Action::Focus(finding.id.clone(), Pane::Editor)
+    } else {
+        Action::GoToLine(None, finding.line)
+    };
+    text_button(&place, app.sends(go))
 }

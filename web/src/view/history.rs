@@ -3,39 +3,24 @@
 use corefile_migrate::{Change, changes};
 use yew::prelude::*;
 
-use super::app::LaterProps;
-use super::widgets::{message, source_link, typed};
-use crate::state::Side;
+use super::app::App;
+use super::widgets::{label, message, paragraph, source_link, text_field};
+use crate::action::{Action, Side};
 use crate::summary::count;
 
-#[component]
-pub(super) fn History(LaterProps { app, later }: &LaterProps) -> Html {
-    let filter = use_state(String::new);
-    let releases = app.state.release(Side::From).zip(app.state.release(Side::To));
-    let listed = use_memo((releases, filter.trim().to_ascii_lowercase()), |(releases, filter)| {
-        let Some((from, to)) = *releases else { return html! { <p>{"Pick both releases above."}</p> } };
-        let mut changes = later.run(|| changes(from, to));
-        changes.retain(|change| change.plugin.contains(filter.as_str()));
-        html! {
-            <>
-                <p role="status">{format!("{} between {from} and {to}.", count(changes.len(), "change"))}</p>
-                <div class="plugins">
-                    {for changes.chunk_by(|a, b| a.plugin == b.plugin).map(|each| plugin(each, !filter.is_empty()))}
-                </div>
-            </>
-        }
-    });
-    let oninput = {
-        let filter = filter.clone();
-        move |event: InputEvent| filter.set(typed(&event))
+pub fn view(app: &App) -> Html {
+    let Some((from, to)) = app.state.release(Side::From).zip(app.state.release(Side::To)) else {
+        return paragraph("", "Pick both releases above.");
     };
+    let (mut changes, filter) = (changes(from, to), app.state.history_filter.trim().to_ascii_lowercase());
+    changes.retain(|change| change.plugin.contains(&filter));
     html! {
         <div class="history">
-            <label class="field">
-                <span>{"Filter by plugin"}</span>
-                <input type="search" placeholder="forward" value={(*filter).clone()} {oninput} />
-            </label>
-            {(*listed).clone()}
+            {text_field("Filter by plugin", &app.state.history_filter, "forward", false, app.takes(Action::FilterHistory))}
+            <p role="status">{format!("{} between {from} and {to}.", count(changes.len(), "change"))}</p>
+            <div class="plugins">
+                {for changes.chunk_by(|a, b| a.plugin == b.plugin).map(|each| plugin(each, !filter.is_empty()))}
+            </div>
         </div>
     }
 }
@@ -47,7 +32,7 @@ fn plugin(changes: &[Change], open: bool) -> Html {
             <ul class="remarks">
                 for change in changes {
                     <li>
-                        <span class="badge neutral">{change.release.version()}</span>
+                        {label("neutral", change.release.version())}
                         <p>
                             if let Some(option) = change.option.filter(|option| !change.message.contains(option)) {
                                 <code>{option}</code>{": "}

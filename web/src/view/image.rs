@@ -1,23 +1,24 @@
 //! Which image to run: the official ones, and the one in the user's own registry.
 
-use corefile_migrate::{Release, image};
+use corefile_migrate::{Release, Severity, image};
 use yew::prelude::*;
 
-use super::app::{App, Props};
-use super::widgets::{copyable, message, remarks, typed};
-use crate::state::{Action, Side};
+use super::app::App;
+use super::widgets::{copyable, heading, paragraph, remarks, text_field};
+use crate::action::Change;
 
-#[component]
-pub(super) fn Image(Props { app }: &Props) -> Html {
-    let Some(to) = app.state.release(Side::To) else { return html! { <p>{"Pick the target release above."}</p> } };
-    let official = image::official(to);
+pub fn view(app: &App) -> Html {
+    let Some(settled) = app.state.settled() else { return field(app) };
+    let official = image::official(settled.to);
+    let are_warnings_listed = app.state.report().is_some() && app.shows("findings");
     html! {
         <div class="stack">
             {field(app)}
-            if let Some(reference) = app.state.own_image() {
-                {own(reference, app, to)}
+            {remarks(settled.findings.iter().filter(|finding| finding.severity != Severity::Info && !are_warnings_listed))}
+            if let Some(running) = &settled.running {
+                {own(app, running, settled.to)}
             }
-            <h3>{"Official images of "}{to.version()}</h3>
+            {heading(&format!("Official images of {}", settled.to))}
             {for official.images.iter().map(|image| references(app, Some(&image.reference), image.pinned.as_deref()))}
             {remarks(&official.findings)}
         </div>
@@ -25,33 +26,25 @@ pub(super) fn Image(Props { app }: &Props) -> Html {
 }
 
 pub fn field(app: &App) -> Html {
-    html! {
-        <label class="field long">
-            <span>{"The image you run today"}</span>
-            <input type="text" autocomplete="off" autocapitalize="off" spellcheck="false"
-                placeholder={app.state.own_image().unwrap_or("A reference, with its tag or digest").to_owned()}
-                value={app.state.work.image.clone()}
-                disabled={app.host().readonly()}
-                oninput={app.dispatch.reform(|event: InputEvent| Action::Image(typed(&event)))} />
-        </label>
-    }
+    let found = app.state.settled().and_then(|settled| settled.running.as_deref());
+    let (placeholder, take) =
+        (found.unwrap_or("A reference, with its tag or digest"), app.takes(|it| Change::Image(it).into()));
+    text_field("The image you run today", &app.state.work.image, placeholder, app.host().readonly(), take)
 }
 
-fn own(reference: &str, app: &App, to: Release) -> Html {
-    match image::inspect(reference, Some(to.version())) {
-        Err(error) => html! { <p class="caution">{message(&error.to_string())}</p> },
-        Ok(report) => html! {
-            <>
-                if let Some(release) = &report.release {
-                    <p>{"That image holds CoreDNS "}{release}{"."}</p>
-                }
-                {remarks(report.findings.iter().filter(|it| app.state.report().is_none() || !image::is_container_change(it)))}
-                if report.target.is_some() {
-                    <h3>{to.version()}{" in the same style"}</h3>
-                }
-                {references(app, report.target.as_deref(), report.pinned.as_deref())}
-            </>
-        },
+fn own(app: &App, running: &str, to: Release) -> Html {
+    let Ok(report) = image::inspect(running, Some(to.version())) else { return Html::default() };
+    html! {
+        <>
+            if let Some(release) = &report.release {
+                {paragraph("", &format!("That image holds CoreDNS {release}."))}
+            }
+            {remarks(report.findings.iter().filter(|finding| finding.severity == Severity::Error))}
+            if report.target.is_some() {
+                {heading(&format!("{to} in the same style"))}
+            }
+            {references(app, report.target.as_deref(), report.pinned.as_deref())}
+        </>
     }
 }
 

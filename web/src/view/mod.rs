@@ -1,4 +1,4 @@
-//! The components, one to a file. They draw the state and send actions, and decide nothing about a Corefile.
+//! The parts of the page, one to a file. They draw the state and send actions, and decide nothing about a Corefile.
 
 mod actions;
 mod advisories;
@@ -7,18 +7,22 @@ mod cluster;
 mod code;
 mod diff;
 mod editor;
+mod files;
 mod findings;
 mod history;
 mod image;
 mod input;
 mod picker;
 mod releases;
+mod report;
 mod result;
+mod rollout;
 pub mod root;
 mod same;
 pub mod setup;
 mod share;
+pub mod store;
 mod strip;
+mod trial;
 mod verdict;
-mod waiting;
 pub mod widgets;

@@ -1,13 +1,14 @@
 //! A searchable list of releases that also takes a pasted image reference.
 
-use corefile_migrate::cluster::{ReleaseInfo, releases};
+use corefile_migrate::cluster::{ReleaseInfo, ReleaseOrigin, releases};
 use corefile_migrate::read_version;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use super::app::App;
 use super::widgets::{flag, message, typed};
-use crate::state::{Action, Side};
+use crate::action::{Change, Side};
+use crate::state::State;
 
 #[derive(PartialEq, Properties)]
 pub struct PickerProps {
@@ -26,10 +27,8 @@ struct Search {
 #[component]
 pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
     let (side, release) = (*side, app.state.release(*side));
-    let (id, label, value, unset) = match side {
-        Side::From => ("from", "From CoreDNS", &app.state.work.from, "Version or image"),
-        Side::To => ("to", "To CoreDNS", &app.state.work.to, "Latest"),
-    };
+    let (id, label) = if side == Side::From { ("from", "From CoreDNS") } else { ("to", "To CoreDNS") };
+    let (value, placeholder) = shown(&app.state, side);
     let search = use_state(|| None::<Search>);
     let query = search.as_ref().and_then(|search| search.query.clone());
     let matches = if search.is_some() { matching(query.as_deref().unwrap_or_default()) } else { Vec::new() };
@@ -47,11 +46,11 @@ pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
     });
 
     let close = Callback::from({
-        let (search, dispatch) = (search.clone(), app.dispatch.clone());
+        let (search, store) = (search.clone(), app.store.clone());
         move |picked: Option<String>| {
             search.set(None);
             if let Some(picked) = picked {
-                dispatch.emit(Action::Pick(side, picked));
+                store.dispatch(Change::Pick(side, picked).into());
             }
         }
     });
@@ -65,7 +64,7 @@ pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
         }
     };
     let oninput = {
-        let (search, dispatch) = (search.clone(), app.dispatch.clone());
+        let (search, store) = (search.clone(), app.store.clone());
         move |event: InputEvent| {
             let text = typed(&event);
             let is_release = read_version(&text).is_ok();
@@ -74,7 +73,7 @@ pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
                 (!is_release || matching(&text).len() > 1).then(|| Search { query: Some(text.clone()), active: None }),
             );
             if is_release {
-                dispatch.emit(Action::Pick(side, text));
+                store.dispatch(Change::Pick(side, text).into());
             }
         }
     };
@@ -88,7 +87,8 @@ pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
                 "ArrowDown" | "ArrowUp" if search.is_none() => go(None),
                 "ArrowDown" => go(Some(active.map_or(0, |index| last.min(index + 1)))),
                 "ArrowUp" => go(Some(active.map_or(last, |index| index.saturating_sub(1)))),
-                "Enter" => {
+                "Tab" if search.is_none() => return,
+                "Enter" | "Tab" => {
                     let is_partial =
                         query.as_deref().is_some_and(|query| !query.is_empty() && read_version(query).is_err());
                     let listed = active.or(is_partial.then_some(0)).and_then(|index| versions.get(index));
@@ -97,7 +97,9 @@ pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
                 "Escape" => close.emit(None),
                 _ => return,
             }
-            event.prevent_default();
+            if event.key() != "Tab" {
+                event.prevent_default();
+            }
         }
     };
     let onblur = {
@@ -121,10 +123,6 @@ pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
             </li>
         }
     };
-    let placeholder = match release {
-        Some(release) if side == Side::From && value.is_empty() => format!("{release}, from the document"),
-        _ => unset.into(),
-    };
     let is_open = !matches.is_empty();
     html! {
         <div class="picker">
@@ -134,7 +132,7 @@ pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
                     aria-autocomplete="list" aria-expanded={flag(is_open)} aria-controls={format!("{id}-list")}
                     aria-activedescendant={active.filter(|_| is_open).map(|index| format!("{id}-{index}"))}
                     aria-invalid={flag(release.is_none() && app.state.report().is_none())}
-                    disabled={app.host().readonly()} value={query.unwrap_or_else(|| value.clone())} {placeholder}
+                    disabled={app.host().readonly()} value={query.unwrap_or_else(|| value.into())} {placeholder}
                     {onclick} {oninput} {onkeydown} {onblur} />
             </label>
             // The field keeps the keyboard while the list is clicked.
@@ -143,6 +141,21 @@ pub fn Picker(PickerProps { app, side }: &PickerProps) -> Html {
                 {for matches.iter().enumerate().map(option)}
             </ul>
         </div>
+    }
+}
+
+/// The field's text, and what it says while that is empty.
+fn shown(state: &State, side: Side) -> (&str, String) {
+    let (work, origin) = (&state.work, state.settled().map(|settled| settled.from_origin));
+    let told_by =
+        |teller: &str| state.release(side).map_or_else(String::new, |release| format!("{release}, from {teller}"));
+    match (side, origin) {
+        (Side::From, Some(ReleaseOrigin::Image)) => ("", told_by("the image")),
+        (Side::From, Some(ReleaseOrigin::Document)) => ("", told_by("the document")),
+        (Side::From, Some(ReleaseOrigin::Kubernetes)) => ("", told_by("Kubernetes")),
+        (Side::From, _) => (&work.from, "Version or image".into()),
+        (Side::To, _) if work.to_kubernetes.is_empty() => (&work.to, "Latest".into()),
+        (Side::To, _) => (&work.to, told_by("Kubernetes")),
     }
 }
 

@@ -1,56 +1,27 @@
-//! Holds the state, and lays the panels out.
-
-use std::cell::RefCell;
-use std::rc::Rc;
+//! Lays the parts out, and does what must follow their drawing.
 
 use wasm_bindgen::JsValue;
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::app::App;
-use super::cluster::Cluster;
-use super::findings::Findings;
-use super::history::History;
-use super::releases::ReleaseBar;
-use super::result::ResultPane;
 use super::same::Same;
-use super::setup::Setup;
-use super::waiting::when_loaded;
-use super::widgets::{Fold, button, message};
-use super::{image, input, share, strip, verdict};
+use super::store::Store;
+use super::widgets::{button, message};
+use super::{input, releases, report, share, strip, trial, verdict};
+use crate::action::{Action, Pane};
 use crate::host::to_js;
-use crate::state::{Action, State};
-use crate::work::Work;
 
-/// The current work, and the way to change it, kept up to date by the root component.
-pub type Live = Rc<RefCell<(Rc<Work>, Callback<Action>)>>;
-
-#[derive(Properties)]
+#[derive(PartialEq, Properties)]
 pub struct RootProps {
-    pub setup: Rc<Setup>,
-    pub start: State,
-    pub live: Live,
-}
-
-impl PartialEq for RootProps {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.setup, &other.setup)
-    }
+    pub store: Store,
 }
 
 #[component]
-pub fn Root(RootProps { setup, start, live }: &RootProps) -> Html {
-    let current = use_mut_ref(|| Rc::new(start.clone()));
-    let redraw = use_force_update();
-    let dispatch = use_callback((), {
-        let current = current.clone();
-        move |action, ()| {
-            let next = State::clone(&current.borrow()).apply(action);
-            *current.borrow_mut() = next.into();
-            redraw.force_update();
-        }
-    });
-    let app = App { state: current.borrow().clone(), setup: setup.clone(), dispatch };
-    *live.borrow_mut() = (app.state.work.clone(), app.dispatch.clone());
+pub fn Root(RootProps { store }: &RootProps) -> Html {
+    let (redraw, root) = (use_force_update(), use_node_ref());
+    store.on_change((move |()| redraw.force_update()).into());
+    let app = App { state: store.state(), store: store.clone() };
 
     use_effect_with(Same(app.state.outcome.clone()), {
         let app = app.clone();
@@ -60,48 +31,48 @@ pub fn Root(RootProps { setup, start, live }: &RootProps) -> Html {
             }
         }
     });
+    use_effect_with(app.focus_key(), {
+        let (app, root) = (app.clone(), root.clone());
+        move |_| root.cast::<Element>().into_iter().for_each(|root| scroll_to_focus(&app, &root))
+    });
 
-    let (ondragover, ondrop) = input::drop_handlers(&app);
-    let panel = |name, draw: &dyn Fn() -> Html| if app.shows(name) { draw() } else { Html::default() };
-    let fold = |title: &'static str, hint: &'static str, body: Html| html! { <Fold {title} {hint}>{body}</Fold> };
+    let panel = |name, draw: fn(&App) -> Html| if app.shows(name) { draw(&app) } else { Html::default() };
     html! {
         <div class={classes!("app", app.host().embedded().then_some("embedded"), app.state.stale.then_some("stale"))}
-            {ondragover} {ondrop}>
+            ref={root}>
             if let Some(notice) = &app.state.notice {
                 <div class="notice" role="alert">
                     <p>{message(notice)}</p>
                     {button("Dismiss", app.sends(Action::Notice(None)))}
                 </div>
             }
-            {panel("pickers", &|| html! { <ReleaseBar app={app.clone()} /> })}
-            // Without its panel, a verdict is still shown when there is no report: it says what is wrong.
-            if app.shows("verdict") || app.state.report().is_none() {
-                {verdict::view(&app)}
-            }
+            {panel("pickers", releases::view)}
+            {verdict::view(&app)}
             <div class="panes">
                 <div class="column">
-                    {panel("input", &|| input::view(&app))}
-                    {panel("findings", &|| html! { <Findings app={app.clone()} /> })}
+                    {panel("input", input::view)}
+                    {panel("input", trial::view)}
+                    {panel("strip", strip::view)}
                 </div>
-                <div class="column">
-                    {panel("output", &|| html! { <ResultPane app={app.clone()} /> })}
-                    {panel("strip", &|| strip::view(&app))}
-                </div>
-            </div>
-            <div class="folds">
-                {panel("image", &|| fold("Image", "Registries, digests and your own mirror", html! {
-                    <image::Image app={app.clone()} />
-                }))}
-                {panel("cluster", &|| fold("Cluster upgrade", "What your platform will do, and a runbook", when_loaded(&app, |app, later| {
-                    html! { <Cluster app={app.clone()} {later} /> }
-                })))}
-                {panel("history", &|| fold("What changed between the releases", "By plugin", when_loaded(&app, |app, later| {
-                    html! { <History app={app.clone()} {later} /> }
-                })))}
+                {report::view(&app)}
             </div>
             if app.host().embedded() {
-                <share::FullPageLink app={app.clone()} />
+                {share::full_page_link(&app)}
             }
         </div>
+    }
+}
+
+fn scroll_to_focus(app: &App, root: &Element) {
+    let Some(focus) = &app.state.focus else { return };
+    let marked = [
+        (".finding[aria-current=true]", Pane::Findings),
+        (".reason[aria-current=true]", Pane::Diff),
+        (".trial", Pane::Trial),
+    ];
+    for (selector, pane) in marked {
+        if let Ok(Some(element)) = root.query_selector(selector) {
+            app.host().scroll_to(&element, focus.show_in == pane);
+        }
     }
 }

@@ -1,71 +1,81 @@
-//! Will it start, and with which image.
+//! The banner: the worst thing in the report, the image to use, and the ways to take the result away.
 
-use corefile_migrate::Verdict;
 use yew::prelude::*;
 
+use super::actions;
 use super::app::App;
-use super::widgets::{copyable, message, text_button};
-use crate::analysis::Outcome;
-use crate::state::{Action, Pane};
-use crate::summary;
+use super::findings::place;
+use super::widgets::{copyable, loading, message, paragraph};
+use crate::analysis::{Analysis, Outcome};
+use crate::summary::{self, Banner, Tone};
 use crate::work::is_reference;
 
 pub fn view(app: &App) -> Html {
-    let (tone, headline, detail) = match &*app.state.outcome {
-        Outcome::Empty if app.host().embedded() => {
-            ("neutral", "There is no Corefile to migrate".into(), "Put one inside the `<corefile-migrate>` tag.".into())
+    let plain = |tone, headline: &str, advice: &str| Banner {
+        tone,
+        headline: headline.into(),
+        advice: advice.into(),
+        worst: None,
+    };
+    let host = app.host();
+    let Banner { tone, headline, advice, worst } = match &*app.state.outcome {
+        Outcome::Done(_) if !app.shows("verdict") => return actions::view(app),
+        Outcome::Done(analysis) => summary::banner(&app.state, &analysis.report),
+        Outcome::Refused(why) => plain(Tone::Bad, "This cannot be checked yet", why),
+        // Undo has steps once a reader has changed something.
+        _ if host.embedded()
+            && !app.state.undo.can_go_back()
+            && host.text().is_none_or(|text| text.trim().is_empty()) =>
+        {
+            plain(Tone::Neutral, "There is no Corefile to migrate", "Put one inside the `<corefile-migrate>` tag.")
         }
-        Outcome::Empty => {
+        _ if host.embedded() => {
+            plain(Tone::Neutral, "Paste a Corefile to begin", "Or undo, to bring the last one back.")
+        }
+        _ => {
             let hint = "A ConfigMap, Helm values or `kubectl` output will do too. Or drop a file, or load an example.";
-            ("neutral", "Paste a Corefile to begin".into(), hint.into())
-        }
-        Outcome::Refused(why) => ("fails", "This cannot be checked yet".to_owned(), why.clone()),
-        Outcome::Done(analysis) => {
-            let report = &analysis.report;
-            (tone(report.verdict), summary::headline(report), summary::advice(report))
+            plain(Tone::Neutral, "Paste a Corefile to begin", hint)
         }
     };
-    let report = app.state.report();
+    let tone = match tone {
+        Tone::Good => "starts",
+        Tone::Neutral => "neutral",
+        Tone::Caution => "unknown",
+        Tone::Bad => "fails",
+    };
     html! {
         <section class={classes!("verdict", tone)} aria-label="Verdict">
             <span class="sign" aria-hidden="true" />
             <div class="words">
                 <div role="status">
                     <h2>{headline}</h2>
-                    <p>{message(&detail)}</p>
+                    {paragraph("", &advice)}
                 </div>
-                if let Some(finding) = report.and_then(summary::obstacle) {
+                if let Some(finding) = worst {
                     <p class="obstacle">
-                        if let Some(place) = summary::place(finding) {
-                            {text_button(&place, app.sends(Action::Focus(finding.id.clone(), Pane::Editor)))}{": "}
+                        if finding.span.is_some() {
+                            {place(app, finding)}{": "}
                         }
                         {message(&finding.message)}
                     </p>
                 }
+                if app.state.awaits_plan() {
+                    {loading(app, "Checking what the platform will do to it…")}
+                }
             </div>
-            if report.is_some() {
-                {image(app)}
+            if let Some(analysis) = app.state.analysis() {
+                {image(app, analysis)}
+                {actions::view(app)}
             }
         </section>
     }
 }
 
-fn image(app: &App) -> Html {
-    let is_official = app.state.own_image().is_none() && !is_reference(&app.state.work.to);
-    let reference = match (app.state.target_image(), app.state.external_plugin().filter(|_| is_official)) {
-        (Some(reference), _) => copyable(app, "the image", &reference),
-        (None, Some(plugin)) => html! { <p>{message(&format!("None has `{plugin}`. Use a build that does."))}</p> },
-        (None, None) if app.shows("image") => html! { <p>{"It cannot be named here: see Image, below."}</p> },
-        (None, None) => return Html::default(),
+fn image(app: &App, Analysis { settled, .. }: &Analysis) -> Html {
+    let is_official = settled.image.is_some() && settled.running.is_none() && !is_reference(&app.state.work.to);
+    let reference = match &settled.image {
+        Some(reference) => copyable(app, "the image", reference),
+        None => paragraph("", "None can be named: the report says why."),
     };
     html! { <div class="target-image"><span>{if is_official { "Official image" } else { "Image" }}</span>{reference}</div> }
-}
-
-/// The CSS class that colours a verdict.
-pub fn tone(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Starts => "starts",
-        Verdict::Unknown => "unknown",
-        Verdict::Fails => "fails",
-    }
 }

@@ -9,7 +9,10 @@ use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::app::App;
+use crate::action::Action;
 use crate::analysis::is_applied;
+use crate::controls::Control;
+use crate::later::Loading;
 use crate::summary;
 use crate::text::{clip, code_spans};
 
@@ -27,6 +30,14 @@ pub fn message(text: &str) -> Html {
         }
     };
     code_spans(shown).map(part).chain((shown.len() < text.len()).then(|| "…".into())).collect()
+}
+
+pub fn paragraph(class: &'static str, text: &str) -> Html {
+    html! { <p {class}>{message(text)}</p> }
+}
+
+pub fn heading(text: &str) -> Html {
+    html! { <h3>{text}</h3> }
 }
 
 pub fn button(label: &str, onclick: Callback<MouseEvent>) -> Html {
@@ -65,6 +76,18 @@ pub fn select(label: &str, chosen: &str, options: &[(&str, &str)], disabled: boo
     }
 }
 
+/// A labelled line of text.
+pub fn text_field(label: &str, value: &str, placeholder: &str, disabled: bool, take: Callback<String>) -> Html {
+    html! {
+        <label class="field long">
+            <span>{label}</span>
+            <input type="text" autocomplete="off" autocapitalize="off" spellcheck="false" {disabled}
+                placeholder={placeholder.to_owned()} value={value.to_owned()}
+                oninput={take.reform(|event: InputEvent| typed(&event))} />
+        </label>
+    }
+}
+
 pub fn typed(event: &Event) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
 }
@@ -81,11 +104,19 @@ pub fn badge(finding: &Finding) -> Html {
         Severity::Info if is_applied(finding) => "starts",
         Severity::Info => "neutral",
     };
-    html! { <span class={classes!("badge", tone)}>{summary::label(finding)}</span> }
+    label(tone, summary::label(finding))
+}
+
+pub fn label(tone: &'static str, text: &str) -> Html {
+    html! { <span class={classes!("badge", tone)}>{text}</span> }
 }
 
 pub fn source_link(link: Option<&'static str>) -> Html {
-    link.map(|href| html! { <a {href} target="_blank" rel="noreferrer">{"Source"}</a> }).unwrap_or_default()
+    link.map(|href| outside_link(href, "Source")).unwrap_or_default()
+}
+
+pub fn outside_link(href: &str, text: &str) -> Html {
+    html! { <a href={href.to_owned()} target="_blank" rel="noreferrer">{text}</a> }
 }
 
 /// Findings that have no place in the editor and no fix.
@@ -102,128 +133,89 @@ pub fn copyable(app: &App, what: &str, text: &str) -> Html {
     html! {
         <div class="copyable">
             <pre>{shown}{if shown.len() < text.len() { "\n… (Copy takes all of it)" } else { "" }}</pre>
-            {copy_button(app, "Copy", what, move || owned.clone())}
+            {copy_button(app, "Copy", what, Rc::new(move || owned.clone()))}
         </div>
     }
 }
 
-/// `what` completes the label for screen readers. `text` is called only on a click.
-pub fn copy_button(app: &App, label: &'static str, what: &str, text: impl Fn() -> String + 'static) -> Html {
-    html! { <CopyButton app={app.clone()} {label} what={what.to_owned()} text={Callback::from(move |()| text())} /> }
-}
-
-#[derive(PartialEq, Properties)]
-struct CopyProps {
-    app: App,
-    label: &'static str,
-    what: String,
-    text: Callback<(), String>,
-}
-
-#[component]
-fn CopyButton(CopyProps { app, label, what, text }: &CopyProps) -> Html {
-    // The answer holds only for the work that was copied.
-    let answer = use_state(|| (std::rc::Weak::new(), ""));
+/// `what` completes the label for screen readers, and tells the buttons apart. `text` is called only on a click.
+pub fn copy_button(app: &App, label: &str, what: &str, text: Rc<dyn Fn() -> String>) -> Html {
+    let answer = app.state.copied.as_ref().filter(|(copied, _)| copied == what).map(|(_, has_worked)| *has_worked);
     let onclick = {
-        let (app, text, answer) = (app.clone(), text.clone(), answer.clone());
+        let (app, what) = (app.clone(), what.to_owned());
         move |_| {
-            let copied = JsFuture::from(app.host().copy(&text.emit(())));
-            let (work, answer) = (Rc::downgrade(&app.state.work), answer.clone());
-            spawn_local(async move { answer.set((work, if copied.await.is_ok() { "Copied" } else { "Copy failed" })) });
+            let (copying, store, what) = (JsFuture::from(app.host().copy(&text())), app.store.clone(), what.clone());
+            spawn_local(async move { store.dispatch(Action::Copied(Some((what, copying.await.is_ok())))) });
         }
     };
-    let onblur = {
-        let answer = answer.clone();
-        move |_| answer.set(Default::default())
-    };
-    let shown = if answer.0.as_ptr() == Rc::as_ptr(&app.state.work) { answer.1 } else { label };
+    let onblur = answer.map(|_| app.takes(|_| Action::Copied(None)).reform(|_| String::new()));
+    let shown = answer.map_or(label, |has_worked| if has_worked { "Copied" } else { "Copy failed" });
     html! {
-        <button type="button" class="button" aria-live="polite" disabled={app.state.stale} {onclick} {onblur}>
-            {shown}<span class="unseen">{" "}{what}</span>
+        <button type="button" class="button copy" aria-live="polite" disabled={app.state.stale} {onclick} {onblur}>
+            {shown}{unseen(what)}
         </button>
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct FoldProps {
-    pub title: AttrValue,
-    #[prop_or_default]
-    pub hint: AttrValue,
-    /// Unfolds it, for something inside that must be seen.
-    #[prop_or_default]
-    pub wanted: bool,
-    pub children: Html,
+/// The end of a label, for screen readers alone.
+pub fn unseen(text: &str) -> Html {
+    html! { <span class="unseen">{" "}{text}</span> }
 }
 
-/// A section whose body is neither computed nor drawn until it is unfolded.
-#[component]
-pub fn Fold(FoldProps { title, hint, wanted, children }: &FoldProps) -> Html {
-    let unfolded = use_state(|| false);
-    let open = *unfolded || *wanted;
-    let onclick = move |_| unfolded.set(!open);
+/// A button that opens and closes something.
+pub fn opener(app: &App, class: &'static str, control: Control, label: Html) -> Html {
+    html! { <button type="button" {class} aria-expanded={flag(app.is_on(control))} onclick={app.toggles(control)}>{label}</button> }
+}
+
+/// A part whose body is neither computed nor drawn until it is unfolded.
+pub fn fold(app: &App, control: Control, title: &str, hint: &str, body: &dyn Fn() -> Html) -> Html {
     html! {
-        <section class="fold">
-            <h2>
-                <button type="button" aria-expanded={flag(open)} {onclick}>{title}{" "}<small>{hint}</small></button>
-            </h2>
-            if open {
-                <div class="fold-body">{children.clone()}</div>
+        <div class="fold">
+            {opener(app, "fold-title", control, html! { <>{title}{" "}<small>{hint}</small></> })}
+            if app.is_on(control) {
+                <div class="fold-body">{body()}</div>
             }
-        </section>
+        </div>
+    }
+}
+
+/// What `draw` gives once the second wasm file is there, to which the build moves its code.
+pub fn when_loaded(app: &App, draw: impl FnOnce() -> Html) -> Html {
+    match app.state.later() {
+        Some(later) => later.run(draw),
+        None => loading(app, "Loading…"),
+    }
+}
+
+/// Asks for the second wasm file, and stands in for what needs it.
+pub fn loading(app: &App, meanwhile: &str) -> Html {
+    if app.state.loading != Loading::Failed {
+        app.store.load_later();
+        return paragraph("foot", meanwhile);
+    }
+    html! {
+        <div class="row foot" role="alert">
+            <p>{"A part of the page could not be loaded. Check the connection, or reload: your work is kept."}</p>
+            {button("Try again", app.sends(Action::LoadAgain))}
+        </div>
     }
 }
 
 /// The part of a long list that is drawn, and the buttons that lead to the rest.
-pub fn paged(total: usize, size: usize, page: usize, turn: Callback<usize>) -> (Range<usize>, Html) {
+pub fn paged(app: &App, control: Control, page: usize, total: usize, size: usize) -> (Range<usize>, Html) {
     let page = page.min(total.saturating_sub(1) / size);
     let shown = page * size..total.min((page + 1) * size);
+    let turn = |label: &str, to: usize, is_last: bool| {
+        html! { <button type="button" class="button" disabled={is_last} onclick={app.sends(Action::Set(control, to))}>{label}</button> }
+    };
     let buttons = html! {
         if total > size {
             <div class="pager">
-                <button type="button" class="button" disabled={page == 0} onclick={turn.reform(move |_| page - 1)}>
-                    {"Previous"}
-                </button>
+                {turn("Previous", page.saturating_sub(1), page == 0)}
                 {format!("{} to {} of {total}", shown.start + 1, shown.end)}
-                <button type="button" class="button" disabled={shown.end == total}
-                    onclick={turn.reform(move |_| page + 1)}>
-                    {"Next"}
-                </button>
+                {turn("Next", page + 1, shown.end == total)}
             </div>
         }
     };
     (shown, buttons)
-}
-
-/// Once a finding has been asked for and drawn, scrolls to the element inside `within` that is marked as current.
-#[hook]
-pub fn use_scroll_to_focus(app: &App, pane: crate::state::Pane) -> NodeRef {
-    let within = use_node_ref();
-    use_effect_with(app.focus_key(), {
-        let (app, within) = (app.clone(), within.clone());
-        move |focus| {
-            let current =
-                within.cast::<web_sys::Element>().and_then(|e| e.query_selector("[aria-current=true]").ok()?);
-            if let (Some(focus), Some(current)) = (focus, current) {
-                app.host().scroll_to(&current, focus.0.show_in == pane);
-            }
-        }
-    });
-    within
-}
-
-/// A setting of one component that a request for a finding overrides, until the user sets it again.
-#[hook]
-pub fn use_until_focus(app: &App, on_focus: Option<usize>) -> (usize, Callback<usize>) {
-    let stored = use_mut_ref(|| (0, None));
-    let redraw = use_force_update();
-    let (value, seen) = &mut *stored.borrow_mut();
-    if *seen != app.focus_key() {
-        (*value, *seen) = (on_focus.unwrap_or(*value), app.focus_key());
-    }
-    let stored = stored.clone();
-    let set = move |value| {
-        stored.borrow_mut().0 = value;
-        redraw.force_update();
-    };
-    (*value, set.into())
 }

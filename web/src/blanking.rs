@@ -1,0 +1,47 @@
+//! The work without its secrets, for a link.
+
+use std::rc::Rc;
+
+use corefile_migrate::secrets;
+use corefile_syntax::{Locator, apply};
+
+use crate::files::base_name;
+use crate::work::Work;
+
+/// A list of more would not be read.
+const MAX_LISTED: usize = 20;
+/// Of the text before a secret, in characters.
+const CONTEXT: usize = 40;
+
+pub struct Blanked {
+    pub work: Rc<Work>,
+    pub count: usize,
+    /// Where each of the first secrets stood, with what the link has there.
+    pub places: Vec<String>,
+}
+
+pub fn blank(work: &Work) -> Blanked {
+    let (mut blanked, mut count, mut places) = (work.clone(), 0, Vec::new());
+    for file in [None].into_iter().chain((0..work.files.len()).map(Some)) {
+        let (old, name) = (work.text_of(file), work.name_in_ids(file));
+        let edits = secrets::edits(old);
+        let new = apply(old, &edits).unwrap_or_default();
+        let moved = |offset: usize| {
+            let before = edits.iter().take_while(|edit| edit.span.end <= offset);
+            before.fold(offset, |moved, edit| moved + edit.text.len() - edit.span.len())
+        };
+        blanked.choices.retain_mut(|choice| !choice.is_in(name) || choice.carry(old, &new, |at| Some(moved(at))));
+
+        let (label, mut locator) =
+            (name.map_or("Line".into(), |name| format!("{}, line", base_name(name))), Locator::new(old));
+        for edit in edits.iter().take(MAX_LISTED.saturating_sub(count)) {
+            let line = new[..moved(edit.span.end)].rsplit('\n').next().unwrap_or_default().trim_start();
+            let start = line.char_indices().rev().nth(CONTEXT).map_or(0, |(index, _)| index);
+            let shown = line[start..].replace('`', "'");
+            places.push(format!("{label} {}: `{shown}`", locator.locate(edit.span.start).line));
+        }
+        count += edits.len();
+        blanked.set_text(file, new.into());
+    }
+    Blanked { work: blanked.into(), count, places }
+}

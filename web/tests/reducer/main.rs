@@ -1,0 +1,9 @@
+//! The reducer, without a browser.
+
+mod choices;
+mod files;
+mod random;
+mod releases;
+mod report;
+mod support;
+mod undo;
