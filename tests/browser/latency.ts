@@ -1,4 +1,5 @@
-// Measures the work from a key press to the updated result: the editor, the engine, drawing and layout.
+// Measures the work from a key press to the updated result: the editor, completion, the engine, drawing and layout.
+// A name is on trial meanwhile.
 
 import { dist, launch, OLD_CLUSTER, playground, serve } from "./site.ts";
 
@@ -15,6 +16,9 @@ for (const [lines, budget] of [
   await app.visit(site.url + OLD_CLUSTER);
   await app.paste(`#\n${Array.from({ length: lines / 5 }, (_, n) => block(n)).join("")}`);
   await app.says(`with ${lines / 5} changes`);
+  await app.button(/^Try a name/).click();
+  await page.getByRole("textbox", { name: "Name", exact: true }).fill("www.zone0.example");
+  await page.getByText("the same way").waitFor();
   await app.editor.press("ControlOrMeta+Home");
   await app.editor.press("End");
 

@@ -75,6 +75,24 @@ for (const [how, path] of [
   });
 }
 
+test("neither undo after Back nor a damaged link costs the user their draft", async ({ app, page, site }) => {
+  const link = `${site.url}#${stored("stored-link.txt").trim()}`;
+  await app.paste(MINE);
+  await page.goto(link);
+  await app.editor.filter({ hasText: "büro" }).waitFor();
+  await page.goBack();
+  await app.editor.filter({ hasText: "# mine" }).waitFor();
+  await app.editor.press("ControlOrMeta+z");
+  assert.equal(await app.text(), MINE);
+
+  await page.goto(link.slice(0, -9));
+  await page.getByRole("alert").filter({ hasText: "damaged" }).waitFor();
+  await app.paste(zone("newer"));
+  await page.goBack();
+  await page.reload();
+  assert.equal(await app.text(), zone("newer"));
+});
+
 test("undo takes back Clear, two examples and a run of typing, with the releases", async ({ app, page }) => {
   await app.paste(MINE);
   await app.pick("1.3.1", "1.9.3");

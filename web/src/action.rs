@@ -14,6 +14,8 @@ pub enum Action {
     Change(Change),
     Undo,
     Redo,
+    /// The work now is that of another entry of the tab's history, which no undo may overwrite with the last one's.
+    ForgetUndo,
     /// The editor holds newer text than the work.
     Typing,
     /// Typing has stopped for a moment.

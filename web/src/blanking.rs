@@ -24,7 +24,7 @@ pub fn blank(work: &Work) -> Blanked {
     let (mut blanked, mut count, mut places) = (work.clone(), 0, Vec::new());
     for file in [None].into_iter().chain((0..work.files.len()).map(Some)) {
         let (old, name) = (work.text_of(file), work.name_in_ids(file));
-        let edits = secrets::edits(old);
+        let edits = secrets::edits(old, base_name(name.unwrap_or_default()));
         let new = apply(old, &edits).unwrap_or_default();
         let moved = |offset: usize| {
             let before = edits.iter().take_while(|edit| edit.span.end <= offset);

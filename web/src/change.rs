@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use corefile_migrate::{Code, Release, Topic};
+use corefile_migrate::{Code, MissingImport, Release, Topic};
 
 use crate::action::{Change, Edit, Side};
 use crate::analysis::{Outcome, is_applied, with_names};
@@ -13,7 +13,6 @@ use crate::{files, share};
 
 /// Gives a notice for the user, if there is one. After an error `work` must not be used.
 pub(crate) fn make(change: Change, work: &mut Work, state: &State) -> Result<Option<String>, String> {
-    let report = state.report();
     match change {
         Change::Edit(text, kind) => edit(work, text, kind, state),
         Change::Load(example) => *work = example.work(),
@@ -22,7 +21,7 @@ pub(crate) fn make(change: Change, work: &mut Work, state: &State) -> Result<Opt
             work.forget_document();
         }
         Change::Open(given) => {
-            let skipped = files::open(work, given, report.map_or(&[], |report| &report.imports))?;
+            let skipped = files::open(work, given, &imports(work))?;
             if !skipped.is_empty() {
                 return Ok(Some(format!(
                     "Not opened, as it is not text in UTF-8 or UTF-16: `{}`.",
@@ -30,7 +29,7 @@ pub(crate) fn make(change: Change, work: &mut Work, state: &State) -> Result<Opt
                 )));
             }
         }
-        Change::NewFile => files::add(work, report.and_then(|report| report.missing_imports.first()))?,
+        Change::NewFile => files::add(work, state.report().and_then(|report| report.missing_imports.first()))?,
         Change::RenameFile(file, path) => files::rename(work, file, &path)?,
         Change::RemoveFile(index) => {
             let removed = work.files.remove(index);
@@ -47,7 +46,7 @@ pub(crate) fn make(change: Change, work: &mut Work, state: &State) -> Result<Opt
             }
             work.image = image;
         }
-        Change::Platform(platform) => work.platform = platform,
+        Change::Platform(platform) => (work.platform, work.platform_is_assumed) = (platform, false),
         Change::Swap => swap(work, state),
         Change::Deprecations(on) => {
             work.deprecations = on;
@@ -76,6 +75,13 @@ pub fn adds_defaults(work: &Work, outcome: &Outcome) -> bool {
     work.defaults.unwrap_or_else(|| findings.any(|finding| finding.topic == Topic::Default && is_applied(finding)))
 }
 
+/// Whatever the releases, which may be ones that no report can be made for.
+fn imports(work: &Work) -> Vec<MissingImport> {
+    let latest = Work { from: Release::LATEST.version().into(), files: work.files.clone(), ..Work::default() };
+    let outcome = Outcome::of(&Work { text: work.text.clone(), name: work.name.clone(), ..latest });
+    outcome.analysis().map(|analysis| analysis.report.imports.clone()).unwrap_or_default()
+}
+
 fn edit(work: &mut Work, text: Rc<str>, kind: Edit, state: &State) {
     let (file, before) = (state.shown_file, &state.work);
     let (old, name) = (before.text_of(file), before.name_in_ids(file));
@@ -92,7 +98,8 @@ fn edit(work: &mut Work, text: Rc<str>, kind: Edit, state: &State) {
             return true;
         }
         let finding = state.analysis().and_then(|it| it.finding(&with_names(&choice.id, &before.files, it.files())));
-        !is_another && choice.carry(old, &text, |offset| change.follow(offset, finding))
+        let is_consent = choice.apply;
+        !is_another && choice.carry(old, &text, |offset| change.follow(offset, finding, is_consent))
     });
     work.set_text(file, text);
 }

@@ -68,13 +68,21 @@ impl<'a> Change<'a> {
     }
 
     /// Where a choice at `offset` now stands, if all that its finding is about is untouched.
-    pub fn follow(&self, offset: usize, finding: Option<&Finding>) -> Option<usize> {
+    ///
+    /// Consent also ends with a change to a line above that opens a block, which may give the fix another zone.
+    pub fn follow(&self, offset: usize, finding: Option<&Finding>, is_consent: bool) -> Option<usize> {
         // While the finding is gone, there is no telling how far it reaches.
         let Range { start, end } = finding.map_or(offset..self.old.len(), |finding| self.extent(offset, finding));
         if end <= self.head && end < self.old.len() {
             return Some(offset);
         }
-        (start + self.tail >= self.old.len()).then(|| offset + self.new.len() - self.old.len())
+        if start + self.tail < self.old.len() {
+            return None;
+        }
+        let moved = offset + self.new.len() - self.old.len();
+        let openings = |above: &'a str| above.lines().filter(|line| line.contains('{'));
+        let is_same_place = openings(self.old.get(..offset)?).eq(openings(self.new.get(..moved)?));
+        (is_same_place || !is_consent).then_some(moved)
     }
 
     /// From the first byte that the finding or its fix names, to past the end of the last line.

@@ -67,6 +67,7 @@ impl Example {
             from_is_assumed: true,
             to: self.to.unwrap_or(Release::LATEST.version()).into(),
             platform: self.platform.into(),
+            platform_is_assumed: true,
             ..Work::default()
         }
     }

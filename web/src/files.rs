@@ -28,11 +28,11 @@ pub(crate) fn open(
     if opened.is_empty() {
         return Ok(skipped);
     }
-    let is_wanted = |file: &File| {
-        work.files.iter().any(|known| known.name == file.name)
-            || imports.iter().any(|import| may_answer(import, &file.name))
+    let is_imported = |file: &File| {
+        !base_name(&file.name).starts_with("Corefile") && imports.iter().any(|it| may_answer(it, &file.name))
     };
-    if opened.iter().any(is_wanted) && !opened.iter().any(is_named_corefile) {
+    let is_wanted = |file: &File| is_taken(work, &file.name) || is_imported(file);
+    if opened.iter().any(is_wanted) && opened.iter().all(|file| is_wanted(file) || !is_named_corefile(file)) {
         for file in opened {
             match work.files.iter().position(|known| known.name == file.name) {
                 Some(index) => {

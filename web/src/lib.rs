@@ -12,6 +12,7 @@ pub mod examples;
 pub mod export;
 pub mod files;
 pub mod later;
+mod reducer;
 pub mod sections;
 pub mod share;
 pub mod state;

@@ -48,7 +48,7 @@ fn start(setup: &Setup) -> State {
     }
     // Undo leads back to the user's own work, and to nothing else that came before.
     if !has_saved {
-        state.undo = Default::default();
+        state = state.apply(Action::ForgetUndo);
     }
     state.undo.end_run();
     state.apply(Action::Notice(notice))
@@ -69,6 +69,11 @@ impl Playground {
 
     pub fn follow(&self, link: String) {
         self.store.dispatch(Change::Follow(link).into());
+    }
+
+    pub fn restore(&self, draft: String) {
+        self.follow(draft);
+        self.store.dispatch(Action::ForgetUndo);
     }
 
     /// `contents` has the bytes of each path.

@@ -42,7 +42,7 @@ pub fn banner<'a>(state: &'a State, report: &Report) -> Banner<'a> {
         (Verdict::Fails, _) => (Tone::Bad, ""),
         _ if errors > 0 => (Tone::Bad, ", but the upgrade is blocked"),
         (Verdict::Unknown, _) => (Tone::Caution, ""),
-        (_, Some(Fate::Blocked)) => (Tone::Caution, ", but a preflight check fails"),
+        (_, Some(Fate::Blocked)) => (Tone::Caution, ", but a preflight fails"),
         (_, Some(Fate::Overwritten)) if worst.is_some_and(|(section, _)| *section == Section::Blocks) => {
             (Tone::Caution, ", but the platform would reset the file")
         }
@@ -57,7 +57,7 @@ pub fn banner<'a>(state: &'a State, report: &Report) -> Banner<'a> {
     if errors > 0 {
         sentences.push(format!("{} to resolve before you deploy.", count(errors, "problem")));
     } else {
-        if report.input_releases.verdict(report.to) == Verdict::Fails {
+        if worst.is_none() && report.input_releases.verdict(report.to) == Verdict::Fails {
             sentences.push("Without the changes it would not start.".into());
         }
         if warnings > 0 {
@@ -67,7 +67,7 @@ pub fn banner<'a>(state: &'a State, report: &Report) -> Banner<'a> {
             sentences.push(format!("The target leaves this file open to {}.", count(open, "security flaw")));
         }
         sentences.extend(report.advice().map(String::from));
-        if let fixed @ 1.. = advisories(true) {
+        if let (None, fixed @ 1..) = (worst, advisories(true)) {
             sentences.push(format!("The move closes {}.", count(fixed, "security flaw")));
         }
         if fate == Some(Fate::Overwritten) && but.is_empty() {

@@ -27,6 +27,8 @@ pub struct Work {
     /// The image that runs today.
     pub image: String,
     pub platform: String,
+    /// An example chose `platform`, so it ends with the example's text.
+    pub platform_is_assumed: bool,
     pub from_kubernetes: String,
     pub to_kubernetes: String,
 }
@@ -77,7 +79,10 @@ impl Work {
 
     /// Another document takes the place of the main file, so what was known of the last one no longer holds.
     pub(crate) fn forget_document(&mut self) {
-        (self.encoding, self.platform, self.choices) = Default::default();
+        (self.encoding, self.choices) = Default::default();
+        if self.platform_is_assumed {
+            (self.platform, self.platform_is_assumed) = Default::default();
+        }
         // The imports of the further files start from this path.
         if self.files.is_empty() {
             self.name = None;

@@ -59,6 +59,7 @@ fn every_field_comes_back_and_only_releases_are_readable() {
     let work = Work {
         encoding: Encoding::Utf16Be,
         from_is_assumed: true,
+        platform_is_assumed: true,
         deprecations: true,
         text: "\u{feff}text 3\nabc\n".into(),
         name: Some("Corefile.prod".into()),

@@ -65,6 +65,7 @@ function open(container: HTMLElement, settings: Settings, loadLater: () => Promi
       handOver();
       playground.follow(link);
     },
+    restore: (draft) => playground.restore(draft),
     destroy() {
       clearTimeout(pause);
       listening.abort();

@@ -52,6 +52,8 @@ declare module "playground" {
   export interface Playground {
     save(): string;
     follow(link: string): void;
+    /** As `follow`, but undo does not lead back. */
+    restore(draft: string): void;
     destroy(): void;
   }
 

@@ -36,13 +36,25 @@ async function main(container: HTMLElement): Promise<void> {
     onPause: save,
   });
 
+  /** A link gets a draft of its own, unless it could not be opened and the work is still the last entry's. */
+  function enterLink(before: string | null): void {
+    if (playground.save() !== before) entry = String(Math.random());
+    history.replaceState(entry, "");
+  }
+
+  if (link !== null) enterLink(saved);
   // This follows a link that is pasted into the address bar, and Back and Forward around it.
   addEventListener("popstate", async () => {
     save();
     const link = await takeLink();
+    if (link !== null) {
+      const before = playground.save();
+      playground.follow(link);
+      return enterLink(before);
+    }
     entry = currentEntry();
-    const work = link ?? drafts.read(entry);
-    if (work !== null) playground.follow(work);
+    const draft = drafts.read(entry);
+    if (draft !== null) playground.restore(draft);
   });
   addEventListener("beforeunload", (event) => save() || event.preventDefault());
   addEventListener("pagehide", save);
@@ -60,10 +72,10 @@ function currentEntry(): Entry {
   return typeof history.state === "string" ? history.state : null;
 }
 
-/** Takes the link out of the address, where it would go stale, and gives its entry a draft of its own. */
+/** Takes the link out of the address, where it would go stale and override later edits on a reload. */
 async function takeLink(): Promise<string | null> {
   const link = location.hash.slice(1);
-  history.replaceState(link ? String(Math.random()) : currentEntry(), "", location.pathname);
+  history.replaceState(currentEntry(), "", location.pathname);
   return link ? unpack(link) : null;
 }
 

@@ -1,6 +1,6 @@
 //! Try a name: its way through the file, drawn as a chain.
 
-use corefile_migrate::{Route, suggested_queries};
+use corefile_migrate::{Route, RouteComparison};
 use yew::prelude::*;
 
 use super::app::App;
@@ -10,7 +10,6 @@ use crate::analysis::Analysis;
 use crate::controls::Control;
 use crate::trial::{given_line, is_one_way};
 
-const MAX_SUGGESTED: usize = 8;
 const MAX_STEPS: usize = 50;
 const TYPES: [&str; 9] = ["A", "AAAA", "CNAME", "MX", "NS", "PTR", "SOA", "SRV", "TXT"];
 
@@ -25,12 +24,12 @@ pub fn view(app: &App) -> Html {
 }
 
 fn form(app: &App, analysis: &Analysis) -> Html {
-    let (trial, text, report) = (&app.state.trial, &*app.state.work.text, &analysis.report);
+    let trial = &app.state.trial;
+    let Some(tried) = &trial.result else { return Html::default() };
     let mut types: Vec<_> = TYPES.into_iter().map(|name| (name, name)).collect();
     if !TYPES.contains(&trial.record_type()) {
         types.push((trial.record_type(), trial.record_type()));
     }
-    let suggested = suggested_queries(text, &analysis.settled.options, report.from.unwrap_or(report.to), MAX_SUGGESTED);
     html! {
         <div class="stack">
             <div class="fields">
@@ -38,22 +37,20 @@ fn form(app: &App, analysis: &Analysis) -> Html {
                 {select("Type", trial.record_type(), &types, false, app.takes(Action::TryType))}
             </div>
             <div class="suggested" role="group" aria-label="Names that the file suggests">
-                for query in suggested {
-                    {button(&query.to_string(), app.sends(Action::Try(query.into())))}
+                for query in &tried.suggested {
+                    {button(&query.to_string(), app.sends(Action::Try(query.clone().into())))}
                 }
             </div>
-            if !trial.name.trim().is_empty() {
-                {ways(app, analysis)}
-            }
+            {match &tried.compared {
+                Some(Ok(compared)) => ways(app, analysis, compared),
+                Some(Err(error)) => paragraph("caution", &error.to_string()),
+                None => Html::default(),
+            }}
         </div>
     }
 }
 
-fn ways(app: &App, analysis: &Analysis) -> Html {
-    let compared = match app.state.trial.run(&app.state.work.text, analysis) {
-        Ok(compared) => compared,
-        Err(error) => return paragraph("caution", &error.to_string()),
-    };
+fn ways(app: &App, analysis: &Analysis, compared: &RouteComparison) -> Html {
     let (before, after) = (&compared.before, &compared.after);
     let client = before.client.as_ref().map(|client| format!(" from {client}")).unwrap_or_default();
     let fate = if compared.same { "ends the same way on both releases" } else { "does not end the same way on both" };
@@ -61,7 +58,7 @@ fn ways(app: &App, analysis: &Analysis) -> Html {
         <>
             <p role="status">{message(&format!("`{}` {}{client} on port {} {fate}.", before.name, before.record_type, before.port))}</p>
             <div class="ways">
-                if is_one_way(&compared) {
+                if is_one_way(compared) {
                     {chain(app, analysis, after, &format!("On {} and {}", before.release, after.release), true)}
                 } else {
                     {chain(app, analysis, before, &format!("Your file on {}", before.release), false)}

@@ -35,6 +35,7 @@ fn consent_ends_with_the_text_that_it_was_given_for() {
         typed(&VIEW.replace("internal", "admins")),
         typed(&VIEW.replace("10.0", "11.0")),
         pasted(&elsewhere),
+        typed(&VIEW.replacen(". {", "payroll.example {", 1)),
     ] {
         let after = accepted.clone().apply(change);
         assert_eq!((after.report().unwrap().verdict, output(&after)), (Verdict::Fails, &*after.work.text));

@@ -1,7 +1,7 @@
 //! Further files: which is the main one, and where imports find the others.
 
 use corefile_migrate::Verdict;
-use corefile_web::action::{Action, Change};
+use corefile_web::action::{Action, Change, Side};
 use corefile_web::export;
 use corefile_web::state::State;
 
@@ -80,4 +80,20 @@ fn a_further_file_is_added_edited_and_renamed_with_its_choices_and_removed() {
     let removed = renamed.apply(Change::RemoveFile(0));
     assert_eq!((removed.shown_file, removed.work.choices.len(), seen(&removed).2), (None, 0, Verdict::Unknown));
     assert_eq!(removed.apply(Action::Undo).work.files[0].text, zone("a"));
+}
+
+#[test]
+fn an_imported_file_joins_whatever_its_name_and_the_releases_and_a_newer_main_file_keeps_it() {
+    let main = "import zones/*.corefile\n";
+    let refused = opened(&[("Corefile", main)]).apply(Change::Pick(Side::To, "1.30.5".into()));
+    let joined = refused.apply(open(&[("corp.corefile", &zone("corp"))]));
+    assert_eq!((&*joined.work.text, joined.work.files.len()), (main, 1));
+    let newer = joined.apply(open(&[("Corefile", GLOB)]));
+    assert_eq!((&*newer.work.text, newer.work.files.len()), (GLOB, 1));
+}
+
+#[test]
+fn undo_shows_the_file_that_it_changes() {
+    let edited = opened(&[("Corefile", GLOB), ("a.conf", "")]).apply(Action::ShowFile(Some(0))).apply(typed("# a"));
+    assert_eq!(edited.apply(Action::ShowFile(None)).apply(Action::Undo).shown_file, Some(0));
 }

@@ -98,6 +98,7 @@ fn what_is_no_release_is_explained_and_not_answered_for_another() {
     for (side, typed, hint) in [
         (Side::To, "1.30.5", "CoreDNS 1.11.3"),
         (Side::From, "v1.29.0", "CoreDNS 1.11.1"),
+        (Side::To, "2.0.0", "the latest is"),
         (Side::To, "banana", "banana"),
     ] {
         let state = state(PROXY, "1.2.6", "1.14.7").apply(Change::Pick(side, typed.into()));
@@ -115,4 +116,17 @@ fn no_official_image_is_named_for_an_external_plugin() {
     assert_eq!(agreed(&state).2, None);
     let own = state.apply(Change::Image("corp.example/dns/coredns:1.9.3".into()));
     assert_eq!(agreed(&own).2.as_deref(), Some("corp.example/dns/coredns:1.11.3"));
+}
+
+#[test]
+fn a_paste_keeps_the_platform_that_the_user_chose_and_ends_an_examples() {
+    let example = reloaded(&whole(example("EKS").work()));
+    assert_eq!(example.clone().apply(pasted(PROXY)).work.platform, "");
+    assert_eq!(example.apply(Change::Platform("k3s".into())).apply(pasted(PROXY)).work.platform, "k3s");
+}
+
+#[test]
+fn no_fix_names_an_image_while_the_users_own_cannot_be_read() {
+    let state = state(MANIFEST, "", "1.11.3").apply(Change::Image("other.example/coredns:v1.6.2 x".into()));
+    assert!(!export::markdown(&state, state.analysis().unwrap()).contains("coredns:v1.11.3"));
 }

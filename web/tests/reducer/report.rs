@@ -68,7 +68,7 @@ fn the_banner_carries_the_worst_of_any_topic() {
         (". {\n    whoami\n}\n", "1.14.7", Tone::Good, "as it is"),
         (". {\n    loop\n    whoami\n}\n", "1.12.1", Tone::Caution, "open to 1 security flaw"),
         (". {\n    forward . 192.0.2.1\n    hosts\n}\n", "1.14.7", Tone::Caution, "1 warning"),
-        (&KUBEADM.replace("loop", "header {\n response set ra\n}"), "1.15.0", Tone::Caution, "a preflight check fails"),
+        (&KUBEADM.replace("loop", "header {\n response set ra\n}"), "1.15.0", Tone::Caution, "a preflight fails"),
         (". {\n    erorrs\n}\n", "1.14.7", Tone::Bad, "1 problem"),
     ] {
         let state = state(text, "1.11.4", to);
@@ -109,7 +109,7 @@ fn a_route_warning_has_the_name_that_shows_it() {
     let state = state(". {\n    whoami\n}\nCorp.example {\n    forward . 192.0.2.1\n}\n", "1.11.3", "1.14.7");
     let query = state.report().unwrap().findings.iter().find_map(|finding| finding.query.clone()).unwrap();
     let state = state.apply(Action::Try((*query).into()));
-    let compared = state.trial.run(&state.work.text, state.analysis().unwrap()).unwrap();
+    let compared = state.trial.compare(&state.work.text, state.analysis().unwrap()).unwrap();
     assert!(state.controls.is_on(Control::Trial) && !is_one_way(&compared));
     let answerers = [compared.before, compared.after].map(|route| route.outcomes[0].plugin.clone().unwrap());
     assert_eq!(answerers, ["whoami", "forward"]);
@@ -119,7 +119,7 @@ fn a_route_warning_has_the_name_that_shows_it() {
 fn a_step_of_the_migrated_file_leads_to_the_users_own_line() {
     let state = whole(example("Old kubeadm").work()).apply(Action::TryName("example.org".into()));
     let analysis = state.analysis().unwrap();
-    let route = state.trial.run(&state.work.text, analysis).unwrap().after;
+    let route = state.trial.compare(&state.work.text, analysis).unwrap().after;
     let line_of = |plugin: &str| {
         let migrated = route.steps.iter().find(|step| step.plugin == plugin).unwrap().line;
         state.work.text.lines().nth(given_line(analysis, None, migrated) as usize - 1).unwrap().trim()

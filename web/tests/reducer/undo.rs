@@ -2,6 +2,7 @@
 
 use corefile_migrate::Encoding;
 use corefile_web::action::{Action, Change, Edit, Side};
+use corefile_web::controls::Control;
 use corefile_web::examples::EXAMPLES;
 
 use crate::support::*;
@@ -55,4 +56,11 @@ fn a_file_or_link_that_cannot_be_read_changes_nothing() {
         assert!(after.notice.is_some());
         assert_eq!(after.work, before.work);
     }
+}
+
+#[test]
+fn blanking_comes_back_on_with_another_document() {
+    let sharing = state(PROXY, "1.3.1", "1.9.3").apply(Action::Set(Control::Share, 1));
+    let state = sharing.apply(Action::Set(Control::KeepsSecrets, 1)).apply(pasted("credentials root hunter2"));
+    assert_eq!(&*state.shared().unwrap().text, "credentials root REDACTED");
 }

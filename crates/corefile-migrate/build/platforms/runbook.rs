@@ -9,6 +9,9 @@ use super::spelling::Code;
 use crate::codes::variant;
 use crate::files::read_toml;
 
+/// Takes the place of the `@` around a placeholder, since other `@` are plain text.
+const MARK: char = '\0';
+
 #[derive(Deserialize)]
 struct Runbook {
     /// Each with what it stands for.
@@ -45,7 +48,12 @@ pub fn code(folder: &Path) -> Code {
         }
         code += &format!("#[doc = {meaning:?}] {},\n", placeholder_variant(name));
     }
-    Ok(code + "}\n")
+    let arms: String =
+        placeholders.keys().map(|name| format!("{name:?} => Some(Self::{}),", placeholder_variant(name))).collect();
+    Ok(format!(
+        "{code}}}\npub(crate) const MARK: char = {MARK:?};\n\
+         impl Placeholder {{ pub(crate) fn named(name: &str) -> Option<Self> {{ match name {{ {arms} _ => None }} }} }}\n"
+    ))
 }
 
 /// The name of a step's static.
@@ -75,31 +83,24 @@ impl<'a> Compiler<'a> {
         ))
     }
 
-    fn text(&mut self, text: &'a str) -> Code {
-        let lines = text.lines().map(|line| Ok(format!("&[{}],", self.pieces(line)?))).collect::<Code>()?;
-        Ok(format!("&[{lines}]"))
-    }
-
-    fn pieces(&mut self, mut line: &'a str) -> Code {
-        let literal = |text: &str| if text.is_empty() { String::new() } else { format!("Piece::Literal({text:?}),") };
-        let mut pieces = String::new();
-        while let Some(start) = next_placeholder(line) {
-            let Some((name, rest)) = line[start + 1..].split_once('@') else {
-                return Err(format!("`{}` lacks its closing `@`", &line[start..]));
+    fn text(&mut self, mut text: &'a str) -> Code {
+        let mut marked = String::new();
+        while let Some(start) = next_placeholder(text) {
+            let Some((name, rest)) = text[start + 1..].split_once('@') else {
+                return Err(format!("`{}` lacks its closing `@`", &text[start..]));
             };
             if !self.declared.contains_key(name) {
                 return Err(format!("`@{name}@` is not declared under [placeholders]"));
             }
             self.used.insert(name);
-            pieces += &literal(&line[..start]);
-            pieces += &format!("Piece::Value(Placeholder::{}),", placeholder_variant(name));
-            line = rest;
+            marked += &format!("{}{MARK}{name}{MARK}", &text[..start]);
+            text = rest;
         }
-        Ok(pieces + &literal(line))
+        Ok(format!("{:?}", marked + text))
     }
 }
 
 /// Every `@` opens a placeholder, except in JSONPath's `@.`.
-fn next_placeholder(line: &str) -> Option<usize> {
-    line.match_indices('@').map(|(start, _)| start).find(|&start| !line[start..].starts_with("@."))
+fn next_placeholder(text: &str) -> Option<usize> {
+    text.match_indices('@').map(|(start, _)| start).find(|&start| !text[start..].starts_with("@."))
 }

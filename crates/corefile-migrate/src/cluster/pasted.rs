@@ -6,7 +6,7 @@ use corefile_syntax::Locator;
 
 use super::text::is_object_name;
 use crate::document::yaml::{Node, Tree, scalar};
-use crate::document::{Form, helm};
+use crate::document::{Form, MAX_INPUT_BYTES, helm};
 use crate::finding::Finding;
 use crate::release::Release;
 use crate::report::{Glance, glance};
@@ -66,13 +66,31 @@ pub struct ControlPlane {
 }
 
 impl Pasted {
-    pub fn read(text: &str) -> Self {
-        if text.trim().is_empty() {
+    /// Only what tells the platform, the releases and the image.
+    pub fn glance(text: &str) -> Self {
+        if text.trim().is_empty() || text.len() > MAX_INPUT_BYTES {
             return Self::default();
         }
         let Glance { form, corefile, release } = glance(text);
         let mut pasted = Self { form, corefile, release, ..Self::default() };
-        if !text.contains("kind") && form != Some(Form::HelmValues) {
+        let has_such_objects = text.contains("KubeadmControlPlane") || text.contains("HelmChartConfig");
+        let Some(tree) = has_such_objects.then(|| Tree::parse(text).ok()).flatten() else { return pasted };
+        for node in tree.mappings(text) {
+            match node.get("kind").text() {
+                "KubeadmControlPlane" if node.get("spec").is_mapping() => {
+                    pasted.control_plane = Some(control_plane(node))
+                }
+                "HelmChartConfig" => pasted.is_for_rke2 |= node.at("metadata.name").text() == "rke2-coredns",
+                _ => {}
+            }
+        }
+        pasted
+    }
+
+    pub fn read(text: &str) -> Self {
+        let mut pasted = Self::glance(text);
+        let form = pasted.form;
+        if text.len() > MAX_INPUT_BYTES || !text.contains("kind") && form != Some(Form::HelmValues) {
             return pasted;
         }
         let Ok(tree) = Tree::parse(text) else { return pasted };
@@ -89,10 +107,6 @@ impl Pasted {
             match node.get("kind").text() {
                 "ConfigMap" => pasted.add_config_map(node, &mut allowance),
                 "Deployment" | "DaemonSet" => workloads.push(node),
-                "KubeadmControlPlane" if node.get("spec").is_mapping() => {
-                    pasted.control_plane = Some(control_plane(node))
-                }
-                "HelmChartConfig" => pasted.is_for_rke2 |= node.at("metadata.name").text() == "rke2-coredns",
                 _ => {}
             }
         }

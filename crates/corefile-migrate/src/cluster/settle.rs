@@ -1,6 +1,7 @@
 //! The releases and the image of a move, worked out once from all that the user gave.
 
 use super::options::{PlanOptions, given};
+use super::pasted::Pasted;
 use super::situation::{Situation, drop_stock_target};
 use super::types::ReleaseOrigin;
 use super::versions::{loose_version, read_kubernetes};
@@ -30,7 +31,7 @@ pub struct Move {
     pub options: Options,
 }
 
-/// Unlike a plan, it takes a malformed image, and refuses a Kubernetes version in the place of a release.
+/// Unlike a plan, it takes a malformed image, and refuses a minor version past the latest, such as one of Kubernetes.
 ///
 /// ```
 /// let mut options = corefile_migrate::cluster::PlanOptions::default();
@@ -42,14 +43,16 @@ pub struct Move {
 /// ```
 pub fn settle(text: &str, options: &PlanOptions) -> Result<Move, Error> {
     if let Some(malformed) = given(&options.image).filter(|image| Image::read(image).is_err()) {
-        let settled = settle(text, &PlanOptions { image: None, ..options.clone() })?;
+        let mut settled = settle(text, &PlanOptions { image: None, ..options.clone() })?;
+        settled.options.image = Some(malformed.into());
         return Ok(Move { running: None, image: None, findings: image::inspect(malformed, None)?.findings, ..settled });
     }
     let asked = &options.migration;
-    refuse_kubernetes(given(&asked.from).unwrap_or_default(), "from")?;
-    refuse_kubernetes(&asked.to, "to")?;
+    refuse_newer(given(&asked.from).unwrap_or_default(), "from")?;
+    refuse_newer(&asked.to, "to")?;
     let mut findings = Vec::new();
-    let Situation { from, from_origin, to, running, target, .. } = Situation::settle(text, options, &mut findings)?;
+    let Situation { from, from_origin, to, running, target, .. } =
+        Situation::settle(text, Pasted::glance(text), options, &mut findings)?;
     let migration = Options {
         from: match from_origin {
             // A migration reads these itself, and says what is wrong with them.
@@ -76,14 +79,16 @@ impl Move {
 }
 
 /// Elsewhere the latest release stands in for a newer one. Beside Kubernetes versions that would mislead.
-fn refuse_kubernetes(text: &str, argument: &str) -> Result<(), Error> {
+fn refuse_newer(text: &str, argument: &str) -> Result<(), Error> {
     let minor = |version: &str| loose_version(version).map(|[major, minor, _]| (major, minor));
-    let Some(kubernetes) = read_kubernetes(text).ok().filter(|_| minor(text) > minor(Release::LATEST.version())) else {
+    if minor(text) <= minor(Release::LATEST.version()) {
         return Ok(());
-    };
+    }
     let (text, latest) = (text.trim(), Release::LATEST);
     let mut message = format!("`{text}` is not a CoreDNS release: the latest is {latest}.");
-    if kubernetes.known {
+    if let Ok(kubernetes) = read_kubernetes(text)
+        && kubernetes.known
+    {
         message += &format!(" Kubernetes {text} comes with CoreDNS {} on kubeadm.", kubernetes.coredns);
     }
     Err(Error::new(message).in_argument(argument))

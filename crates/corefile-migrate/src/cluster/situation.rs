@@ -52,7 +52,7 @@ pub struct Situation<'a> {
 
 impl<'a> Situation<'a> {
     pub fn new(text: &'a str, options: &PlanOptions, findings: &mut Vec<Finding>) -> Result<Self, Error> {
-        let mut situation = Self::settle(text, options, findings)?;
+        let mut situation = Self::settle(text, Pasted::read(text), options, findings)?;
         if situation.from_origin == ReleaseOrigin::Unknown {
             return Err(Error::new("from: give today's Kubernetes version, CoreDNS release or image."));
         }
@@ -61,11 +61,15 @@ impl<'a> Situation<'a> {
     }
 
     /// All but the migration.
-    pub fn settle(text: &'a str, options: &PlanOptions, findings: &mut Vec<Finding>) -> Result<Self, Error> {
+    pub fn settle(
+        text: &'a str,
+        before: Pasted,
+        options: &PlanOptions,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Self, Error> {
         if text.len() > MAX_INPUT_BYTES {
             return Err(Error::new("The input is larger than the limit of 10 MiB."));
         }
-        let before = Pasted::read(text);
         let running = running_image(text, options, &before)?;
         let image = running.as_deref().and_then(|running| Image::read(running).ok());
         let kubernetes = |text: &Option<String>, name| {

@@ -7,16 +7,9 @@ pub(crate) struct Template {
     pub id: &'static str,
     /// It is repeated for each stage of the rollout.
     pub each_stage: bool,
-    pub title: Text,
-    pub text: Text,
-    pub yaml: Text,
-    pub commands: &'static [Text],
-}
-
-pub(crate) type Text = &'static [Line];
-pub(crate) type Line = &'static [Piece];
-
-pub(crate) enum Piece {
-    Literal(&'static str),
-    Value(Placeholder),
+    /// These have each placeholder's name between two `MARK`s.
+    pub title: &'static str,
+    pub text: &'static str,
+    pub yaml: &'static str,
+    pub commands: &'static [&'static str],
 }

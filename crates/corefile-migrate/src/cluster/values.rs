@@ -3,7 +3,7 @@
 use super::pasted::{ConfigMap, Entry, Pasted};
 use super::situation::{MAX_LOOKUPS, Situation};
 use super::stages::{Stage, objects_after};
-use super::steps::{Line, Piece, Placeholder, Template, Text};
+use super::steps::{MARK, Placeholder, Template};
 use super::text::{patch, print_command, shell_word, yaml_scalar};
 use super::types::Step;
 use crate::route::Question;
@@ -116,18 +116,16 @@ impl Values {
         }
     }
 
-    fn fill_text(&self, text: Text, between_lines: &str) -> String {
-        let lines: Vec<String> = text.iter().filter_map(|line| self.fill_line(line)).collect();
+    fn fill_text(&self, text: &str, between_lines: &str) -> String {
+        let lines: Vec<String> = text.lines().filter_map(|line| self.fill_line(line)).collect();
         lines.join(between_lines).trim_matches(' ').into()
     }
 
     /// None if the line needs a value that is absent.
-    fn fill_line(&self, line: Line) -> Option<String> {
-        let fill_piece = |piece: &Piece| match *piece {
-            Piece::Literal(text) => Some(text),
-            Piece::Value(placeholder) => self.get(placeholder),
-        };
-        line.iter().map(fill_piece).collect()
+    fn fill_line(&self, line: &str) -> Option<String> {
+        let fill_piece =
+            |(index, piece)| if index % 2 == 0 { Some(piece) } else { self.get(Placeholder::named(piece)?) };
+        line.split(MARK).enumerate().map(fill_piece).collect()
     }
 
     fn set_objects(&mut self, situation: &Situation) {

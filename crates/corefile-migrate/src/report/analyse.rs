@@ -40,6 +40,9 @@ fn report(text: &str, options: &Options, task: Task) -> Result<Report, Error> {
 
 /// The image reference that a document gives its CoreDNS container, if it has one.
 pub fn image_in(text: &str) -> Option<String> {
+    if !text.contains("image") && !text.contains("Image") {
+        return None;
+    }
     let options = Options::default();
     let reading = Reading::new(Consent::new(Files { document: text, options: &options }, Task::Migrate)).ok()?;
     let mut images = images(&reading.layers).into_iter().map(|image| image.reference);

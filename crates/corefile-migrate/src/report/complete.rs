@@ -47,7 +47,7 @@ pub fn complete(text: &str, offset: usize, release: Release) -> Option<Completio
     let holds = |directive: &&Directive| directive.words.iter().any(|word| span_of(word).contains(&offset));
     let directive = outline.model().directives().find(holds)?;
     // A block that has just been opened is read as empty until its lines are indented.
-    let just_opened = outline.model().directives().take_while(|other| !holds(&other)).last();
+    let just_opened = outline.model().directives().take_while(|other| !holds(other)).last();
     let just_opened = just_opened.filter(|previous| previous.last_word().is("{")).and_then(|previous| previous.plugin);
     let lines = [directive.head].into_iter().chain(directive.options.iter().copied());
     let (row, line, column) = lines

@@ -6,6 +6,7 @@ mod assemble;
 mod complete;
 mod draft;
 mod explain;
+mod good_target;
 mod ids;
 mod ignore;
 mod lines;

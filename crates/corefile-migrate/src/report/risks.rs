@@ -1,10 +1,8 @@
-//! The releases on which a file meets a known fault, and the nearest on which it meets none.
+//! The releases on which a file meets a known fault.
 
-use super::types::Report;
 use crate::catalog::{BEHAVIOURS, Impact, Nature, PLUGINS, Plugin, Purpose, Rule};
 use crate::model::{Model, ServerBlock, Survey, lines_meeting};
-use crate::release::{Release, Releases};
-use crate::verdict::Verdict;
+use crate::release::Releases;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -43,22 +41,4 @@ fn is_of_passing_fault(rule: &Rule, plugin: &Plugin) -> bool {
     let at_an_end =
         [plugin.releases.first(), plugin.releases.last()].into_iter().flatten().any(|end| rule.on.contains(end));
     rule.purpose == Purpose::Warning && !at_an_end
-}
-
-impl Report {
-    /// The release nearest to the target that has no such risk and is not known to refuse the file: the target itself,
-    /// if it is one. An upgrade stays an upgrade, and a downgrade a downgrade.
-    pub fn nearest_good_target(&self) -> Option<Release> {
-        let from = self.from.unwrap_or(self.to);
-        let risky = self.risks.regressions | self.risks.advisories;
-        let is_good = |&release: &Release| {
-            let runs =
-                [self.input_releases, self.output_releases].iter().any(|it| it.verdict(release) != Verdict::Fails);
-            let keeps_direction = from == self.to || release.cmp(&from) == self.to.cmp(&from);
-            runs && keeps_direction && !risky.contains(release) && release.avoid().is_none()
-        };
-        let distance =
-            |&release: &Release| Releases::between(release.min(self.to), release.max(self.to)).iter().count();
-        Releases::ALL.iter().rev().filter(is_good).min_by_key(distance)
-    }
 }

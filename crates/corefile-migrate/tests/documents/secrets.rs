@@ -28,6 +28,15 @@ fn secrets_are_blanked_and_nothing_else() {
 }
 
 #[test]
+fn a_file_whose_name_says_so_is_a_secret_if_it_is_one_word() {
+    let blanked = |text, name| secrets::edits(text, name).len();
+    assert_eq!(
+        [blanked("hunter2\n", "etcd-password"), blanked("errors\n", "common"), blanked("log\nerrors\n", "token")],
+        [1, 0, 0]
+    );
+}
+
+#[test]
 fn a_text_that_has_no_model_is_still_searched_for_secrets() {
     let text = format!("password hunter2\n{}", "#".repeat(MAX_INPUT_BYTES));
     assert!(Outline::new(&text, &Options::default()).is_err());

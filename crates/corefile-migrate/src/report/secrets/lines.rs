@@ -6,13 +6,15 @@ use std::ops::Range;
 
 use corefile_syntax::{TokenKind, tokens};
 
-use super::guess::{is_placeholder, looks_random, names_secret, password_in_address};
+use super::guess::{in_placeholder, is_base64, is_placeholder, looks_random, names_secret, password_in_address};
 use crate::catalog::{Plugin, SECRET_OPTIONS};
 
 /// How far quotes and comments are followed into each other.
 const MAX_NESTING: usize = 8;
 /// A name says nothing of the words that stand further from it.
 const MAX_ARGUMENTS: usize = 16;
+/// A line that opens with such a name and has more words than this is prose.
+const MAX_NAMED: usize = 3;
 
 /// The stock plugin whose directive has the word at an offset.
 pub type PluginAt<'a> = &'a dyn Fn(usize) -> Option<&'static Plugin>;
@@ -21,11 +23,14 @@ pub fn secrets(text: &str, plugin_at: PluginAt) -> Vec<Range<usize>> {
     let mut search = Search { text, plugin_at, found: Vec::new() };
     let mut in_private_key = false;
     for line in each_line(text) {
-        if text[line.clone()].contains("PRIVATE KEY-----") {
-            in_private_key = !text[line].contains("END");
-        } else if in_private_key {
-            search.found.push(line);
+        let content = line.end - text[line.clone()].trim_start_matches(['#', ' ', '\t']).len()..line.end;
+        if in_private_key && !content.is_empty() && is_base64(&text[content.clone()]) {
+            search.found.push(content);
         } else {
+            // Headers such as `Proc-Type: 4,ENCRYPTED` stand before the key itself.
+            let written = &text[content];
+            in_private_key = written.contains("PRIVATE KEY-----") && !written.contains("END")
+                || in_private_key && (written.is_empty() || written.contains(": "));
             search.line(line, Within { depth: 0, is_argument: false });
         }
     }
@@ -70,16 +75,20 @@ impl<'a> Search<'a> {
             return;
         }
         let (words, comment) = self.words(line.clone());
+        // The keys of a block and the name of an import are no secrets, however random they look.
+        let names_things = words.first().is_some_and(|word| word.text == "import")
+            || words.last().is_some_and(|word| word.text == "{");
         for (index, word) in words.iter().enumerate() {
             let after =
-                words[index + 1..].iter().take(MAX_ARGUMENTS).take_while(|word| !matches!(word.text, "{" | "}"));
+                words[index + 1..].iter().take(MAX_ARGUMENTS).take_while(|word| !matches!(word.text, "{" | "}" | ";"));
             let arguments = &words[index + 1..][..after.count()];
-            let opens_block = words.get(index + 1 + arguments.len()).is_some_and(|next| next.text == "{");
-            let is_first = index == 0 || words[index - 1].text == "{";
-            if let Some(public) = public_arguments(word, arguments, is_first).filter(|_| !opens_block) {
-                self.arguments(arguments.get(public..).unwrap_or_default(), line.end);
+            let is_key =
+                word.plugin.is_none() && words.get(index + 1 + arguments.len()).is_some_and(|next| next.text == "{");
+            let is_first = index == 0 || words[index - 1].text.ends_with(['{', ';', ':']);
+            if let Some(public) = public_arguments(word, arguments, is_first).filter(|_| !is_key) {
+                self.arguments(arguments, public, comment.clone());
             }
-            self.word(word, line.end, within);
+            self.word(word, line.end, Within { is_argument: within.is_argument || names_things, ..within });
         }
         if let Some(comment) = comment {
             let start = comment.end - self.text[comment.clone()].trim_start_matches(['#', ' ', '\t']).len();
@@ -92,7 +101,14 @@ impl<'a> Search<'a> {
         for token in tokens(&self.text[line.clone()]) {
             let Range { start, end } = line.start + token.span.start..line.start + token.span.end;
             let span = match token.kind {
-                TokenKind::Comment => return (words, Some(start..end)),
+                TokenKind::Comment => {
+                    // CoreDNS takes a `#` in a password for a comment, but its owner did not.
+                    if let Some(cut) = words.last_mut().filter(|word: &&mut Word| word.span.end == start) {
+                        cut.span.end = self.first_word(start..end).end;
+                        cut.text = &self.text[cut.span.clone()];
+                    }
+                    return (words, Some(start..end));
+                }
                 TokenKind::Word => start..end,
                 TokenKind::Quoted => start + 1..end - 1,
                 TokenKind::OpenQuote => start + 1..end,
@@ -104,13 +120,19 @@ impl<'a> Search<'a> {
         (words, None)
     }
 
-    fn arguments(&mut self, secrets: &[Word], line_end: usize) {
+    fn first_word(&self, span: Range<usize>) -> Range<usize> {
+        span.start..self.text[span.clone()].find([' ', '\t']).map_or(span.end, |length| span.start + length)
+    }
+
+    /// Where the secret seems to be missing, it is the comment that a `#` made of it, or else the last word.
+    fn arguments(&mut self, arguments: &[Word], public: usize, comment: Option<Range<usize>>) {
+        let swallowed = comment.map(|comment| self.first_word(comment.start + 1..comment.end));
+        if let Some(word) = swallowed.filter(|word| arguments.len() <= public && !word.is_empty()) {
+            return self.add(word);
+        }
+        let secrets = &arguments[public.min(arguments.len().saturating_sub(1))..];
         for word in secrets.iter().take_while(|word| !word.text.starts_with("{{")) {
-            let rest = &self.text[word.span.end..line_end];
-            // CoreDNS takes a `#` in a password for a comment, but its owner did not.
-            let is_cut = !word.is_quoted && rest.starts_with('#');
-            let tail = if is_cut { rest.find([' ', '\t']).unwrap_or(rest.len()) } else { 0 };
-            self.add(word.span.start..word.span.end + tail);
+            self.add(word.span.clone());
         }
     }
 
@@ -135,9 +157,11 @@ impl<'a> Search<'a> {
     }
 
     fn add(&mut self, span: Range<usize>) {
-        if !is_placeholder(&self.text[span.clone()]) {
-            self.found.push(span);
-        }
+        self.found.extend(if is_placeholder(&self.text[span.clone()]) {
+            in_placeholder(self.text, span)
+        } else {
+            Some(span)
+        });
     }
 }
 
@@ -149,7 +173,11 @@ fn public_arguments(name: &Word, arguments: &[Word], is_first: bool) -> Option<u
     }
     // In a comment or a broken block the plugin is not known, so the form that fits decides.
     let fits = |public: &usize| {
-        if is_first { *public < arguments.len() } else { name.plugin.is_none() && public + 1 == arguments.len() }
+        if is_first {
+            (public + 1..=public + MAX_NAMED).contains(&arguments.len())
+        } else {
+            name.plugin.is_none() && public + 1 == arguments.len()
+        }
     };
     if let Some(public) = known.map(|secret| secret.public_arguments).filter(fits).max() {
         return Some(public);
@@ -160,7 +188,7 @@ fn public_arguments(name: &Word, arguments: &[Word], is_first: bool) -> Option<u
     match arguments.first()?.text {
         "=" | ":" | "is" | "was" => Some(1),
         _ if name.text.ends_with(':') || name.text.starts_with("--") && !name.text.contains('=') => Some(0),
-        _ => (is_first && !name.text.contains(['.', '='])).then_some(0),
+        _ => (is_first && arguments.len() <= MAX_NAMED && !name.text.contains(['.', '='])).then_some(0),
     }
 }
 

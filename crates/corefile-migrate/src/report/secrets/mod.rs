@@ -38,13 +38,15 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
     Spans::new(found).0
 }
 
-/// The edits that blank them.
-pub fn edits(text: &str) -> Vec<Edit> {
-    find(text).into_iter().map(|span| Edit::new(span, BLANK)).collect()
+/// The edits that blank them. `name` is the file's, or empty: one such as `etcd-password` may hold nothing else.
+pub fn edits(text: &str, name: &str) -> Vec<Edit> {
+    let is_secret_itself = guess::names_secret(name) && text.split_ascii_whitespace().count() == 1;
+    let spans = if is_secret_itself { lines::each_line(text).collect() } else { find(text) };
+    spans.into_iter().map(|span| Edit::new(span, BLANK)).collect()
 }
 
 pub fn blank(text: &str) -> String {
-    apply(text, &edits(text)).unwrap_or_default()
+    apply(text, &edits(text, "")).unwrap_or_default()
 }
 
 /// Reads the Corefiles, then the other YAML values, then whatever text is left, such as comments and scripts.
@@ -99,7 +101,10 @@ fn in_corefiles(outline: &Outline, found: &mut Vec<Range<usize>>, read: &mut Vec
 
 /// A password such as `$ecret` reads as a template's variable. It stays one, since the verdict hangs on that.
 fn in_template(document: &str, span: Range<usize>) -> Option<Range<usize>> {
-    let written = document.get(span.clone()).filter(|written| !guess::is_placeholder(written))?;
+    let written = document.get(span.clone())?;
+    if guess::is_placeholder(written) {
+        return guess::in_placeholder(document, span);
+    }
     let is_frame = |c: char| !c.is_alphanumeric();
     Some(span.end - written.trim_start_matches(is_frame).len()..span.start + written.trim_end_matches(is_frame).len())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::guess::{is_placeholder, looks_random, names_secret};
+use super::guess::{in_placeholder, is_placeholder, looks_random, names_secret};
 use super::lines;
 use crate::document::role_of;
 use crate::document::yaml::{Node, Tree, scalar};
@@ -46,8 +46,10 @@ impl Value<'_> {
         let value = scalar::read(self.node);
         let text = value.text.trim_ascii();
         let found = match text {
-            "true" | "false" => Vec::new(),
-            _ if is_placeholder(text) => Vec::new(),
+            "true" | "false" | "yes" | "no" | "null" | "~" => Vec::new(),
+            _ if is_placeholder(text) && self.is_named_secret => {
+                Vec::from_iter(in_placeholder(&value.text, 0..value.text.len()))
+            }
             _ if self.is_named_secret || looks_random(text) => lines::each_line(&value.text).collect(),
             _ if text.contains('\n') || text.starts_with('{') => in_document(&value.text),
             _ => lines::secrets(&value.text, &|_| None),
