@@ -67,7 +67,7 @@ test("a file of more than 10 MiB", async ({ app, page }) => {
 
 test("long lists are paged, and a finding on a later page can still be reached", async ({ app, page }) => {
   await app.paste(repeat(300, (n) => `zone${n}.example {\n    proxy . 192.0.2.1\n}\n`));
-  const findings = page.getByRole("region", { name: "Findings" });
+  const findings = page.getByRole("region", { name: "Findings" }).locator(".paged:has(.finding)");
   for (let turn = 0; turn < 3; turn++) await findings.getByRole("button", { name: "Next" }).first().click();
   await app.finding("Line 227").getByRole("button", { name: "Show change" }).click();
   await app.diff.getByText("zone75.example").waitFor();

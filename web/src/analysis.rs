@@ -14,7 +14,7 @@ const MAX_PLACING_ROUNDS: usize = 4;
 
 pub enum Outcome {
     /// There is no text yet, though there may be releases.
-    Empty(Option<Move>),
+    Empty(Option<Box<Move>>),
     /// The engine would not take the call: an unknown release, or input past a limit.
     Refused(String),
     Done(Box<Analysis>),
@@ -47,7 +47,7 @@ impl Outcome {
     pub fn of(work: &Work) -> Self {
         let settled = cluster::settle(&work.text, &work.options());
         if work.text.trim().is_empty() {
-            return Self::Empty(settled.ok());
+            return Self::Empty(settled.ok().map(Box::new));
         }
         let analyse = || {
             let mut settled = settled?;
@@ -67,7 +67,7 @@ impl Outcome {
 
     pub fn settled(&self) -> Option<&Move> {
         match self {
-            Self::Empty(settled) => settled.as_ref(),
+            Self::Empty(settled) => settled.as_deref(),
             _ => Some(&self.analysis()?.settled),
         }
     }

@@ -1,5 +1,7 @@
 //! The reducer, without a browser.
 
+#![cfg(not(target_arch = "wasm32"))]
+
 mod choices;
 mod files;
 mod random;

@@ -36,7 +36,7 @@ pub fn of<'t>(tree: &'t Tree, source: &'t str) -> Vec<Value<'t>> {
             }
         }
     }
-    values.retain(|value| value.node.is_scalar());
+    values.retain(|value| value.node.is_scalar() || value.node.is_null());
     values
 }
 
