@@ -7,5 +7,9 @@ mod files;
 mod random;
 mod releases;
 mod report;
+mod secrets;
 mod support;
 mod undo;
+#[allow(dead_code)] // How outputs compare is the engine's tests' concern.
+#[path = "../../../crates/corefile-migrate/tests/documents/wrappers.rs"]
+mod wrappers;

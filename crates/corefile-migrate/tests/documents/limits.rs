@@ -2,7 +2,8 @@
 
 use corefile_migrate::{MAX_INPUT_BYTES, Options, Verdict, check, migrate};
 
-use crate::wrapped::{WRAPPERS, corefile};
+use crate::wrapped::corefile;
+use crate::wrappers::WRAPPERS;
 
 const CONFIG_MAP: &str = "data:\n  Corefile: |\n    . {\n        log\n    }\n";
 

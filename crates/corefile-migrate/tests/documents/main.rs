@@ -6,3 +6,4 @@ mod corpus;
 mod limits;
 mod secrets;
 mod wrapped;
+mod wrappers;
